@@ -1,0 +1,24 @@
+import { type Gamebuino, type Renderable, SliceRenderer } from "gbmeta";
+import { ball } from "./ball.ts";
+import type { Scroll } from "./floor.ts";
+import { Rolling } from "./rolling.ts";
+
+export interface Scene {
+  setup(gb: Gamebuino): void;
+  loop(gb: Gamebuino): void;
+}
+
+/** The ball rolling over a floor, drawn in slices straight to the panel. */
+export function createScene(createFloor: (scroll: Scroll) => Renderable): Scene {
+  const rolling = new Rolling();
+  const renderer = new SliceRenderer();
+  renderer.subscribe(createFloor(rolling));
+  renderer.subscribe(ball);
+  return {
+    setup(_gb: Gamebuino): void {},
+    loop(gb: Gamebuino): void {
+      rolling.update(gb);
+      renderer.render(gb.tft);
+    },
+  };
+}

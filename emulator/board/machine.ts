@@ -1,0 +1,78 @@
+import type { ButtonMask } from "./buttons.ts";
+import type { CardOverlay } from "./card.ts";
+
+/** A console with a game in it. Nothing that drives one needs to know whether it runs a cart or firmware. */
+export interface Machine {
+  /** How many frames have finished. The first `step` runs frame 1. */
+  readonly frame: number;
+  /** Runs one frame with these buttons down, and returns its length in emulated ms. A crash throws `GameFailure`. */
+  step(buttons: ButtonMask): number;
+  /** What the panel shows: 160x128 RGB565, row by row. Fills `target` if given one. */
+  readScreen(target?: Uint16Array): Uint16Array;
+  /** Red, green and blue bytes for each of the eight lights, in the order of their chain. */
+  readLights(): Uint8Array;
+  /** The sound since the last call, 16-bit mono at `SAMPLE_RATE`. Empty unless the `sound` option is on. */
+  takeSound(): Int16Array;
+  /** Grows when the game writes to its card, so that a host can tell cheaply when to store it. */
+  readonly cardRevision: number;
+  /** The files that the game has written or deleted since it started. */
+  readCardChanges(): CardOverlay;
+  /** Present where there is an emulated processor to look at. */
+  readonly processor?: ProcessorProbe;
+  /** Present where state can be copied. Other machines are restored by replaying their input. */
+  readonly checkpoints?: Checkpoints;
+}
+
+export interface ProcessorProbe {
+  /** Instructions executed since reset, idle ones included. */
+  readonly instructions: number;
+  /** The share of the last frame, 0 to 1, that the processor did not spend waiting. */
+  readonly load: number;
+  /** A copy of the 32 KiB of RAM. */
+  readRam(): Uint8Array;
+}
+
+/** A machine's whole state between two frames. It survives `structuredClone`. */
+export type Checkpoint = object;
+
+export interface Checkpoints {
+  save(): Checkpoint;
+  /** Takes a checkpoint of any machine that was started from the same game and options. */
+  restore(checkpoint: Checkpoint): void;
+}
+
+/** One block of pixels on its way to the panel. Times count from the start of the frame. */
+export interface PanelTransfer {
+  startMs: number;
+  endMs: number;
+  firstRow: number;
+  lastRow: number;
+  bytes: number;
+}
+
+export interface MachineOptions {
+  /** Seeds a cart's random numbers and firmware's ADC noise. Default 0. */
+  seed?: number;
+  /** Laid over the game's own files: `--sd`, then earlier saves. */
+  card?: CardOverlay;
+  /** Keep the sound for `takeSound`. The game behaves alike either way. */
+  sound?: boolean;
+  /** Firmware: start from power-on, with the logo and title screen. */
+  coldBoot?: boolean;
+  /** Firmware: no translation and no idle skipping. The results are the same. */
+  interpret?: boolean;
+  /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer. */
+  checkDma?: boolean;
+  /** Receives what the game prints, line ends included. */
+  onPrint?(text: string): void;
+  /** Receives each distinct warning once: DMA misuse, a frame over its time, a register that is not modelled. */
+  onWarning?(message: string): void;
+  /** Called as each transfer completes; `readScreen` then shows the picture so far. */
+  onTransfer?(transfer: PanelTransfer): void;
+}
+
+/** A loaded game. Machines started from it share no state. */
+export interface Game {
+  readonly name: string;
+  start(options?: MachineOptions): Machine;
+}

@@ -1,0 +1,63 @@
+import { CYCLES_PER_SECOND } from "./clock.ts";
+
+export const SAMPLE_RATE: number = 44_100;
+
+const CYCLES_PER_SAMPLE = CYCLES_PER_SECOND / SAMPLE_RATE;
+/** A swing of half the DAC's 10-bit range is full scale. */
+const GAIN = 64;
+/** The pole of the filter that stands for the coupling capacitor: about 20 Hz. */
+const DC_POLE = 0.997;
+
+/**
+ * The DAC's level over time, resampled to 16-bit mono. A sample is the mean level over its period, less the DC,
+ * since the DAC rests at 0 rather than mid-scale. Not modelled: the amplifier and the speaker's own response.
+ */
+export class Speaker {
+  readonly state = { level: 0, cycle: 0, sampleCount: 0, area: 0, lastMean: 0, lastOutput: 0 };
+  private pending = new Int16Array(4096);
+  private pendingCount = 0;
+
+  /** The DAC holds `level` (0 to 1023) from `cycle` on. */
+  setLevel(cycle: number, level: number): void {
+    this.sampleUntil(cycle);
+    this.state.level = level;
+  }
+
+  /** The samples up to `cycle` that have not been taken yet. */
+  take(cycle: number): Int16Array {
+    this.sampleUntil(cycle);
+    const samples = this.pending.slice(0, this.pendingCount);
+    this.pendingCount = 0;
+    return samples;
+  }
+
+  private sampleUntil(cycle: number): void {
+    const { state } = this;
+    for (;;) {
+      const sampleEnd = (state.sampleCount + 1) * CYCLES_PER_SAMPLE;
+      if (sampleEnd > cycle) break;
+      const mean = (state.area + state.level * (sampleEnd - state.cycle)) / CYCLES_PER_SAMPLE;
+      const output = mean - state.lastMean + DC_POLE * state.lastOutput;
+      // Flushing the tail to zero keeps long silences out of denormal arithmetic.
+      state.lastOutput = Math.abs(output) < 1e-6 ? 0 : output;
+      state.lastMean = mean;
+      state.area = 0;
+      state.cycle = sampleEnd;
+      state.sampleCount++;
+      this.append(Math.max(-32768, Math.min(32767, Math.round(output * GAIN))));
+    }
+    if (cycle > state.cycle) {
+      state.area += state.level * (cycle - state.cycle);
+      state.cycle = cycle;
+    }
+  }
+
+  private append(sample: number): void {
+    if (this.pendingCount === this.pending.length) {
+      const larger = new Int16Array(this.pendingCount * 2);
+      larger.set(this.pending);
+      this.pending = larger;
+    }
+    this.pending[this.pendingCount++] = sample;
+  }
+}

@@ -1,0 +1,51 @@
+import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
+import { Lights } from "../board/lights.ts";
+import type { MachineOptions } from "../board/machine.ts";
+import { type DmaObserver, SliceDma } from "../board/slice-dma.ts";
+import { Speaker } from "../board/speaker.ts";
+import { St7735 } from "../board/st7735.ts";
+
+/** The console's parts as one cart sees them, and the frame that they are in. */
+export class CartBoard {
+  readonly clock = new Clock();
+  readonly panel = new St7735();
+  readonly lights = new Lights();
+  readonly speaker = new Speaker();
+  readonly dma: SliceDma;
+  /** The frame being run, or the last one; 0 during `setup`. */
+  frame = 0;
+  frameStartCycle = 0;
+  private readonly warned = new Set<string>();
+
+  constructor(readonly options: MachineOptions) {
+    this.panel.wake();
+    this.dma = new SliceDma(this.clock, this.panel, this.observeDma());
+  }
+
+  /** Tells the host of a problem on the first frame that has it; `kind` tells one problem from another. */
+  warn(kind: string, problem: string): void {
+    if (this.warned.has(kind)) return;
+    this.warned.add(kind);
+    this.options.onWarning?.(`${this.frame > 0 ? `frame ${this.frame}` : "setup"}: ${problem}`);
+  }
+
+  private observeDma(): DmaObserver {
+    const { checkDma, onTransfer } = this.options;
+    const observer: DmaObserver = {};
+    if (checkDma) {
+      observer.onMisuse = (firstRow, lastRow) =>
+        this.warn(
+          `misuse ${firstRow >> 3}`,
+          `rows ${firstRow}-${lastRow} were damaged: their buffer was written to while the DMA was sending it. ` +
+            "Call gb.tft.waitForTransfers() before reusing a buffer.",
+        );
+    }
+    if (onTransfer) {
+      observer.onTransfer = (transfer) => {
+        const frameStartMs = this.frameStartCycle / CYCLES_PER_MS;
+        onTransfer({ ...transfer, startMs: transfer.startMs - frameStartMs, endMs: transfer.endMs - frameStartMs });
+      };
+    }
+    return observer;
+  }
+}

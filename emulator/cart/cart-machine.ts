@@ -1,0 +1,102 @@
+import { Random } from "../../core/random.ts";
+import type { ButtonMask } from "../board/buttons.ts";
+import type { CardOverlay } from "../board/card.ts";
+import { CYCLES_PER_MS } from "../board/clock.ts";
+import { GameFailure, InputError } from "../board/errors.ts";
+import type { Machine, MachineOptions } from "../board/machine.ts";
+import { CartBoard } from "./cart-board.ts";
+import { type CartFactory, type CartModule, createScope } from "./cart-scope.ts";
+import { Gamebuino } from "./gamebuino.ts";
+
+export interface CartProgram {
+  name: string;
+  /** The cart's main file, for messages. */
+  entry: string;
+  factory: CartFactory;
+  /** Finds the place in the cart's source that an error came from, as lines to show under the message. */
+  locate?(error: unknown): string | undefined;
+}
+
+/** Runs a cart on the board. A frame is one call of `loop` and its transfers. */
+export class CartMachine implements Machine {
+  frame = 0;
+  readonly cardRevision = 0;
+  private readonly board: CartBoard;
+  private readonly gb: Gamebuino;
+  private readonly loop: (gb: Gamebuino) => unknown;
+
+  constructor(
+    private readonly program: CartProgram,
+    options: MachineOptions = {},
+  ) {
+    this.board = new CartBoard(options);
+    this.gb = new Gamebuino(this.board);
+    let cart: CartModule = {};
+    this.enter(() => {
+      cart = program.factory(createScope(this.board, new Random(options.seed ?? 0)));
+    });
+    if (typeof cart.loop !== "function") {
+      throw new InputError(`${program.entry} has no loop. Add: export function loop(gb: Gamebuino): void { ... }`);
+    }
+    this.loop = cart.loop;
+    if (cart.setup) this.enter(cart.setup);
+    this.board.dma.wait();
+  }
+
+  step(buttons: ButtonMask): number {
+    const { board, gb } = this;
+    board.frame = this.frame + 1;
+    board.clock.state.cycles = board.frameStartCycle;
+    gb.buttons.update(buttons);
+    this.enter(this.loop);
+    board.dma.wait();
+    const durationMs = 1000 / gb.getFrameRate();
+    this.reportOverrun(durationMs);
+    board.frameStartCycle += durationMs * CYCLES_PER_MS;
+    this.frame++;
+    return durationMs;
+  }
+
+  readScreen(target?: Uint16Array): Uint16Array {
+    return this.board.panel.readScreen(target);
+  }
+
+  readLights(): Uint8Array {
+    return this.board.lights.state.rgb.slice();
+  }
+
+  takeSound(): Int16Array {
+    return new Int16Array(0);
+  }
+
+  readCardChanges(): CardOverlay {
+    return new Map();
+  }
+
+  /** Runs the cart's own code, and turns what it throws into a failure that says where. */
+  private enter(code: (gb: Gamebuino) => unknown): void {
+    try {
+      const result = code(this.gb);
+      if (result instanceof Promise) {
+        result.catch(() => {});
+        throw new Error("setup and loop cannot be async: nothing in a cart waits.");
+      }
+    } catch (error) {
+      const { frame } = this.board;
+      const when = frame > 0 ? `in frame ${frame}` : "while starting, before frame 1";
+      const place = this.program.locate?.(error);
+      throw new GameFailure(`${this.program.entry} crashed ${when}: ${error}${place ? `\n${place}` : ""}`, frame);
+    }
+  }
+
+  private reportOverrun(durationMs: number): void {
+    const { board } = this;
+    const busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;
+    if (busyMs <= durationMs) return;
+    board.warn(
+      "overrun",
+      `its transfers take ${busyMs.toFixed(2)} ms, which overruns the frame's ${durationMs.toFixed(2)} ms. ` +
+        "A console would slow down: send fewer pixels or lower the frame rate.",
+    );
+  }
+}

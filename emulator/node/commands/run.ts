@@ -1,0 +1,70 @@
+import { InputError, reviveError } from "../../board/errors.ts";
+import { displayPath, readUserText, writeAtomically } from "../files.ts";
+import { frameChecksum } from "../frame-checksum.ts";
+import { loadBundle } from "../loading/load-bundle.ts";
+import { locateGame } from "../loading/locate-game.ts";
+import { encodeFramePng } from "../png.ts";
+import { SupervisedPool } from "../supervision/supervised-pool.ts";
+import type { RunJob, RunResult } from "./run.worker.ts";
+
+export interface RunOptions {
+  frames: number;
+  input?: string;
+  seed: number;
+  sd?: string;
+  saveDir?: string;
+  screenshot?: string;
+  scale: number;
+  gif?: string;
+  wav?: string;
+  dumpRam?: string;
+  json?: boolean;
+  coldBoot?: boolean;
+  interpret?: boolean;
+}
+
+export async function run(game: string, options: RunOptions): Promise<void> {
+  const location = locateGame(game);
+  if (options.dumpRam && location.kind === "cart") {
+    throw new InputError(`--dump-ram needs a compiled game, and ${game} is a cart, which has no emulated RAM.`);
+  }
+  const { frames, seed, coldBoot, interpret } = options;
+  const input = options.input?.startsWith("@") ? readUserText(options.input.slice(1), 16) : (options.input ?? "");
+  const pool = new SupervisedPool<RunJob, RunResult, string>("run");
+  try {
+    const bundle = await loadBundle(location);
+    const result = await pool.run(
+      { bundle, frames, input, machine: { seed, coldBoot, interpret, sound: options.wav !== undefined } },
+      {
+        name: location.bundled ? location.name : displayPath(location.path),
+        onNote: (text) => process.stderr.write(text),
+      },
+    );
+    await writeOutputs(result, options);
+    if (result.failure) throw reviveError(result.failure);
+    process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
+  } finally {
+    await pool.close();
+  }
+}
+
+async function writeOutputs(result: RunResult, options: RunOptions): Promise<void> {
+  if (options.screenshot) writeAtomically(options.screenshot, await encodeFramePng(result.screen, options.scale));
+  if (options.dumpRam && result.ram) writeAtomically(options.dumpRam, result.ram);
+}
+
+function summarize({ frames, emulatedMs, wallMs, screen, instructions }: RunResult): object {
+  const rounded = (ms: number): number => Math.round(ms * 1000) / 1000;
+  return {
+    frames,
+    emulatedMs: rounded(emulatedMs),
+    wallMs: rounded(wallMs),
+    crc32: frameChecksum(screen),
+    instructions,
+  };
+}
+
+function describe({ frames, emulatedMs, wallMs, screen }: RunResult): string {
+  const emulated = `${frames} ${frames === 1 ? "frame" : "frames"}, ${(emulatedMs / 1000).toFixed(2)} s of play`;
+  return `${emulated}, in ${wallMs.toFixed(0)} ms. Last frame: crc32 ${frameChecksum(screen)}`;
+}

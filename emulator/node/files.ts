@@ -1,0 +1,58 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { threadId } from "node:worker_threads";
+import { InputError, messageOf } from "../board/errors.ts";
+
+const MIB = 1 << 20;
+
+/** A path as a message should show it: from the working directory if it lies under it. */
+export function displayPath(path: string): string {
+  const fromHere = relative(".", path);
+  return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";
+}
+
+/** Turns a failed file operation into a message such as "Cannot write a.png: no space left on device." */
+export function fileError(verb: string, path: string, error: unknown): InputError {
+  const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+  return new InputError(`Cannot ${verb} ${displayPath(path)}: ${cause}.`);
+}
+
+/** Reads a file of the user's, after checking that it is no larger than `limitMib`. */
+export function readUserFile(path: string, limitMib: number): Buffer {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error("it is a folder, not a file");
+    if (stats.size > limitMib * MIB) throw new Error(`it is larger than the limit of ${limitMib} MiB`);
+    return readFileSync(path);
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+}
+
+/** Reads UTF-8, less any byte-order mark. */
+export function readUserText(path: string, limitMib: number): string {
+  return new TextDecoder().decode(readUserFile(path, limitMib));
+}
+
+/** Replaces a file in one step, making its folder if need be: a kill or a full disk leaves the old file whole. */
+export function writeAtomically(path: string, contents: Uint8Array | string): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}-${threadId}.tmp`);
+  try {
+    // A device such as /dev/null or a pipe is written to, not replaced.
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) {
+      writeFileSync(path, contents);
+      return;
+    }
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(draft, contents);
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
+}

@@ -1,0 +1,2 @@
+// What `import ... from "gbmeta/node"` gives.
+export { GameFailure, InputError } from "../board/errors.ts";

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { type BuildFailure, build, type Message } from "esbuild";
+import { InputError } from "../../board/errors.ts";
+import type { CartBundle } from "../../board/game-bundle.ts";
+import { SCOPE_NAMES } from "../../cart/scope-names.ts";
+import { quoteLine } from "../../cart/source-location.ts";
+import { displayPath } from "../files.ts";
+import type { GameLocation } from "./locate-game.ts";
+
+const MAX_ERRORS_SHOWN = 5;
+
+export interface BundledCart {
+  bundle: CartBundle;
+  /** Every file that went into it. */
+  sources: string[];
+}
+
+/** A cart that does not compile. `sources` are the files at fault. */
+export class CartBuildError extends InputError {
+  constructor(
+    message: string,
+    readonly sources: string[],
+  ) {
+    super(message);
+  }
+}
+
+/** Bundles a cart and its imports into a `CartFactory`. `"gbmeta"` is left for the machine to supply. */
+export async function bundleCart({ name, path }: GameLocation, { minify = false } = {}): Promise<BundledCart> {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [path],
+    outfile: "cart.js",
+    absWorkingDir: process.cwd(),
+    write: false,
+    bundle: true,
+    format: "cjs",
+    target: "es2022",
+    external: ["gbmeta"],
+    // `**` would reach the engine's own pow, past the Math that the cart is given.
+    supported: { "exponent-operator": false },
+    banner: { js: `(function ({ ${SCOPE_NAMES.join(", ")} }) { return (() => { "use strict";` },
+    footer: { js: "return module.exports; })(); })" },
+    loader: { ".TS": "ts", ".JS": "js", ".JSON": "json" },
+    minify,
+    sourcemap: "external",
+    metafile: true,
+    logLevel: "silent",
+  }).catch(explainFailure);
+  const output = (extension: string): string => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
+  return {
+    bundle: { kind: "cart", name, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },
+    sources: Object.keys(metafile.inputs).map((input) => resolve(input)),
+  };
+}
+
+function explainFailure(failure: BuildFailure): never {
+  if (!failure.errors) throw failure;
+  const messages = failure.errors.slice(0, MAX_ERRORS_SHOWN).map(describeError);
+  const sources = failure.errors.flatMap(({ location }) => (location ? [resolve(location.file)] : []));
+  throw new CartBuildError(messages.join("\n"), sources);
+}
+
+function describeError({ text, location }: Message): string {
+  if (!location) return text;
+  const { file, line, lineText } = location;
+  // esbuild counts columns in bytes.
+  const column = Buffer.from(lineText).subarray(0, location.column).toString().length;
+  return `${displayPath(resolve(file))}:${line}:${column + 1}: ${text}\n${quoteLine(lineText, line, column)}`;
+}

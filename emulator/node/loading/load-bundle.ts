@@ -1,0 +1,16 @@
+import { readFileSync } from "node:fs";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import { distPath } from "../package-paths.ts";
+import type { GameLocation } from "./locate-game.ts";
+
+export function prebuiltCartPath(name: string): string {
+  return distPath("carts", `${name}.json`);
+}
+
+/** Reads a game from disk. Only a cart of the user's own needs esbuild. */
+export async function loadBundle(location: GameLocation): Promise<GameBundle> {
+  if (location.bundled) return JSON.parse(readFileSync(prebuiltCartPath(location.name), "utf8"));
+  if (location.kind === "firmware") return (await import("./read-firmware.ts")).readFirmware(location.path);
+  const { bundleCart } = await import("./bundle-cart.ts");
+  return (await bundleCart(location)).bundle;
+}

@@ -1,0 +1,46 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { recordError } from "../../board/errors.ts";
+import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
+import { Pulse, type WorkerMessage } from "./protocol.ts";
+
+export interface JobContext<Note> {
+  /** Starts a machine whose every frame the supervisor times. */
+  start(game: Game, options?: MachineOptions): Machine;
+  /** Reaches the job's `onNote` on the main thread, in order. */
+  post(note: Note): void;
+}
+
+/** The body of a `*.worker.ts`: answers the jobs of a `SupervisedPool`, one at a time. */
+export function serveJobs<Job, Result, Note = never>(
+  handle: (job: Job, context: JobContext<Note>) => Result | Promise<Result>,
+): void {
+  const pulse: Int32Array = workerData;
+  const send = (message: WorkerMessage<Result, Note>): void => parentPort?.postMessage(message);
+  const context: JobContext<Note> = {
+    start: (game, options) => startTimed(game, options, pulse),
+    post: (note) => send({ type: "note", note }),
+  };
+  parentPort?.on("message", async (job: Job) => {
+    try {
+      send({ type: "result", result: await handle(job, context) });
+    } catch (error) {
+      send({ type: "error", error: recordError(error) });
+    }
+  });
+}
+
+function startTimed(game: Game, options: MachineOptions | undefined, pulse: Int32Array): Machine {
+  function timed<Value, Result>(frame: number, run: (value: Value) => Result, value: Value): Result {
+    Atomics.store(pulse, Pulse.frame, frame);
+    Atomics.add(pulse, Pulse.beat, 1);
+    try {
+      return run(value);
+    } finally {
+      Atomics.add(pulse, Pulse.beat, 1);
+    }
+  }
+  const machine = timed(0, () => game.start(options), undefined);
+  const step = machine.step.bind(machine);
+  machine.step = (buttons) => timed(machine.frame + 1, step, buttons);
+  return machine;
+}
