@@ -1,25 +1,116 @@
-import { BUTTON_NAMES, type ButtonMask, type ButtonName, buttonMask } from "../board/buttons.ts";
+import { BUTTON_NAMES, type ButtonMask, buttonMask } from "../board/buttons.ts";
 import { InputError } from "../board/errors.ts";
+import type { Hold } from "./holds.ts";
+import { suggest } from "./suggest.ts";
+
+export const MAX_FRAME: number = 2 ** 31 - 1;
+/** Days of recorded play. */
+export const MAX_SCRIPT_MIB: number = 4;
+
+const MASK_BY_NAME = new Map<string, ButtonMask>(BUTTON_NAMES.map((name) => [name, buttonMask(name)]));
+const MAX_QUOTED = 40;
 
 /** Which buttons are down in each frame. */
 export interface InputScript {
+  /** Constant time while frames are asked for in order. */
   buttonsAt(frame: number): ButtonMask;
 }
 
-/** Reads `10:a 20-40:right+up`. */
-export function parseInputScript(text: string): InputScript {
-  const holds = text
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((entry) => {
-      const match = /^(\d+)(?:-(\d+))?:(.+)$/.exec(entry);
-      const names = (match?.[3].split("+") ?? []) as ButtonName[];
-      if (!match || !names.every((name) => BUTTON_NAMES.includes(name))) throw new InputError(`Bad input "${entry}".`);
-      const buttons = names.reduce((mask, name) => mask | buttonMask(name), 0);
-      return { first: Number(match[1]), last: Number(match[2] ?? match[1]), buttons };
+/**
+ * Reads `10:a 20-40:right+up`, in any letter case. Spaces, commas or line ends part the entries, `#` starts a comment,
+ * and entries that overlap add up. `source` is what messages call the script.
+ */
+export function parseInputScript(text: string, source: string = "the input script"): InputScript {
+  if (text.length > MAX_SCRIPT_MIB << 20) {
+    throw new InputError(`Cannot read ${source}: it is larger than the limit of ${MAX_SCRIPT_MIB} MiB.`);
+  }
+  const lines = text.split(/\r\n?|\n/);
+  const holds: Hold[] = [];
+  lines.forEach((line, index) => {
+    for (const entry of splitEntries(line)) {
+      const hold = parseEntry(entry);
+      if (typeof hold === "string") {
+        throw new InputError(`In ${source}${lines.length > 1 ? `, line ${index + 1}` : ""}: ${quote(entry)} ${hold}`);
+      }
+      holds.push(hold);
+    }
+  });
+  return new Timeline(holds);
+}
+
+function splitEntries(line: string): string[] {
+  const tight = line
+    .split("#", 1)[0]
+    .replace(/\s+/g, " ")
+    .replace(/ ?([-:+]) ?/g, "$1");
+  return tight.match(/[^ ,]+/g) ?? [];
+}
+
+/** The hold, or what is wrong with the entry. */
+function parseEntry(entry: string): Hold | string {
+  const match = /^(\d+)(?:-(\d+))?:([^:]+)$/.exec(entry);
+  if (!match) return "is not frames and buttons. Write entries such as 10:a or 20-40:right+up.";
+  const first = Number(match[1]);
+  const last = Number(match[2] ?? match[1]);
+  if (first < 1) return "names frame 0, but frames count from 1.";
+  if (last < first) return "ends before it starts. Put the earlier frame first.";
+  if (last > MAX_FRAME) return `goes past the last possible frame, ${MAX_FRAME}.`;
+  let buttons = 0;
+  for (const name of match[3].split("+")) {
+    const mask = MASK_BY_NAME.get(name.toLowerCase());
+    if (!name) return "has a + with no button beside it.";
+    if (!mask) return `names the unknown button ${quote(name)}. ${suggest(name, BUTTON_NAMES)}`;
+    buttons |= mask;
+  }
+  return { first, last, buttons };
+}
+
+function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text);
+}
+
+// A change is one number, so that a typed array can sort them: frame, then a release flag, then the buttons.
+const RELEASE = 0x100;
+const FRAME_UNIT = 0x200;
+
+/** Plays the starts and ends of holds in order. Its size follows their number, not their length. */
+class Timeline implements InputScript {
+  private readonly changes: Float64Array;
+  private readonly holdsByButton = new Int32Array(BUTTON_NAMES.length);
+  private next = 0;
+  private frame = 0;
+  private buttons: ButtonMask = 0;
+
+  constructor(holds: readonly Hold[]) {
+    this.changes = new Float64Array(holds.length * 2);
+    holds.forEach(({ first, last, buttons }, index) => {
+      this.changes[index * 2] = first * FRAME_UNIT + buttons;
+      this.changes[index * 2 + 1] = (last + 1) * FRAME_UNIT + RELEASE + buttons;
     });
-  return {
-    buttonsAt: (frame) =>
-      holds.reduce((mask, hold) => (frame >= hold.first && frame <= hold.last ? mask | hold.buttons : mask), 0),
-  };
+    this.changes.sort();
+  }
+
+  buttonsAt(frame: number): ButtonMask {
+    if (frame < this.frame) this.rewind();
+    this.frame = frame;
+    const { changes } = this;
+    const end = (frame + 1) * FRAME_UNIT;
+    while (this.next < changes.length && changes[this.next] < end) this.apply(changes[this.next++] % FRAME_UNIT);
+    return this.buttons;
+  }
+
+  private apply(change: number): void {
+    const { holdsByButton } = this;
+    this.buttons = 0;
+    for (let bit = 0; bit < holdsByButton.length; bit++) {
+      if (change & (1 << bit)) holdsByButton[bit] += change & RELEASE ? -1 : 1;
+      if (holdsByButton[bit] > 0) this.buttons |= 1 << bit;
+    }
+  }
+
+  private rewind(): void {
+    this.holdsByButton.fill(0);
+    this.next = 0;
+    this.buttons = 0;
+  }
 }

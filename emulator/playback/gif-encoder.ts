@@ -1,0 +1,106 @@
+/// <reference path="./gifenc.d.ts" />
+import gifenc, { type Palette } from "gifenc/dist/gifenc.js";
+import { blueOf, greenOf, redOf } from "../../core/color.ts";
+import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
+
+const MAX_COLORS = 256;
+/** GIF counts time in hundredths of a second. */
+const TICK_MS = 10;
+/** Browsers show a frame with a shorter delay for 100 ms. */
+const MIN_DELAY_MS = 20;
+
+interface IndexedFrame {
+  palette: Palette;
+  indices: Uint8Array;
+}
+
+/**
+ * Turns frames into a looping GIF as they come, and keeps none of them. Each has its own palette, exact if it has at
+ * most 256 colours. The rounding of each delay carries into the next, and above 50 frames a second some are left out,
+ * so the animation lasts as long as the play did.
+ */
+export class GifEncoder {
+  private readonly encoder = gifenc.GIFEncoder({ auto: false });
+  /** By colour: its index in the frame's palette, plus one. */
+  private readonly slots = new Uint16Array(0x10000);
+  private readonly skipped = new Uint16Array(SCREEN_PIXELS);
+  private endsOnSkipped = false;
+  private owedMs = 0;
+  private first = true;
+
+  /** The file is the chunks given to `write`, in order. They are the receiver's to keep. */
+  constructor(
+    private readonly write: (chunk: Uint8Array<ArrayBuffer>) => void,
+    private readonly scale: number = 1,
+  ) {
+    this.encoder.writeHeader();
+  }
+
+  /** Adds a 160x128 RGB565 frame that lasted `durationMs`. */
+  addFrame(screen: Uint16Array, durationMs: number): void {
+    this.owedMs += durationMs;
+    const delayMs = Math.round(this.owedMs / TICK_MS) * TICK_MS;
+    this.endsOnSkipped = delayMs < MIN_DELAY_MS;
+    if (this.endsOnSkipped) this.skipped.set(screen);
+    else this.writeFrame(screen, delayMs);
+  }
+
+  finish(): void {
+    if (this.endsOnSkipped || this.first) this.writeFrame(this.skipped, MIN_DELAY_MS);
+    this.encoder.finish();
+    this.flush();
+  }
+
+  private writeFrame(screen: Uint16Array, delayMs: number): void {
+    const { scale, first } = this;
+    const { palette, indices } = this.indexExactly(screen) ?? quantize(screen);
+    const options = { first, palette, delay: delayMs };
+    this.encoder.writeFrame(enlarge(indices, scale), SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale, options);
+    this.first = false;
+    this.owedMs -= delayMs;
+    this.flush();
+  }
+
+  private indexExactly(screen: Uint16Array): IndexedFrame | undefined {
+    const slots = this.slots.fill(0);
+    const palette: Palette = [];
+    const indices = new Uint8Array(SCREEN_PIXELS);
+    for (let i = 0; i < SCREEN_PIXELS; i++) {
+      const color = screen[i];
+      if (slots[color] === 0) {
+        if (palette.length === MAX_COLORS) return undefined;
+        slots[color] = palette.push([redOf(color), greenOf(color), blueOf(color)]);
+      }
+      indices[i] = slots[color] - 1;
+    }
+    return { palette, indices };
+  }
+
+  private flush(): void {
+    this.write(this.encoder.bytes());
+    this.encoder.reset();
+  }
+}
+
+function quantize(screen: Uint16Array): IndexedFrame {
+  const rgba = new Uint8Array(SCREEN_PIXELS * 4);
+  screen.forEach((color, i) => {
+    rgba.set([redOf(color), greenOf(color), blueOf(color), 0xff], i * 4);
+  });
+  // The quantiser takes time in the square of the colours that it tells apart: seconds for a photograph in RGB565.
+  const format = new Set(screen).size > 4 * MAX_COLORS ? "rgb444" : "rgb565";
+  const palette = gifenc.quantize(rgba, MAX_COLORS, { format });
+  return { palette, indices: gifenc.applyPalette(rgba, palette) };
+}
+
+function enlarge(indices: Uint8Array, scale: number): Uint8Array {
+  if (scale === 1) return indices;
+  const width = SCREEN_WIDTH * scale;
+  const large = new Uint8Array(indices.length * scale * scale);
+  for (let y = 0; y < SCREEN_HEIGHT; y++) {
+    const row = y * scale * width;
+    for (let x = 0; x < width; x++) large[row + x] = indices[y * SCREEN_WIDTH + Math.floor(x / scale)];
+    for (let copy = 1; copy < scale; copy++) large.copyWithin(row + copy * width, row, row + width);
+  }
+  return large;
+}
