@@ -1,15 +1,20 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { threadId } from "node:worker_threads";
 import { InputError, messageOf } from "../board/errors.ts";
 
 const MIB = 1 << 20;
 
+/** Whether `path` is `folder` or lies under it. */
+export function isInside(path: string, folder: string): boolean {
+  const fromFolder = relative(folder, path);
+  return fromFolder.split(sep)[0] !== ".." && !isAbsolute(fromFolder);
+}
+
 /** A path as a message should show it: from the working directory if it lies under it. */
 export function displayPath(path: string): string {
-  const fromHere = relative(".", path);
-  return fromHere.startsWith("..") || isAbsolute(fromHere) ? path : fromHere || ".";
+  return isInside(path, ".") ? relative(".", path) || "." : path;
 }
 
 /** Turns a failed file operation into a message such as "Cannot write a.png: no space left on device." */

@@ -7,8 +7,23 @@ const GAME = "a cart's file or folder, a .bin, a folder or .zip with a .bin, or 
 /** The command line's grammar. Each command's code loads only when it runs, to keep start-up short. */
 export function createProgram(): Command {
   const program = new Command("gbmeta").description(manifest.description).version(manifest.version).exitOverride();
+  declarePlay(program);
   declareRun(program);
   return program;
+}
+
+function declarePlay(program: Command): void {
+  program
+    .command("play")
+    .description("play a game in the browser, and reload it on save")
+    .argument("[game]", `${GAME} (default: ./cart.ts, or else shading)`)
+    .option(
+      "--port <n>",
+      "the port on loopback; 0 takes any free one (default: 7735 or the next free)",
+      wholeNumber(0, 65535),
+    )
+    .option("--no-open", "print the URL without opening a browser")
+    .action(async (game, options) => (await import("./play.ts")).play(game, options));
 }
 
 function declareRun(program: Command): void {

@@ -1,0 +1,122 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { InputError, messageOf } from "../../board/errors.ts";
+import {
+  CHANGES_ROUTE,
+  type DevSession,
+  GAME_ROUTE,
+  SESSION_ROUTE,
+  TEST_ROUTE,
+  TOKEN_HEADER,
+} from "../../playback/dev-protocol.ts";
+import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
+import { PageFiles, type Reply } from "./page-files.ts";
+import { Refusal } from "./refusal.ts";
+import { MAX_TEST_BYTES, storeTest } from "./store-test.ts";
+import { type Build, WatchedGame } from "./watched-game.ts";
+
+const LOOPBACK = "127.0.0.1";
+/** Any port, so that a forwarded one works too. A page that has rebound its own name to loopback does not pass. */
+const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+const TEXT = "text/plain; charset=utf-8";
+const HEADERS = {
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+  "cross-origin-resource-policy": "same-origin",
+  "content-security-policy": "frame-ancestors 'self'",
+};
+
+/** Serves the player, the game and the bundled carts on loopback, and stores the tests that its own page records. */
+export class DevServer {
+  /** The game to start with comes first. */
+  readonly games: WatchedGame[];
+  private readonly token = randomUUID();
+  private readonly page = new PageFiles();
+  private readonly listeners = new Set<ServerResponse>();
+  private readonly server = createServer((request, response) => void this.answer(request, response));
+
+  constructor(
+    game: GameLocation,
+    projectFolder: string,
+    private readonly log: (line: string) => void,
+  ) {
+    const others = BUNDLED_CARTS.filter((name) => !game.bundled || name !== game.name).map(bundledCart);
+    const onChange = (changed: WatchedGame, build: Build): void => this.announce(changed, build);
+    this.games = [game, ...others].map((location) => new WatchedGame(location, projectFolder, onChange));
+  }
+
+  /** Returns the player's URL, or nothing if the port is taken. Port 0 is any free one. */
+  async listen(port: number): Promise<string | undefined> {
+    try {
+      await once(this.server.listen(port, LOOPBACK), "listening");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") return undefined;
+      throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
+    }
+    return `http://${LOOPBACK}:${(this.server.address() as AddressInfo).port}/`;
+  }
+
+  close(): void {
+    for (const game of this.games) game.close();
+    this.server.close().closeAllConnections();
+  }
+
+  private announce({ description }: WatchedGame, build: Build): void {
+    this.log("error" in build ? `error: ${build.error}` : `Reloaded ${description.name}.`);
+    for (const listener of this.listeners) listener.write(`data: ${description.id}\n\n`);
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      if (!OWN_HOST.test(request.headers.host ?? "")) throw new Refusal(403, "This server answers only as localhost.");
+      const [route] = (request.url ?? "").split("?");
+      if (request.method === "GET" && route === CHANGES_ROUTE) return this.streamChanges(response);
+      const reading = request.method === "GET" || request.method === "HEAD";
+      const { type, body } = await (reading ? this.read(route) : this.write(route, request));
+      response.writeHead(200, { ...HEADERS, "content-type": type }).end(body);
+    } catch (error) {
+      const status = error instanceof Refusal ? error.status : 500;
+      response.writeHead(status, { ...HEADERS, "content-type": TEXT, connection: "close" }).end(messageOf(error));
+    }
+  }
+
+  private streamChanges(response: ServerResponse): void {
+    response.writeHead(200, { ...HEADERS, "content-type": "text/event-stream" }).flushHeaders();
+    this.listeners.add(response.on("close", () => this.listeners.delete(response)));
+  }
+
+  private async read(route: string): Promise<Reply> {
+    if (route === SESSION_ROUTE) {
+      const session: DevSession = { token: this.token, games: this.games.map((game) => game.description) };
+      return { type: "application/json", body: JSON.stringify(session) };
+    }
+    const file = this.page.read(route);
+    if (file) return file;
+    const build = await this.gameAt(route, GAME_ROUTE).latest();
+    if ("error" in build) throw new Refusal(422, build.error);
+    return { type: "application/zip", body: build.packed };
+  }
+
+  private async write(route: string, request: IncomingMessage): Promise<Reply> {
+    const { method, headers } = request;
+    if (method !== "POST" || headers.origin !== `http://${headers.host}` || headers[TOKEN_HEADER] !== this.token) {
+      throw new Refusal(403, "Only the page that this server sent may write. If it has restarted, reload the page.");
+    }
+    const { testFolder } = this.gameAt(route, TEST_ROUTE);
+    if (!(Number(headers["content-length"]) <= MAX_TEST_BYTES)) {
+      throw new Refusal(413, `A test must state its length, of at most ${MAX_TEST_BYTES >> 20} MiB.`);
+    }
+    const path = storeTest(await buffer(request), testFolder);
+    this.log(`Saved ${path}.`);
+    return { type: TEXT, body: path };
+  }
+
+  private gameAt(route: string, prefix: string): WatchedGame {
+    const game = this.games.find(({ description }) => route === prefix + description.id);
+    if (!game) throw new Refusal(404, "Not found.");
+    return game;
+  }
+}

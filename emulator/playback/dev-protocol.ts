@@ -1,0 +1,52 @@
+// What passes between the player's page and the server of `gbmeta play`.
+// A refusal is a status of 400 or more, with a message for the user as plain text.
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import type { GameBundle } from "../board/game-bundle.ts";
+
+/** GET: a `DevSession` as JSON. */
+export const SESSION_ROUTE: string = "/api/session";
+/** GET: server-sent events. Each one's data is the id of a game that has changed on disk and is ready to fetch. */
+export const CHANGES_ROUTE: string = "/api/changes";
+/** GET, with a game's id after it: `packBundle`'s bytes, or status 422 with the build's error. */
+export const GAME_ROUTE: string = "/api/games/";
+/**
+ * POST, with a game's id after it and the session's token in `TOKEN_HEADER`. The body is a zip of `NAME.scenario.json`,
+ * `NAME.snapshots/0040.png` and so on, and the card's starting state under `NAME.sd/`.
+ * The answer is the scenario's path as text, or status 409 if the name is taken: nothing is ever overwritten.
+ */
+export const TEST_ROUTE: string = "/api/tests/";
+export const TOKEN_HEADER: string = "x-gbmeta-token";
+
+export interface DevSession {
+  token: string;
+  /** The game to start with, then the other bundled carts. */
+  games: ServedGame[];
+}
+
+export interface ServedGame {
+  /** Safe in a URL. A bundled cart's id is its name. */
+  id: string;
+  name: string;
+  bundled: boolean;
+  /** Tells this game from any other on the machine, so that projects served on one port keep their saves apart. */
+  saveKey: string;
+  /** The `game` of a scenario that is saved for it. */
+  scenarioGame: string;
+}
+
+const HEADER = "bundle.json";
+
+export function packBundle(bundle: GameBundle): Uint8Array {
+  if (bundle.kind === "cart") return zipSync({ [HEADER]: strToU8(JSON.stringify(bundle)) }, { level: 0 });
+  const { image, files, ...rest } = bundle;
+  const header = strToU8(JSON.stringify({ ...rest, paths: [...files.keys()] }));
+  return zipSync({ [HEADER]: header, image, ...Object.fromEntries([...files.values()].entries()) }, { level: 0 });
+}
+
+export function unpackBundle(bytes: Uint8Array): GameBundle {
+  const entries = unzipSync(bytes);
+  const { paths, ...header } = JSON.parse(strFromU8(entries[HEADER]));
+  if (header.kind === "cart") return header;
+  const files = new Map(paths.map((path: string, index: number) => [path, entries[index]]));
+  return { ...header, image: entries.image, files };
+}
