@@ -1,0 +1,35 @@
+import type { CardOverlay } from "../board/card.ts";
+
+/** The SD card as a cart sees it: names in any letter case, and relative paths from the cart's own folder. */
+export class CartCard {
+  revision = 0;
+  private readonly written = new Map<string, () => Uint8Array>();
+
+  constructor(
+    readonly folder: string,
+    private readonly files: CardOverlay = new Map(),
+  ) {}
+
+  /** The path from the card's root, spelt as the card already has it. */
+  resolve(path: string): string {
+    const fromRoot = path.startsWith("/") ? path.slice(1) : `${this.folder}/${path}`;
+    const wanted = fromRoot.toLowerCase();
+    // Later entries are laid over earlier ones.
+    return [...this.files.keys()].findLast((name) => name.toLowerCase() === wanted) ?? fromRoot;
+  }
+
+  /** A file as it was when the cart started. */
+  read(path: string): Uint8Array | undefined {
+    return this.files.get(this.resolve(path)) ?? undefined;
+  }
+
+  /** `contents` is called only when the host asks for the changes, so a cart may save as often as it likes. */
+  write(path: string, contents: () => Uint8Array): void {
+    this.written.set(path, contents);
+    this.revision++;
+  }
+
+  readChanges(): CardOverlay {
+    return new Map([...this.written].map(([path, contents]) => [this.resolve(path), contents()]));
+  }
+}

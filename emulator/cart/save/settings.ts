@@ -1,0 +1,22 @@
+import type { CartBoard } from "../cart-board.ts";
+import { LangCode } from "../language.ts";
+import { Save } from "./save.ts";
+import { SAVETYPE_BLOB, SAVETYPE_INT } from "./save-file.ts";
+
+export const SETTING_VOLUME: number = 0;
+export const SETTING_VOLUME_MUTE: number = 1;
+export const SETTING_DEFAULTNAME: number = 2;
+export const SETTING_LANGUAGE: number = 3;
+export const SETTING_NEOPIXELS_INTENSITY: number = 4;
+
+/** The settings that every game on a card shares. */
+export function openSettings(board: CartBoard): Save {
+  const settings = new Save(board, "/SETTINGS.SAV", "GBMS");
+  settings.config(32, [
+    [SETTING_VOLUME, SAVETYPE_INT, 6],
+    [SETTING_DEFAULTNAME, SAVETYPE_BLOB, "gamebuinian", 13],
+    [SETTING_LANGUAGE, SAVETYPE_INT, LangCode.en],
+    [SETTING_NEOPIXELS_INTENSITY, SAVETYPE_INT, 4],
+  ]);
+  return settings;
+}
