@@ -1,9 +1,12 @@
+import { Random } from "../../core/random.ts";
 import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
 import { Lights } from "../board/lights.ts";
 import type { MachineOptions } from "../board/machine.ts";
 import { type DmaObserver, SliceDma } from "../board/slice-dma.ts";
 import { Speaker } from "../board/speaker.ts";
 import { St7735 } from "../board/st7735.ts";
+import { CartCard } from "./cart-card.ts";
+import { Mixer } from "./sound/mixer.ts";
 
 /** The console's parts as one cart sees them, and the frame that they are in. */
 export class CartBoard {
@@ -12,14 +15,26 @@ export class CartBoard {
   readonly lights = new Lights();
   readonly speaker = new Speaker();
   readonly dma: SliceDma;
+  readonly mixer: Mixer;
+  readonly card: CartCard;
+  /** Behind both `gb.random` and `Math.random`. */
+  readonly random: Random;
   /** The frame being run, or the last one; 0 during `setup`. */
   frame = 0;
   frameStartCycle = 0;
+  /** How long the last frame's transfers took. */
+  busyMs = 0;
   private readonly warned = new Set<string>();
 
-  constructor(readonly options: MachineOptions) {
+  constructor(
+    readonly options: MachineOptions,
+    cartName: string,
+  ) {
     this.panel.wake();
     this.dma = new SliceDma(this.clock, this.panel, this.observeDma());
+    this.mixer = new Mixer(options.sound ? this.speaker : undefined);
+    this.card = new CartCard(cartName, options.card);
+    this.random = new Random(options.seed ?? 0);
   }
 
   /** Tells the host of a problem on the first frame that has it; `kind` tells one problem from another. */

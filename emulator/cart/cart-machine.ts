@@ -1,4 +1,3 @@
-import { Random } from "../../core/random.ts";
 import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
 import { CYCLES_PER_MS } from "../board/clock.ts";
@@ -20,7 +19,6 @@ export interface CartProgram {
 /** Runs a cart on the board. A frame is one call of `loop` and its transfers. */
 export class CartMachine implements Machine {
   frame = 0;
-  readonly cardRevision = 0;
   private readonly board: CartBoard;
   private readonly gb: Gamebuino;
   private readonly loop: (gb: Gamebuino) => unknown;
@@ -29,11 +27,11 @@ export class CartMachine implements Machine {
     private readonly program: CartProgram,
     options: MachineOptions = {},
   ) {
-    this.board = new CartBoard(options);
+    this.board = new CartBoard(options, program.name);
     this.gb = new Gamebuino(this.board);
     let cart: CartModule = {};
     this.enter(() => {
-      cart = program.factory(createScope(this.board, new Random(options.seed ?? 0)));
+      cart = program.factory(createScope(this.board, this.board.random));
     });
     if (typeof cart.loop !== "function") {
       throw new InputError(`${program.entry} has no loop. Add: export function loop(gb: Gamebuino): void { ... }`);
@@ -51,8 +49,10 @@ export class CartMachine implements Machine {
     this.enter(this.loop);
     board.dma.wait();
     const durationMs = 1000 / gb.getFrameRate();
+    board.busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;
     this.reportOverrun(durationMs);
     board.frameStartCycle += durationMs * CYCLES_PER_MS;
+    board.mixer.playFrame(gb.getTimePerFrame(), board.frameStartCycle);
     this.frame++;
     return durationMs;
   }
@@ -66,11 +66,16 @@ export class CartMachine implements Machine {
   }
 
   takeSound(): Int16Array {
-    return new Int16Array(0);
+    const { options, speaker, frameStartCycle } = this.board;
+    return options.sound ? speaker.take(frameStartCycle) : new Int16Array(0);
+  }
+
+  get cardRevision(): number {
+    return this.board.card.revision;
   }
 
   readCardChanges(): CardOverlay {
-    return new Map();
+    return this.board.card.readChanges();
   }
 
   /** Runs the cart's own code, and turns what it throws into a failure that says where. */
@@ -82,6 +87,7 @@ export class CartMachine implements Machine {
         throw new Error("setup and loop cannot be async: nothing in a cart waits.");
       }
     } catch (error) {
+      if (error instanceof InputError) throw error;
       const { frame } = this.board;
       const when = frame > 0 ? `in frame ${frame}` : "while starting, before frame 1";
       const place = this.program.locate?.(error);
@@ -91,7 +97,7 @@ export class CartMachine implements Machine {
 
   private reportOverrun(durationMs: number): void {
     const { board } = this;
-    const busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;
+    const { busyMs } = board;
     if (busyMs <= durationMs) return;
     board.warn(
       "overrun",

@@ -1,6 +1,20 @@
+import { Random } from "../../core/random.ts";
+import { CYCLES_PER_MS } from "../board/clock.ts";
 import { Buttons } from "./buttons.ts";
 import type { CartBoard } from "./cart-board.ts";
+import { Collide } from "./collide.ts";
+import { Language } from "./language.ts";
 import { PanelLink } from "./panel-link.ts";
+import { Save } from "./save/save.ts";
+import {
+  openSettings,
+  SETTING_DEFAULTNAME,
+  SETTING_LANGUAGE,
+  SETTING_VOLUME,
+  SETTING_VOLUME_MUTE,
+} from "./save/settings.ts";
+import { openCardWav } from "./sound/card-wav.ts";
+import { Sound } from "./sound/sound.ts";
 
 const DEFAULT_FRAME_RATE = 25;
 /** The library takes the rate as a byte. */
@@ -10,10 +24,25 @@ const MAX_FRAME_RATE = 255;
 export class Gamebuino {
   readonly buttons = new Buttons();
   readonly tft: PanelLink;
+  readonly sound: Sound;
+  readonly save: Save;
+  readonly settings: Save;
+  readonly language: Language;
+  readonly collide = new Collide();
+  /** The library's older names. */
+  readonly collideRectRect = this.collide.rectRect;
+  readonly collidePointRect = this.collide.pointRect;
+  readonly collideBitmapBitmap = this.collide.bitmapBitmap;
   private framesPerSecond = DEFAULT_FRAME_RATE;
 
   constructor(private readonly board: CartBoard) {
     this.tft = new PanelLink(board);
+    this.save = new Save(board, "SAVE.SAV", board.card.folder);
+    this.settings = openSettings(board);
+    this.language = new Language(this.settings.get(SETTING_LANGUAGE));
+    this.sound = new Sound(board.mixer, (path) => openCardWav(board, path));
+    this.sound.setVolume(this.settings.get(SETTING_VOLUME));
+    if (this.settings.get(SETTING_VOLUME_MUTE)) this.sound.mute();
   }
 
   /** 1 in the first call of `loop`. */
@@ -40,5 +69,47 @@ export class Gamebuino {
   /** Emulated milliseconds since the cart started. */
   millis(): number {
     return Math.floor(this.board.clock.ms);
+  }
+
+  micros(): number {
+    return Math.floor(this.board.clock.ms * 1000);
+  }
+
+  get frameStartMicros(): number {
+    return Math.floor((this.board.frameStartCycle * 1000) / CYCLES_PER_MS);
+  }
+
+  /** How long the last frame's transfers took. A cart's own code takes no emulated time. */
+  get frameDurationMicros(): number {
+    return Math.floor(this.board.busyMs * 1000);
+  }
+
+  /** The last frame's duration, as a percentage of the time that a frame has. */
+  getCpuLoad(): number {
+    return Math.floor(this.frameDurationMicros / (10 * this.getTimePerFrame()));
+  }
+
+  /** A whole number from `min`, or 0, up to but not including `max`. An empty range gives its start. */
+  random(max: number): number;
+  random(min: number, max: number): number;
+  random(first: number, second?: number): number {
+    const min = second === undefined ? 0 : first | 0;
+    const max = (second ?? first) | 0;
+    return min < max ? min + this.board.random.below(max - min) : min;
+  }
+
+  /** Restarts `gb.random` and `Math.random` on the numbers of this seed. */
+  randomSeed(seed: number): void {
+    Object.assign(this.board.random.state, new Random(seed).state);
+  }
+
+  /** Seeds from the time and the run's own seed, so that a run can still be repeated. */
+  pickRandomSeed(): void {
+    this.randomSeed((this.board.options.seed ?? 0) ^ this.micros());
+  }
+
+  /** The player's name, from the console's settings. */
+  getDefaultName(): string {
+    return this.settings.getString(SETTING_DEFAULTNAME);
   }
 }
