@@ -1,0 +1,84 @@
+import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "./memory.ts";
+
+/** A block of registers. Accesses are aligned; values are int32, so test bits rather than compare with 0x80000000. */
+export interface Device {
+  /** Bits beyond `size` bytes are ignored. */
+  read(offset: number, size: AccessSize): number;
+  /** `value` has been cut to `size` bytes. */
+  write(offset: number, value: number, size: AccessSize): void;
+  /**
+   * Whether accesses to this register may be skipped when they repeat: reading it changes nothing, its value changes
+   * only by a write or an alarm, and writing the same value to it again, at any time, has no further effect.
+   */
+  isSteady?(offset: number): boolean;
+}
+
+/** A device's wire to the interrupt controller. It is a level: hold it high while a flag and its enable are set. */
+export interface InterruptLine {
+  set(high: boolean): void;
+}
+
+export interface Mapping {
+  readonly base: number;
+  readonly bytes: number;
+  readonly device: Device;
+  /** Added to the two cycles of a load or store: -1 on the single-cycle IOBUS. */
+  readonly extraCycles?: number;
+}
+
+/** Devices are found by pages of 1 KiB, in a table for each 16 MiB. */
+const PAGE_BITS = 10;
+const PAGES_PER_AREA = 1 << (24 - PAGE_BITS);
+
+/** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
+export class Bus {
+  private readonly mappings: (Mapping | undefined)[] = [undefined];
+  private readonly areas: Uint8Array[] = new Array(256).fill(new Uint8Array(0));
+
+  constructor(readonly memory: Memory) {}
+
+  /**
+   * Gives a device whole pages of 1 KiB, over any that were mapped before. Reads of flash never reach a device, but
+   * writes reach the one that is mapped there, and are dropped if there is none.
+   */
+  map(mapping: Mapping): void {
+    const number = this.mappings.push(mapping) - 1;
+    for (let address = mapping.base; address < mapping.base + mapping.bytes; address += 1 << PAGE_BITS) {
+      if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
+      this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
+    }
+  }
+
+  find(address: number): Mapping | undefined {
+    const pages = this.areas[address >>> 24];
+    return pages.length === 0 ? undefined : this.mappings[pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)]];
+  }
+
+  /** Where nothing is mapped, reads 0. */
+  read(address: number, size: AccessSize): number {
+    const offset = offsetOf(address);
+    if (offset >= 0) return this.memory.read(offset, size);
+    const mapping = this.find(address);
+    return mapping ? cutTo(size, mapping.device.read((address - mapping.base) & -size, size)) : 0;
+  }
+
+  write(address: number, value: number, size: AccessSize): void {
+    const offset = offsetOf(address);
+    if (offset >= 0 && offset < FLASH_OFFSET) {
+      this.memory.write(offset, value, size);
+      return;
+    }
+    const mapping = this.find(address);
+    mapping?.device.write((address - mapping.base) & -size, cutTo(size, value), size);
+  }
+
+  /** Where these bytes lie in `memory.bytes`, for a block transfer; -1 unless they are all in RAM or all in flash. */
+  locate(address: number, length: number): number {
+    const offset = offsetOf(address);
+    return offset >= 0 && offsetOf(address + length - 1) === offset + length - 1 ? offset : -1;
+  }
+}
+
+export function cutTo(size: AccessSize, value: number): number {
+  return value & (-1 >>> (32 - 8 * size));
+}

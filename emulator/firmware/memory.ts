@@ -1,0 +1,56 @@
+export const FLASH_BYTES: number = 0x40000;
+export const RAM_START: number = 0x2000_0000;
+export const RAM_BYTES: number = 0x8000;
+
+/** Where things lie in the one buffer that generated code shares with us. The processor's registers come first. */
+export const RAM_OFFSET: number = 0x1000;
+export const FLASH_OFFSET: number = 0x10000;
+export const MEMORY_BYTES: number = FLASH_OFFSET + FLASH_BYTES;
+
+export type AccessSize = 1 | 2 | 4;
+
+/** Where `address` lies in the buffer, or -1 if it is in neither RAM nor flash. */
+export function offsetOf(address: number): number {
+  if ((address & -RAM_BYTES) === RAM_START) return address - RAM_START + RAM_OFFSET;
+  return (address & -FLASH_BYTES) === 0 ? address + FLASH_OFFSET : -1;
+}
+
+/** Flash and SRAM. Not modelled: flash wait states and the cache that hides them. */
+export class Memory {
+  /** Write to `flash` only through `programFlash`. */
+  readonly state: { readonly ram: Uint8Array; readonly flash: Uint8Array };
+  readonly bytes: Uint8Array;
+  readonly halfwords: Uint16Array;
+  readonly words: Int32Array;
+
+  constructor(
+    buffer: ArrayBuffer = new ArrayBuffer(MEMORY_BYTES),
+    private readonly onFlashChange?: (start: number, end: number) => void,
+  ) {
+    this.bytes = new Uint8Array(buffer);
+    this.halfwords = new Uint16Array(buffer);
+    this.words = new Int32Array(buffer);
+    this.state = {
+      ram: new Uint8Array(buffer, RAM_OFFSET, RAM_BYTES),
+      flash: new Uint8Array(buffer, FLASH_OFFSET, FLASH_BYTES).fill(0xff),
+    };
+  }
+
+  /** Replaces the flash at `address` with `contents`, which must fit. */
+  programFlash(address: number, contents: Uint8Array): void {
+    this.state.flash.set(contents, address);
+    this.onFlashChange?.(address, address + contents.length);
+  }
+
+  /** Bytes and halfwords come back unsigned, words signed. `offset` is from `offsetOf`, and aligned. */
+  read(offset: number, size: AccessSize): number {
+    if (size === 4) return this.words[offset >> 2];
+    return size === 2 ? this.halfwords[offset >> 1] : this.bytes[offset];
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    if (size === 4) this.words[offset >> 2] = value;
+    else if (size === 2) this.halfwords[offset >> 1] = value;
+    else this.bytes[offset] = value;
+  }
+}

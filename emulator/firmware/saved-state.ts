@@ -1,0 +1,43 @@
+/** A part of the machine. Its `state` holds only numbers, booleans, strings, typed arrays, arrays and plain objects. */
+export interface Stateful {
+  readonly state: object;
+}
+
+type Fields = Record<string, unknown>;
+
+export function saveStates(parts: readonly Stateful[]): object[] {
+  return parts.map((part) => copyOf(part.state) as object);
+}
+
+/** Restores in place, so that views of a part's arrays, and references to them, stay good. */
+export function restoreStates(parts: readonly Stateful[], saved: readonly object[]): void {
+  for (const [index, part] of parts.entries()) restored(part.state, saved[index]);
+}
+
+/** Unlike `structuredClone`, copies only the part of a buffer that a typed array shows. */
+function copyOf(value: unknown): unknown {
+  if (!isObject(value)) return value;
+  if (isTypedArray(value)) return value.slice();
+  if (Array.isArray(value)) return value.map(copyOf);
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)]));
+}
+
+function restored(current: unknown, saved: unknown): unknown {
+  if (!isObject(current) || !isObject(saved)) return copyOf(saved);
+  if (isTypedArray(current) && isTypedArray(saved)) {
+    if (current.length !== saved.length) return saved.slice();
+    current.set(saved);
+    return current;
+  }
+  if (Array.isArray(current) && Array.isArray(saved)) current.length = saved.length;
+  for (const key of Object.keys(saved)) current[key] = restored(current[key], saved[key]);
+  return current;
+}
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null;
+}
+
+function isTypedArray(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value);
+}
