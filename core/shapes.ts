@@ -1,0 +1,118 @@
+// Shapes take 16-bit coordinates, as on the console, which also bounds how long any of them can take.
+import type { Canvas, Pixel } from "./surface.ts";
+
+/** Bits that choose quarters of a circle. */
+export const TOP_LEFT: number = 1;
+export const TOP_RIGHT: number = 2;
+export const BOTTOM_RIGHT: number = 4;
+export const BOTTOM_LEFT: number = 8;
+
+/** Bits that choose halves of a disc. */
+export const RIGHT_HALF: number = 1;
+export const LEFT_HALF: number = 2;
+
+/** What a C `int16_t` makes of a number. NaN and the infinities give 0. */
+export function int16(value: number): number {
+  return (value << 16) >> 16;
+}
+
+/** Both ends are included, and either may come first. */
+export function drawLine(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, pixel: Pixel): void {
+  const steep = Math.abs(int16(y1) - int16(y0)) > Math.abs(int16(x1) - int16(x0));
+  const [along0, across0, along1, across1] = [int16(steep ? y0 : x0), int16(steep ? x0 : y0), int16(steep ? y1 : x1), int16(steep ? x1 : y1)];
+  const forward = along0 <= along1;
+  const start = forward ? along0 : along1;
+  const length = Math.abs(along1 - along0);
+  const rise = Math.abs(across1 - across0);
+  const step = across0 < across1 === forward ? 1 : -1;
+  const end = Math.min(start + length + 1, steep ? canvas.top + canvas.height : canvas.width);
+  let across = forward ? across0 : across1;
+  for (let along = start, error = length >> 1; along < end; along++) {
+    canvas.plot(steep ? across : along, steep ? along : across, pixel);
+    error -= rise;
+    if (error < 0) {
+      across += step;
+      error += length;
+    }
+  }
+}
+
+export function drawCircle(canvas: Canvas, x: number, y: number, radius: number, pixel: Pixel): void {
+  canvas.plot(int16(x), int16(y) + int16(radius), pixel);
+  canvas.plot(int16(x), int16(y) - int16(radius), pixel);
+  canvas.plot(int16(x) + int16(radius), int16(y), pixel);
+  canvas.plot(int16(x) - int16(radius), int16(y), pixel);
+  drawArcs(canvas, x, y, radius, TOP_LEFT | TOP_RIGHT | BOTTOM_RIGHT | BOTTOM_LEFT, pixel);
+}
+
+export function fillCircle(canvas: Canvas, x: number, y: number, radius: number, pixel: Pixel): void {
+  canvas.fillRect(int16(x), int16(y) - int16(radius), 1, 2 * int16(radius) + 1, pixel);
+  fillArcs(canvas, x, y, radius, RIGHT_HALF | LEFT_HALF, 0, pixel);
+}
+
+/** Quarters of a circle, without the four points on its axes. */
+export function drawArcs(canvas: Canvas, x: number, y: number, radius: number, quarters: number, pixel: Pixel): void {
+  const centerX = int16(x);
+  const centerY = int16(y);
+  walkArc(int16(radius), (dx, dy) => {
+    if (quarters & TOP_LEFT) canvas.plot(centerX - dx, centerY - dy, pixel);
+    if (quarters & TOP_RIGHT) canvas.plot(centerX + dx, centerY - dy, pixel);
+    if (quarters & BOTTOM_RIGHT) canvas.plot(centerX + dx, centerY + dy, pixel);
+    if (quarters & BOTTOM_LEFT) canvas.plot(centerX - dx, centerY + dy, pixel);
+  });
+}
+
+/** Halves of a disc, without its centre column, each made `stretch` rows taller. */
+export function fillArcs(canvas: Canvas, x: number, y: number, radius: number, halves: number, stretch: number, pixel: Pixel): void {
+  const centerX = int16(x);
+  const centerY = int16(y);
+  walkArc(int16(radius), (dx, dy) => {
+    const height = 2 * dy + 1 + int16(stretch);
+    if (halves & RIGHT_HALF) canvas.fillRect(centerX + dx, centerY - dy, 1, height, pixel);
+    if (halves & LEFT_HALF) canvas.fillRect(centerX - dx, centerY - dy, 1, height, pixel);
+  });
+}
+
+/** The midpoint algorithm: visits the offsets of a quarter circle. */
+function walkArc(radius: number, visit: (dx: number, dy: number) => void): void {
+  for (let near = 0, far = radius, error = 1 - radius; near < far; ) {
+    if (error >= 0) error -= 2 * --far;
+    error += 2 * ++near + 1;
+    visit(near, far);
+    visit(far, near);
+  }
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** Fills each row between the triangle's edges, ends included. */
+export function fillTriangle(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, x2: number, y2: number, pixel: Pixel): void {
+  let [upper, middle, lower] = [pointAt(x0, y0), pointAt(x1, y1), pointAt(x2, y2)];
+  if (upper.y > middle.y) [upper, middle] = [middle, upper];
+  if (middle.y > lower.y) [middle, lower] = [lower, middle];
+  if (upper.y > middle.y) [upper, middle] = [middle, upper];
+  if (upper.y === lower.y) {
+    fillSpan(canvas, Math.min(upper.x, middle.x, lower.x), Math.max(upper.x, middle.x, lower.x), upper.y, pixel);
+    return;
+  }
+  const last = Math.min(lower.y, canvas.top + canvas.height - 1);
+  for (let y = Math.max(upper.y, canvas.top); y <= last; y++) {
+    const bent = y < middle.y || middle.y === lower.y ? edgeX(upper, middle, y) : edgeX(middle, lower, y);
+    fillSpan(canvas, bent, edgeX(upper, lower, y), y, pixel);
+  }
+}
+
+function pointAt(x: number, y: number): Point {
+  return { x: int16(x), y: int16(y) };
+}
+
+function edgeX(upper: Point, lower: Point, y: number): number {
+  return upper.x + ((((lower.x - upper.x) * (y - upper.y)) / (lower.y - upper.y)) | 0);
+}
+
+function fillSpan(canvas: Canvas, x0: number, x1: number, y: number, pixel: Pixel): void {
+  canvas.fillRect(Math.min(x0, x1), y, Math.abs(x1 - x0) + 1, 1, pixel);
+}

@@ -1,0 +1,173 @@
+import { type Rgb565, swapBytes } from "./color.ts";
+import { DEFAULT_PALETTE, nearestIndex, type Palette } from "./palette.ts";
+import { SCREEN_WIDTH } from "./screen.ts";
+
+export enum PixelFormat {
+  rgb565,
+  /** High byte first, as the panel takes it. */
+  rgb565Swapped,
+  /** Two palette indices a byte, the left one in the high half. Rows are padded to whole bytes. */
+  indexed4,
+}
+
+/** A pixel as its surface stores it: RGB565 in either byte order, or an index. */
+export type Pixel = number;
+
+export const NO_KEY: Pixel = -1;
+
+/** The most pixels in one surface: 8192x8192, or 128 MB. */
+export const MAX_SURFACE_PIXELS: number = 1 << 26;
+
+/** From this many bytes on, the engine's own fill repays the cost of calling it. */
+const NATIVE_FILL_BYTES = 256;
+
+/** What shapes and text are drawn on. Both calls clip. */
+export interface Canvas {
+  readonly width: number;
+  readonly height: number;
+  /** The y of the first row. */
+  readonly top: number;
+  plot(x: number, y: number, pixel: Pixel): void;
+  fillRect(x: number, y: number, width: number, height: number, pixel: Pixel): void;
+}
+
+/** A rectangle of pixels in memory. Coordinates are cut to whole numbers, and NaN counts as 0. */
+export class Surface implements Canvas {
+  readonly pixels: Uint16Array | Uint8Array;
+  /** The same memory, for moving several pixels at once. */
+  readonly view: DataView;
+  /** Pixels from one row to the next. */
+  readonly stride: number;
+  /** Where the first row lies when the surface is drawn on: 0, or a slice's y. */
+  top = 0;
+  /** The pixel that is left out when the surface is blitted. */
+  key: Pixel = NO_KEY;
+  /** For the RGB565 formats, each pixel's opacity from 0 to 255. */
+  alpha: Uint8Array | undefined = undefined;
+  /** The colours of an indexed surface. */
+  palette: Palette = DEFAULT_PALETTE;
+
+  /** Uses `pixels` in place: a Uint8Array for `indexed4`, otherwise a Uint16Array. */
+  constructor(
+    readonly format: PixelFormat,
+    readonly width: number,
+    readonly height: number,
+    pixels?: Uint16Array | Uint8Array,
+  ) {
+    const length = pixelArrayLength(format, width, height);
+    const PixelArray = format === PixelFormat.indexed4 ? Uint8Array : Uint16Array;
+    this.pixels = pixels ?? new PixelArray(length);
+    if (this.pixels.BYTES_PER_ELEMENT !== PixelArray.BYTES_PER_ELEMENT || this.pixels.length < length) {
+      throw new RangeError(`A ${width}x${height} ${PixelFormat[format]} picture needs a ${PixelArray.name} of ${length}.`);
+    }
+    if (this.pixels.length > length) this.pixels = this.pixels.subarray(0, length);
+    this.view = new DataView(this.pixels.buffer, this.pixels.byteOffset, this.pixels.byteLength);
+    this.stride = format === PixelFormat.indexed4 ? width + (width & 1) : width;
+  }
+
+  /** The pixel that comes closest to a colour. */
+  encode(color: Rgb565): Pixel {
+    if (this.format === PixelFormat.indexed4) return nearestIndex(this.palette, color);
+    return this.format === PixelFormat.rgb565 ? color & 0xffff : swapBytes(color);
+  }
+
+  decode(pixel: Pixel): Rgb565 {
+    if (this.format === PixelFormat.indexed4) return this.palette[pixel] & 0xffff;
+    return this.format === PixelFormat.rgb565 ? pixel : swapBytes(pixel);
+  }
+
+  /** The pixel at `row * stride + column`. */
+  read(offset: number): Pixel {
+    if (this.format !== PixelFormat.indexed4) return this.view.getUint16(offset << 1, true);
+    return (this.view.getUint8(offset >> 1) >> (offset & 1 ? 0 : 4)) & 15;
+  }
+
+  write(offset: number, pixel: Pixel): void {
+    const { view } = this;
+    if (this.format !== PixelFormat.indexed4) {
+      view.setUint16(offset << 1, pixel, true);
+      return;
+    }
+    const shift = (~offset & 1) << 2;
+    view.setUint8(offset >> 1, (view.getUint8(offset >> 1) & (0xf0 >> shift)) | ((pixel & 15) << shift));
+  }
+
+  /** Gives 0 outside the surface. */
+  getPixel(x: number, y: number): Pixel {
+    const row = (y | 0) - this.top;
+    return this.holds(x | 0, row) ? this.read(row * this.stride + (x | 0)) : 0;
+  }
+
+  plot(x: number, y: number, pixel: Pixel): void {
+    const row = (y | 0) - this.top;
+    if (this.holds(x | 0, row)) this.write(row * this.stride + (x | 0), pixel);
+  }
+
+  fill(pixel: Pixel): void {
+    this.pixels.fill(this.format === PixelFormat.indexed4 ? (pixel & 15) * 0x11 : pixel);
+  }
+
+  /** An empty or inside-out rectangle draws nothing. */
+  fillRect(x: number, y: number, width: number, height: number, pixel: Pixel): void {
+    const left = Math.max(x | 0, 0);
+    const right = Math.min((x | 0) + (width | 0), this.width);
+    const firstRow = Math.max((y | 0) - this.top, 0);
+    const endRow = Math.min((y | 0) - this.top + (height | 0), this.height);
+    if (left >= right) return;
+    for (let row = firstRow; row < endRow; row++) this.fillRun(row * this.stride + left, row * this.stride + right, pixel);
+  }
+
+  /** Rows `firstRow` onward, as a surface that shares this one's memory. */
+  rows(firstRow: number, height: number): Surface {
+    const start = pixelArrayLength(this.format, this.width, firstRow);
+    const part = new Surface(this.format, this.width, height, this.pixels.subarray(start));
+    part.key = this.key;
+    part.alpha = this.alpha?.subarray(firstRow * this.stride, (firstRow + height) * this.stride);
+    part.palette = this.palette;
+    return part;
+  }
+
+  private holds(column: number, row: number): boolean {
+    return column >= 0 && column < this.width && row >= 0 && row < this.height;
+  }
+
+  private fillRun(start: number, end: number, pixel: Pixel): void {
+    const { view } = this;
+    const indexed = this.format === PixelFormat.indexed4;
+    if (indexed && start & 1) this.write(start, pixel);
+    if (indexed && end & 1) this.write(end - 1, pixel);
+    const pattern = indexed ? Math.imul(pixel & 15, 0x11111111) : Math.imul(pixel & 0xffff, 0x10001);
+    const endByte = indexed ? end >> 1 : end << 1;
+    let byte = indexed ? (start + 1) >> 1 : start << 1;
+    if (endByte - byte >= NATIVE_FILL_BYTES) {
+      this.pixels.fill(pattern, indexed ? byte : start, indexed ? endByte : end);
+      return;
+    }
+    for (; byte + 4 <= endByte; byte += 4) view.setInt32(byte, pattern, true);
+    for (; byte + 2 <= endByte; byte += 2) view.setInt16(byte, pattern, true);
+    if (byte < endByte) view.setInt8(byte, pattern);
+  }
+}
+
+/** How many bytes (`indexed4`) or 16-bit words hold a picture of this size. */
+export function pixelArrayLength(format: PixelFormat, width: number, height: number): number {
+  if (width !== width >>> 0 || height !== height >>> 0 || width * height > MAX_SURFACE_PIXELS) {
+    throw new RangeError(
+      `A picture's size must be whole numbers from 0, and ${MAX_SURFACE_PIXELS} pixels at most, not ${width}x${height}.`,
+    );
+  }
+  return (format === PixelFormat.indexed4 ? (width + 1) >> 1 : width) * height;
+}
+
+const sliceSurfaces = new WeakMap<Uint16Array, Surface>();
+
+/** A slice's buffer as a surface that takes screen coordinates. It is made once for each buffer. */
+export function sliceSurface(buffer: Uint16Array, sliceY: number): Surface {
+  let surface = sliceSurfaces.get(buffer);
+  if (!surface) {
+    surface = new Surface(PixelFormat.rgb565Swapped, SCREEN_WIDTH, Math.floor(buffer.length / SCREEN_WIDTH), buffer);
+    sliceSurfaces.set(buffer, surface);
+  }
+  surface.top = sliceY | 0;
+  return surface;
+}
