@@ -9,7 +9,14 @@ import { NO_KEY, PixelFormat, type Surface } from "./surface.ts";
 const NATIVE_COPY_PIXELS = 128;
 
 /** RGB565 onto RGB565, in either byte order. */
-export function copyColors(target: Surface, to: number, source: Surface, from: number, width: number, height: number): void {
+export function copyColors(
+  target: Surface,
+  to: number,
+  source: Surface,
+  from: number,
+  width: number,
+  height: number,
+): void {
   const { view: output, stride: targetStride } = target;
   const { view: input, stride: sourceStride, key } = source;
   const sameOrder = target.format === source.format;
@@ -40,7 +47,14 @@ export function copyColors(target: Surface, to: number, source: Surface, from: n
 const inks = new Uint16Array(PALETTE_SIZE);
 
 /** Indices onto RGB565, through the source's palette. */
-export function expandIndices(target: Surface, to: number, source: Surface, from: number, width: number, height: number): void {
+export function expandIndices(
+  target: Surface,
+  to: number,
+  source: Surface,
+  from: number,
+  width: number,
+  height: number,
+): void {
   const { view: output, stride: targetStride } = target;
   const { view: input, stride: sourceStride, key, palette } = source;
   const swapped = target.format === PixelFormat.rgb565Swapped;
@@ -67,7 +81,14 @@ export function expandIndices(target: Surface, to: number, source: Surface, from
 }
 
 /** Indices onto indices, eight at a time. */
-export function copyIndices(target: Surface, to: number, source: Surface, from: number, width: number, height: number): void {
+export function copyIndices(
+  target: Surface,
+  to: number,
+  source: Surface,
+  from: number,
+  width: number,
+  height: number,
+): void {
   const { view: output, stride: targetStride } = target;
   const { view: input, stride: sourceStride, key } = source;
   const lead = to & 1;

@@ -13,7 +13,7 @@ export function swapBytes(color: number): number {
 
 // Repeating a channel's top bits in its low ones takes full scale to 255.
 export function redOf(color: Rgb565): number {
-  return ((color >> 8) & 0xf8) | (color >> 13);
+  return ((color >> 8) & 0xf8) | ((color >> 13) & 0x07);
 }
 
 export function greenOf(color: Rgb565): number {

@@ -45,7 +45,12 @@ export function surfaceToBytes(surface: Surface, layout: ByteLayout): Uint8Array
 }
 
 /** An RGB565 picture from one index a pixel, into a palette of any length. */
-export function surfaceFromIndices(indices: ArrayLike<number>, palette: Palette, width: number, height: number): Surface {
+export function surfaceFromIndices(
+  indices: ArrayLike<number>,
+  palette: Palette,
+  width: number,
+  height: number,
+): Surface {
   const surface = new Surface(PixelFormat.rgb565, width, height);
   requireLength(indices, width * height, surface);
   for (let i = 0; i < width * height; i++) surface.write(i, palette[indices[i]]);

@@ -19,7 +19,12 @@ export function int16(value: number): number {
 /** Both ends are included, and either may come first. */
 export function drawLine(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, pixel: Pixel): void {
   const steep = Math.abs(int16(y1) - int16(y0)) > Math.abs(int16(x1) - int16(x0));
-  const [along0, across0, along1, across1] = [int16(steep ? y0 : x0), int16(steep ? x0 : y0), int16(steep ? y1 : x1), int16(steep ? x1 : y1)];
+  const [along0, across0, along1, across1] = [
+    int16(steep ? y0 : x0),
+    int16(steep ? x0 : y0),
+    int16(steep ? y1 : x1),
+    int16(steep ? x1 : y1),
+  ];
   const forward = along0 <= along1;
   const start = forward ? along0 : along1;
   const length = Math.abs(along1 - along0);
@@ -63,7 +68,15 @@ export function drawArcs(canvas: Canvas, x: number, y: number, radius: number, q
 }
 
 /** Halves of a disc, without its centre column, each made `stretch` rows taller. */
-export function fillArcs(canvas: Canvas, x: number, y: number, radius: number, halves: number, stretch: number, pixel: Pixel): void {
+export function fillArcs(
+  canvas: Canvas,
+  x: number,
+  y: number,
+  radius: number,
+  halves: number,
+  stretch: number,
+  pixel: Pixel,
+): void {
   const centerX = int16(x);
   const centerY = int16(y);
   walkArc(int16(radius), (dx, dy) => {
@@ -89,7 +102,16 @@ interface Point {
 }
 
 /** Fills each row between the triangle's edges, ends included. */
-export function fillTriangle(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, x2: number, y2: number, pixel: Pixel): void {
+export function fillTriangle(
+  canvas: Canvas,
+  x0: number,
+  y0: number,
+  x1: number,
+  y1: number,
+  x2: number,
+  y2: number,
+  pixel: Pixel,
+): void {
   let [upper, middle, lower] = [pointAt(x0, y0), pointAt(x1, y1), pointAt(x2, y2)];
   if (upper.y > middle.y) [upper, middle] = [middle, upper];
   if (middle.y > lower.y) [middle, lower] = [lower, middle];

@@ -58,7 +58,9 @@ export class Surface implements Canvas {
     const PixelArray = format === PixelFormat.indexed4 ? Uint8Array : Uint16Array;
     this.pixels = pixels ?? new PixelArray(length);
     if (this.pixels.BYTES_PER_ELEMENT !== PixelArray.BYTES_PER_ELEMENT || this.pixels.length < length) {
-      throw new RangeError(`A ${width}x${height} ${PixelFormat[format]} picture needs a ${PixelArray.name} of ${length}.`);
+      throw new RangeError(
+        `A ${width}x${height} ${PixelFormat[format]} picture needs a ${PixelArray.name} of ${length}.`,
+      );
     }
     if (this.pixels.length > length) this.pixels = this.pixels.subarray(0, length);
     this.view = new DataView(this.pixels.buffer, this.pixels.byteOffset, this.pixels.byteLength);
@@ -114,7 +116,8 @@ export class Surface implements Canvas {
     const firstRow = Math.max((y | 0) - this.top, 0);
     const endRow = Math.min((y | 0) - this.top + (height | 0), this.height);
     if (left >= right) return;
-    for (let row = firstRow; row < endRow; row++) this.fillRun(row * this.stride + left, row * this.stride + right, pixel);
+    for (let row = firstRow; row < endRow; row++)
+      this.fillRun(row * this.stride + left, row * this.stride + right, pixel);
   }
 
   /** Rows `firstRow` onward, as a surface that shares this one's memory. */
