@@ -1,9 +1,10 @@
 import type { Random } from "../../core/random.ts";
 import type { CartBoard } from "./cart-board.ts";
 import { createConsole } from "./cart-console.ts";
+import { createDate } from "./cart-date.ts";
 import type { Gamebuino } from "./gamebuino.ts";
 import * as gbmeta from "./index.ts";
-import { PORTABLE_MATH } from "./portable-math.ts";
+import { PORTABLE_MATH } from "./math/portable-math.ts";
 import type { SCOPE_NAMES } from "./scope-names.ts";
 
 /** What a cart exports. */
@@ -54,12 +55,4 @@ function requireModule(name: string): object {
 
 function refuseTimer(): never {
   throw new Error("A cart has no timers, since they follow the wall clock. Count gb.frameCount or gb.millis().");
-}
-
-function createDate(now: () => number): DateConstructor {
-  return new Proxy(Date, {
-    construct: (date, values, target) => Reflect.construct(date, values.length > 0 ? values : [now()], target),
-    apply: () => new Date(now()).toUTCString(),
-    get: (date, name) => (name === "now" ? now : Reflect.get(date, name)),
-  });
 }

@@ -14,3 +14,8 @@ export function startCart(cart: CartModule, options?: MachineOptions) {
 export async function openPath(game: string) {
   return openGame(await loadBundle(locateGame(game)));
 }
+
+/** A machine for a `loop` that has the panel to itself. */
+export function startTftCart(loop: CartModule["loop"], options?: MachineOptions) {
+  return startCart({ setup: (gb) => gb.display?.init(0, 0, 0), loop }, options);
+}

@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { posix, sep } from "node:path";
+import { transformSync } from "esbuild";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+
+const PURE = ["core", "board", "cart", "firmware", "playback"];
+const MAY_IMPORT = {
+  core: [],
+  board: ["core"],
+  cart: ["core", "board"],
+  firmware: ["core", "board"],
+  playback: ["core", "board", "cart", "firmware"],
+  snapshot: PURE,
+  node: [...PURE, "snapshot"],
+  browser: [...PURE, "snapshot"],
+};
+/** Globals of Node, the DOM and the wall clock. */
+const HOST_GLOBALS = [
+  ..."process Buffer require window document navigator self fetch localStorage indexedDB crypto console".split(" "),
+  ..."setTimeout setInterval requestAnimationFrame performance Date.now Math.random".split(" "),
+];
+
+function sources(folder: string) {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => posix.join(folder, ...name.split(sep)));
+}
+
+function layerOf(path: string) {
+  const [top, second] = path.split("/");
+  return top === "emulator" ? second : top;
+}
+
+/** Type imports count too, so this reads the text rather than a bundle. */
+function importsOf(path: string) {
+  const pattern = /^(?:import|export)\b[^;"'`(=]*["']([^"']+)["']|\bimport\(["']([^"']+)["']\)/gm;
+  return [...readFileSync(path, "utf8").matchAll(pattern)].map((match) => match[1] ?? match[2]);
+}
+
+const resolveImport = (path: string, name: string) => posix.join(posix.dirname(path), name);
+
+for (const [layer, allowed] of Object.entries(MAY_IMPORT)) {
+  const files = sources(layer === "core" ? layer : `emulator/${layer}`);
+
+  test(`${layer} imports from ${allowed.join(", ") || "no other layer"}`, () => {
+    assert.ok(files.length > 0);
+    const isAllowed = (path: string, name: string) => {
+      if (!name.startsWith(".")) return name !== "gbmeta" && (layer === "node" || !isBuiltin(name));
+      return [layer, ...allowed, "package.json"].includes(layerOf(resolveImport(path, name)));
+    };
+    const wrong = files.flatMap((path) =>
+      importsOf(path).flatMap((name) => (isAllowed(path, name) ? [] : [`${path}: ${name}`])),
+    );
+    assert.equal(wrong, []);
+  });
+
+  if (!PURE.includes(layer)) continue;
+  test(`${layer} touches neither Node, the DOM nor the wall clock`, () => {
+    // esbuild replaces only true globals, so a local or a property of the same name does not count.
+    const define = Object.fromEntries(HOST_GLOBALS.map((name) => [name, "HOST_GLOBAL"]));
+    const usesHost = (path: string) =>
+      transformSync(readFileSync(path, "utf8"), { loader: "ts", define }).code.includes("HOST_GLOBAL");
+    assert.equal(files.filter(usesHost), []);
+  });
+}
+
+test('carts import only "gbmeta" and the files of carts', () => {
+  const wrong = sources("carts").flatMap((path) =>
+    importsOf(path).filter(
+      (name) => name !== "gbmeta" && !(name.startsWith(".") && layerOf(resolveImport(path, name)) === "carts"),
+    ),
+  );
+  assert.equal(wrong, []);
+});
+
+test.run();
