@@ -25,8 +25,7 @@ export class Camera implements Point {
   }
 }
 
-// In this order, a world smaller than the view gives 0, and so does NaN.
+// In this order, a world smaller than the view gives 0.
 function followAxis(target: number, view: number, world: number): number {
-  const start = Math.min(Math.floor(target - view / 2), world - view);
-  return start > 0 ? start : 0;
+  return Math.max(Math.min(Math.floor(target - view / 2), world - view), 0) || 0;
 }

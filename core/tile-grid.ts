@@ -74,12 +74,6 @@ export class TileGrid {
     return index < 0 ? NO_TILE : this.read(index);
   }
 
-  /** A cell's index, or -1 outside the grid. */
-  indexAt(column: number, row: number): number {
-    const inside = column >= 0 && column < this.columns && row >= 0 && row < this.rows;
-    return inside ? (row | 0) * this.columns + (column | 0) : -1;
-  }
-
   getTileType(index: number): number {
     this.checkIndex(index);
     return this.read(index);
@@ -96,8 +90,22 @@ export class TileGrid {
     else data[index >> 1] = (data[index >> 1] & 0x0f) | (type << 4);
   }
 
+  /** `updateTileType` by column and row. */
+  setTypeAt(column: number, row: number, type: number): void {
+    const index = this.indexAt(column, row);
+    if (index < 0)
+      throw new RangeError(`Cell (${column}, ${row}) is outside a grid of ${this.columns} by ${this.rows}.`);
+    this.updateTileType(index, type);
+  }
+
   copy(): TileGrid {
     return new TileGrid(this, this.data);
+  }
+
+  /** A cell's index, or -1 outside the grid. */
+  private indexAt(column: number, row: number): number {
+    const inside = column >= 0 && column < this.columns && row >= 0 && row < this.rows;
+    return inside ? (row | 0) * this.columns + (column | 0) : -1;
   }
 
   private read(index: number): number {

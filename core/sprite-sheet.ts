@@ -1,0 +1,94 @@
+import type { Blend } from "./blend.ts";
+import { blit } from "./blit.ts";
+import { PALETTE_SIZE } from "./palette.ts";
+import { type Picture, surfaceOf } from "./picture.ts";
+import { cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
+import { PixelFormat, Surface } from "./surface.ts";
+
+const FLIP_COUNT = 8;
+
+export interface SheetLayout {
+  /** A frame's size. By default it is the picture's. */
+  width?: number;
+  height?: number;
+  /** Pixels before the first frame, on both axes. */
+  margin?: number;
+  /** Pixels between frames. */
+  spacing?: number;
+}
+
+/**
+ * A picture cut into frames, numbered from 0, row by row. It works on a copy of the picture.
+ * A frame is flipped and converted to its target's format when it is first drawn, and kept that way.
+ */
+export class SpriteSheet {
+  readonly width: number;
+  readonly height: number;
+  readonly frameCount: number;
+  private readonly original: Surface;
+  private readonly source: Surface;
+  private readonly columns: number;
+  private readonly margin: number;
+  private readonly spacing: number;
+  /** For each target format, by frame and flip. */
+  private readonly fitted: (Surface | null)[][] = [[], [], []];
+  /** The palette that the indexed frames were matched to. */
+  private readonly matchedColors = new Uint16Array(PALETTE_SIZE);
+
+  constructor(picture: Picture, layout: SheetLayout = {}) {
+    const original = surfaceOf(picture);
+    const { width = original.width, height = original.height, margin = 0, spacing = 0 } = layout;
+    const columns = Math.floor((original.width - margin + spacing) / (width + spacing));
+    const rows = Math.floor((original.height - margin + spacing) / (height + spacing));
+    if (![width - 1, height - 1, margin, spacing, columns - 1, rows - 1].every((size) => size === size >>> 0)) {
+      throw new RangeError(
+        `A ${original.width}x${original.height} picture cannot be cut into frames of ${width}x${height} ` +
+          `with a margin of ${margin} and a spacing of ${spacing}.`,
+      );
+    }
+    this.width = width;
+    this.height = height;
+    this.frameCount = columns * rows;
+    this.columns = columns;
+    this.margin = margin;
+    this.spacing = spacing;
+    this.original = original;
+    this.source = new Surface(original.format, original.width, original.height, original.pixels.slice());
+    this.source.key = original.key;
+    this.source.alpha = original.alpha?.slice();
+  }
+
+  /** Draws a frame with its top left corner at (x, y). A frame that the sheet lacks draws nothing. */
+  draw(target: Picture, x: number, y: number, frame: number = 0, flip: Flip = Flip.none, blend?: Blend): void {
+    const surface = surfaceOf(target);
+    const picture = this.frameFor(surface, frame, flip);
+    if (picture) blit(surface, x, y, picture, 0, 0, picture.width, picture.height, blend);
+  }
+
+  /** A frame, ready to blit on `target`; null if there is nothing to draw. */
+  frameFor(target: Surface, frame: number, flip: Flip): Surface | null {
+    if (!(frame >= 0 && frame < this.frameCount)) return null;
+    if (target.format === PixelFormat.indexed4) this.matchPalette(target);
+    const fitted = this.fitted[target.format];
+    const slot = (frame | 0) * FLIP_COUNT + (flip & (FLIP_COUNT - 1));
+    if (fitted[slot] === undefined) fitted[slot] = fitFrame(this.cut(frame | 0, flip), target);
+    const picture = fitted[slot];
+    if (picture) picture.palette = this.original.palette;
+    return picture;
+  }
+
+  private cut(frame: number, flip: Flip): Surface {
+    const { width, height, columns, margin, spacing } = this;
+    const left = margin + (frame % columns) * (width + spacing);
+    const top = margin + Math.floor(frame / columns) * (height + spacing);
+    return cutFrame(this.source, left, top, width, height, flip);
+  }
+
+  private matchPalette({ palette }: Surface): void {
+    for (let index = 0; index < PALETTE_SIZE; index++) {
+      if (this.matchedColors[index] === (palette[index] & 0xffff)) continue;
+      this.matchedColors[index] = palette[index];
+      this.fitted[PixelFormat.indexed4] = [];
+    }
+  }
+}
