@@ -1,6 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { recordError } from "../../board/errors.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
+import { refuseHugeArrays } from "../../playback/array-guard.ts";
 import { Pulse, type WorkerMessage } from "./protocol.ts";
 
 export interface JobContext<Note> {
@@ -14,6 +15,7 @@ export interface JobContext<Note> {
 export function serveJobs<Job, Result, Note = never>(
   handle: (job: Job, context: JobContext<Note>) => Result | Promise<Result>,
 ): void {
+  refuseHugeArrays();
   const pulse: Int32Array = workerData;
   const send = (message: WorkerMessage<Result, Note>): void => parentPort?.postMessage(message);
   const context: JobContext<Note> = {

@@ -65,6 +65,7 @@ for (const [problem, source, status, message] of [
     1,
     /cart\.ts:2/,
   ],
+  ["a billion elements at once", "export const loop = () => new Array(1e9).fill(1);", 1, /frame 1: .*out of memory/],
   ["endless recursion", "export function loop(gb) { loop(gb); }", 1, /frame 1: RangeError.*\n.*cart\.ts:1/],
   [
     "runaway typed arrays",
