@@ -1,0 +1,47 @@
+import type { z } from "zod";
+import { InputError, messageOf } from "../../../board/errors.ts";
+import { fileError, readUserText } from "../../files.ts";
+import { xmlToJson } from "./xml-to-json.ts";
+
+/** Room for the largest layer as CSV. */
+const MAX_FILE_MIB = 64;
+/** XML elements, or JSON objects and lists. Each costs far more memory than its few bytes of text. */
+const MAX_ELEMENTS = 500_000;
+
+/** Runs `work`, and names `path` in any error that does not name a file yet. */
+export async function blaming<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? error : fileError("read", path, messageOf(error).replace(/\.$/, ""));
+  }
+}
+
+/** Reads a map or tile set in either of Tiled's syntaxes, whatever its extension, into the shape of its JSON. */
+export function readDocument(path: string): unknown {
+  const text = readUserText(path, MAX_FILE_MIB).trim();
+  const isXml = text.startsWith("<");
+  checkElementCount(text, isXml ? /</g : /[[{]/g);
+  try {
+    return isXml ? xmlToJson(text) : JSON.parse(text);
+  } catch (error) {
+    const cause = error instanceof RangeError ? "it is nested too deeply" : messageOf(error).split("\n")[0];
+    throw new Error(`it is not valid ${isXml ? "XML" : "JSON"}: ${cause}. Save it again from Tiled`);
+  }
+}
+
+function checkElementCount(text: string, opening: RegExp): void {
+  for (let count = 0; opening.test(text); count++) {
+    if (count < MAX_ELEMENTS) continue;
+    throw new Error(`it has more than the limit of ${MAX_ELEMENTS} elements. Save its layers as CSV or Base64`);
+  }
+}
+
+/** `value` as the schema describes it; `what` names it if it is not. */
+export function check<Shape>(schema: z.ZodType<Shape>, value: unknown, what: string): Shape {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  const problem = path.length > 0 ? `has no usable "${path.join(".")}"` : "is not as Tiled writes it";
+  throw new Error(`${what} ${problem} (${message.replace("Invalid input: ", "")})`);
+}

@@ -1,0 +1,84 @@
+import { parseXml, XmlElement } from "@rgrove/parse-xml";
+
+type Json = Record<string, unknown>;
+
+const LAYER_TYPES = new Map([
+  ["layer", "tilelayer"],
+  ["objectgroup", "objectgroup"],
+  ["imagelayer", "imagelayer"],
+  ["group", "group"],
+]);
+
+/** Rewrites a `.tmx` or `.tsx` as Tiled's JSON would have it, so that one reader serves both. Numbers stay text. */
+export function xmlToJson(text: string): Json {
+  const root = parseXml(text).root as XmlElement;
+  if (root.name === "tileset") return convertTileSet(root);
+  return { ...common(root), tilesets: children(root, "tileset").map(convertTileSet), layers: convertLayers(root) };
+}
+
+function children(parent: XmlElement | undefined, name?: string): XmlElement[] {
+  const elements = parent?.children.filter((child) => child instanceof XmlElement) ?? [];
+  return name ? elements.filter((element) => element.name === name) : elements;
+}
+
+function child(parent: XmlElement, name: string): XmlElement | undefined {
+  return children(parent, name)[0];
+}
+
+function common(element: XmlElement): Json {
+  return { ...element.attributes, properties: convertProperties(element) };
+}
+
+function convertProperties(owner: XmlElement): { name: string; value: unknown }[] {
+  return children(child(owner, "properties"), "property").map((property) => ({
+    name: property.attributes.name,
+    value: convertValue(property),
+  }));
+}
+
+function convertValue(property: XmlElement): unknown {
+  // Text of several lines is the element's contents.
+  const { type, value = property.text } = property.attributes;
+  if (type === "class") return Object.fromEntries(convertProperties(property).map(({ name, value }) => [name, value]));
+  if (type === "bool") return value === "true";
+  return ["int", "float", "object"].includes(type) ? Number(value) : value;
+}
+
+function convertTileSet(tileSet: XmlElement): Json {
+  const image = child(tileSet, "image")?.attributes;
+  const offset = child(tileSet, "tileoffset")?.attributes;
+  const tiles = children(tileSet, "tile").map((tile) => ({
+    ...common(tile),
+    image: child(tile, "image")?.attributes.source,
+    animation: children(child(tile, "animation"), "frame").map((frame) => frame.attributes),
+  }));
+  return { ...common(tileSet), image: image?.source, transparentcolor: image?.trans, tileoffset: offset, tiles };
+}
+
+function convertLayers(parent: XmlElement): Json[] {
+  return children(parent)
+    .filter(({ name }) => LAYER_TYPES.has(name))
+    .map((layer) => ({
+      ...common(layer),
+      ...convertData(child(layer, "data")),
+      type: LAYER_TYPES.get(layer.name),
+      objects: children(layer, "object").map(convertObject),
+      layers: convertLayers(layer),
+    }));
+}
+
+function convertData(data: XmlElement | undefined): Json {
+  if (!data) return {};
+  if (data.attributes.encoding) return { ...data.attributes, data: data.text };
+  return { data: children(data, "tile").map(({ attributes }) => Number(attributes.gid ?? 0)) };
+}
+
+function convertObject(object: XmlElement): Json {
+  const points = (shape: string): Json[] | undefined =>
+    child(object, shape)
+      ?.attributes.points?.trim()
+      .split(/\s+/)
+      .map((pair) => pair.split(","))
+      .map(([x, y]) => ({ x, y }));
+  return { ...common(object), polygon: points("polygon"), polyline: points("polyline") };
+}
