@@ -43,7 +43,10 @@ export function assetPlugin(sources: Set<string>): Plugin {
         namespace: "bytes",
         pluginData: (pluginData as AssetCode).bytes.get(path),
       }));
-      build.onLoad({ filter: /./, namespace: "bytes" }, ({ pluginData }) => ({ contents: pluginData, loader: "binary" }));
+      build.onLoad({ filter: /./, namespace: "bytes" }, ({ pluginData }) => ({
+        contents: pluginData,
+        loader: "binary",
+      }));
     },
   };
 }
@@ -56,7 +59,8 @@ async function loadFile({ path, with: attributes }: OnLoadArgs, sources: Set<str
   try {
     return { contents: code.module(await importer({ path, attributes, code, sources })), pluginData: code };
   } catch (error) {
-    const text = error instanceof InputError ? error.message : `Cannot import ${displayPath(path)}. ${messageOf(error)}`;
+    const text =
+      error instanceof InputError ? error.message : `Cannot import ${displayPath(path)}. ${messageOf(error)}`;
     return { errors: [{ text }] };
   }
 }

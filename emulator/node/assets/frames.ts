@@ -52,7 +52,10 @@ export interface FrameOptions {
 }
 
 /** A picture in RGB565 with its frames stacked. */
-export function cutFrames(picture: RgbaImage, { frame, transparent }: FrameOptions): { surface: Surface; count: number } {
+export function cutFrames(
+  picture: RgbaImage,
+  { frame, transparent }: FrameOptions,
+): { surface: Surface; count: number } {
   if (transparent !== undefined) makeTransparent(picture, transparent);
   if (frame === undefined) return { surface: toSurface(picture), count: 1 };
   const size = parseSize(frame);

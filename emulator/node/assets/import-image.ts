@@ -1,6 +1,6 @@
 import type { AssetImport } from "./asset-plugin.ts";
-import { readImage } from "./read-image.ts";
 import { cutFrames } from "./frames.ts";
+import { readImage } from "./read-image.ts";
 
 /** The expression for an `Image` of a PNG or BMP. */
 export async function importImage({ path, attributes, code }: AssetImport): Promise<{ default: string }> {

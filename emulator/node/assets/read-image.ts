@@ -29,5 +29,9 @@ async function decodePng(file: Buffer): Promise<RgbaImage> {
 }
 
 function explainDamage(error: unknown): never {
-  throw new Error(`the PNG is damaged (${messageOf(error).split("\n")[0].replace(/[:\s]+$/, "")}). Save it again`);
+  throw new Error(
+    `the PNG is damaged (${messageOf(error)
+      .split("\n")[0]
+      .replace(/[:\s]+$/, "")}). Save it again`,
+  );
 }

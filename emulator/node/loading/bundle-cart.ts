@@ -4,6 +4,7 @@ import { InputError } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
 import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
+import { assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files.ts";
 import type { GameLocation } from "./locate-game.ts";
 
@@ -15,7 +16,7 @@ export interface BundledCart {
   sources: string[];
 }
 
-/** A cart that does not compile. `sources` are the files at fault. */
+/** A cart that does not compile. `sources` are the files that the build read or missed. */
 export class CartBuildError extends InputError {
   constructor(
     message: string,
@@ -27,7 +28,8 @@ export class CartBuildError extends InputError {
 
 /** Bundles a cart and its imports into a `CartFactory`. `"gbmeta"` is left for the machine to supply. */
 export async function bundleCart({ name, path }: GameLocation, { minify = false } = {}): Promise<BundledCart> {
-  const { outputFiles, metafile } = await build({
+  const sources = new Set<string>();
+  const { outputFiles } = await build({
     entryPoints: [path],
     outfile: "cart.js",
     absWorkingDir: process.cwd(),
@@ -43,20 +45,19 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
     loader: { ".TS": "ts", ".JS": "js", ".JSON": "json" },
     minify,
     sourcemap: "external",
-    metafile: true,
+    plugins: [assetPlugin(sources)],
     logLevel: "silent",
-  }).catch(explainFailure);
+  }).catch((failure) => explainFailure(failure, [...sources]));
   const output = (extension: string): string => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
   return {
     bundle: { kind: "cart", name, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },
-    sources: Object.keys(metafile.inputs).map((input) => resolve(input)),
+    sources: [...sources],
   };
 }
 
-function explainFailure(failure: BuildFailure): never {
+function explainFailure(failure: BuildFailure, sources: string[]): never {
   if (!failure.errors) throw failure;
   const messages = failure.errors.slice(0, MAX_ERRORS_SHOWN).map(describeError);
-  const sources = failure.errors.flatMap(({ location }) => (location ? [resolve(location.file)] : []));
   throw new CartBuildError(messages.join("\n"), sources);
 }
 

@@ -88,7 +88,11 @@ export function toObjects(layer: TiledLayer, tiles: MapTiles): MapObject[] {
       tile,
       flip: gid ? flipOf(gid) : undefined,
       points: object.polygon ?? object.polyline,
-      properties: { ...(object.rotation && { rotation: object.rotation }), ...inherited?.properties, ...object.properties },
+      properties: {
+        ...(object.rotation && { rotation: object.rotation }),
+        ...inherited?.properties,
+        ...object.properties,
+      },
     };
   });
 }

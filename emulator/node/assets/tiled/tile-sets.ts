@@ -55,7 +55,8 @@ export class MapTiles {
   private async addSheet(path: string, firstType: number, layout: SheetLayout, transparent?: string): Promise<void> {
     const image = await readImage(path);
     this.pixelCount += image.width * image.height;
-    if (this.pixelCount > MAX_IMAGE_PIXELS) throw new Error("its tile sets are over the limit of 4096x4096 pixels in all");
+    if (this.pixelCount > MAX_IMAGE_PIXELS)
+      throw new Error("its tile sets are over the limit of 4096x4096 pixels in all");
     const { surface } = cutFrames(image, { transparent });
     const endType = firstType + new SpriteSheet(surface, layout).frameCount;
     if (endType > MAX_TYPE + 1) throw new Error(`its tiles' numbers go past the limit of ${MAX_TYPE}`);
@@ -78,5 +79,6 @@ function checkSupported({ name, image, tiles, tileoffset, tilerendersize }: Tile
   if (!image && !tiles.some((tile) => tile.image)) refuse("names no image file. Give it a PNG or a BMP");
   if (tileoffset.x || tileoffset.y) refuse("has a drawing offset, which is not supported. Offset the layer instead");
   if (tilerendersize === "grid") refuse("scales its tiles, which is not supported. Set Tile Render Size to Tile Size");
-  if (tiles.some(({ x }) => x !== undefined)) refuse("uses part of an image as a tile, which is not supported. Crop it");
+  if (tiles.some(({ x }) => x !== undefined))
+    refuse("uses part of an image as a tile, which is not supported. Crop it");
 }
