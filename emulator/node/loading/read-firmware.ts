@@ -1,6 +1,13 @@
+import { statSync } from "node:fs";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
-import { readUserFile } from "../files.ts";
+import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
+import { belongsToGame } from "../../firmware/loading/folder-entries.ts";
+import { displayPath } from "../files.ts";
+import { listFolder, readCardFile } from "./list-folder.ts";
 
+/** Reads a `.bin`, a zip or a folder. */
 export function readFirmware(path: string): FirmwareBundle {
-  return { kind: "firmware", name: path, image: readUserFile(path, 1), files: new Map() };
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (isFolder) return bundleFolder(displayPath(path), listFolder(path, belongsToGame));
+  return bundleFile(displayPath(path), readCardFile(path));
 }

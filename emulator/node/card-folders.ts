@@ -1,0 +1,92 @@
+/** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { type CardFiles, type CardOverlay, foldPath, isCardName, mergeOverlays } from "../board/card.ts";
+import { InputError } from "../board/errors.ts";
+import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
+import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
+import { displayPath, isInside, readUserText, writeAtomically } from "./files.ts";
+import { listFolder } from "./loading/list-folder.ts";
+
+/** In a save folder: the paths that the game has deleted, one a line. A file that is there counts for more. */
+const DELETED_LIST = ".gbmeta-deleted";
+const MAX_LIST_MIB = 16;
+
+export interface CardFolders {
+  sd?: string;
+  saveDir?: string;
+}
+
+/** What to lay over the game's own files. Each folder stands for the card's root; the save folder need not exist. */
+export function readCardFolders({ sd, saveDir }: CardFolders): CardOverlay {
+  const folders = saveDir !== undefined && existsSync(saveDir) ? [sd, saveDir] : [sd];
+  return mergeOverlays(...folders.map((folder) => (folder === undefined ? undefined : readOverlay(folder))));
+}
+
+/** Refuses a save folder through which a game could change a folder that its card is read from. */
+export function checkSaveDir(saveDir: string, source: string): void {
+  const [saves, original] = [saveDir, source].map(realPath);
+  if (!isInside(saves, original) && !isInside(original, saves)) return;
+  throw new InputError(
+    `--save-dir ${displayPath(saveDir)} overlaps ${displayPath(source)}, which a game must not change. ` +
+      "Keep the saves in a folder of their own, outside it.",
+  );
+}
+
+/** Each file is replaced in one step, and nothing is deleted until the files that may stand in for it are there. */
+export function writeSaveDir(saveDir: string, changes: CardOverlay): void {
+  const safe = [...changes].filter(([path]) => path.split("/").every((name) => isCardName(name) && isData(name)));
+  const written = new Map(safe.filter((change): change is [string, Uint8Array] => change[1] !== null));
+  const deleted = safe.map(([path]) => path).filter((path) => !written.has(path));
+  const folder = new CaseBlindFolder(saveDir);
+  deleteFiles(folder, findInTheWay(deleted, written));
+  const failures: unknown[] = [];
+  for (const [path, bytes] of written) {
+    try {
+      writeAtomically(folder.locate(path), bytes);
+    } catch (error) {
+      // One name that the host refuses must not cost the other saves.
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  deleteFiles(folder, deleted);
+}
+
+function isData(name: string): boolean {
+  return belongsOnCard(name) && foldPath(name) !== DELETED_LIST;
+}
+
+function readOverlay(folder: string): CardOverlay {
+  const files = readEntries(displayPath(folder), listFolder(folder, isData));
+  return mergeOverlays(new Map(readDeletedList(folder).map((path) => [path, null])), files);
+}
+
+function readDeletedList(folder: string): string[] {
+  const file = join(folder, DELETED_LIST);
+  const lines = existsSync(file) ? readUserText(file, MAX_LIST_MIB).split(/[\r\n]/) : [];
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
+
+function deleteFiles(folder: CaseBlindFolder, deleted: readonly string[]): void {
+  if (deleted.length === 0) return;
+  const list = mergeOverlays(new Map([...readDeletedList(folder.root), ...deleted].map((path) => [path, null])));
+  writeAtomically(join(folder.root, DELETED_LIST), `${[...list.keys()].join("\n")}\n`);
+  for (const path of deleted) folder.remove(path);
+}
+
+/** The deleted files that stand where a new file needs a folder, or in a folder where it needs to be. */
+function findInTheWay(deleted: readonly string[], written: CardFiles): string[] {
+  const files = new Set([...written.keys()].map(foldPath));
+  const folders = new Set([...files].flatMap(foldersAbove));
+  return deleted.filter((path) => {
+    return folders.has(foldPath(path)) || foldersAbove(foldPath(path)).some((above) => files.has(above));
+  });
+}
+
+/** With links resolved as far as the path exists. */
+function realPath(path: string): string {
+  const full = resolve(path);
+  if (existsSync(full)) return realpathSync.native(full);
+  return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
+}
