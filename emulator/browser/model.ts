@@ -1,0 +1,7 @@
+/** State that elements show. */
+export class Model extends EventTarget {
+  /** Sends a `change` event, to have them look again. */
+  changed(): void {
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,137 @@
+import type { CardOverlay } from "../board/card.ts";
+import { messageOf } from "../board/errors.ts";
+import type { GameBundle } from "../board/game-bundle.ts";
+import { GameThread } from "./game-thread.ts";
+import { HeldButtons } from "./input/held-buttons.ts";
+import { Model } from "./model.ts";
+import { GameSaves } from "./saves/game-saves.ts";
+import { SoundOutput } from "./sound/sound-output.ts";
+import type { Picture, Report } from "./worker/protocol.ts";
+
+export interface PlayerOptions {
+  /** The script of a worker that runs this player's kinds of game. */
+  workerSource: string;
+  /** Called before a game starts from its beginning. */
+  onStart?(seed: number, card: CardOverlay): void;
+  onReport?(report: Report): void;
+}
+
+/** One game being played: its thread, buttons, sound and saves. */
+export class Player extends Model {
+  readonly buttons = new HeldButtons((buttons) => {
+    this.send("hold", buttons);
+    this.changed();
+  });
+  readonly sound = new SoundOutput();
+  bundle: GameBundle | undefined;
+  saves: GameSaves | undefined;
+  /** Without one, each start draws its own. */
+  seed: number | undefined;
+  picture: Picture | undefined;
+  /** Shown in place of the picture, while the studio looks into the past. */
+  still: Uint16Array | undefined;
+  paused = false;
+  speed = 1;
+  /** Why the game has stopped, or never started. */
+  failure: string | undefined;
+  /** Something that the user should know, while the game goes on. */
+  notice: string | undefined;
+  /** Absent before the first start, and after a game has hung. */
+  thread: GameThread | undefined;
+  /** Stands for the start that is under way. A later one takes its place. */
+  private launching: object | undefined;
+
+  constructor(private readonly options: PlayerOptions) {
+    super();
+  }
+
+  /** Starts a game with the saves that are kept under `saveKey`. */
+  load(bundle: GameBundle, saveKey: string = bundle.name): Promise<void> {
+    // A thread of its own, so that nothing late from the last game is taken for this one's.
+    this.stop();
+    this.picture = undefined;
+    this.saves?.close();
+    this.saves = new GameSaves(saveKey, (notice) => this.tell(notice));
+    this.bundle = bundle;
+    return this.restart();
+  }
+
+  async restart(): Promise<void> {
+    const { bundle, saves } = this;
+    if (!bundle || !saves) return;
+    this.paused = false;
+    await this.launch(async (thread, superseded) => {
+      // Once this is answered, the last run's final save is in.
+      await thread.call("setSpeed", 0);
+      const card = await saves.readCard();
+      if (superseded()) return;
+      const seed = this.seed ?? crypto.getRandomValues(new Uint32Array(1))[0];
+      this.options.onStart?.(seed, card);
+      await thread.call("start", bundle, seed, card);
+    });
+  }
+
+  /** Has `start` put a game into the thread, and then lets it run. */
+  async launch(start: (thread: GameThread, superseded: () => boolean) => Promise<void>): Promise<void> {
+    const launching = {};
+    const superseded = (): boolean => this.launching !== launching;
+    this.launching = launching;
+    this.failure = this.still = undefined;
+    try {
+      this.thread ??= this.createThread();
+      this.send("hold", this.buttons.held);
+      await start(this.thread, superseded);
+    } catch (error) {
+      if (!superseded()) this.failure ??= messageOf(error);
+    }
+    if (superseded()) return;
+    this.launching = undefined;
+    this.keepPace();
+  }
+
+  setPaused(paused: boolean): void {
+    this.paused = paused;
+    this.keepPace();
+  }
+
+  /** Tells the thread how fast to run. A hidden tab's game waits for its player. */
+  keepPace(): void {
+    if (!this.paused) this.still = undefined;
+    if (!this.launching) this.send("setSpeed", this.paused || this.failure || document.hidden ? 0 : this.speed);
+    this.changed();
+  }
+
+  tell(notice: string | undefined): void {
+    this.notice = notice;
+    this.changed();
+  }
+
+  /** Ends the game and frees its thread. `failure` is shown in its place. */
+  stop(failure?: string): void {
+    this.thread?.stop();
+    this.thread = this.launching = undefined;
+    this.failure = failure;
+    this.changed();
+  }
+
+  private createThread(): GameThread {
+    return new GameThread(this.options.workerSource, {
+      onReport: (report) => this.receive(report),
+      onLost: (problem) => this.stop(`${this.bundle?.name} ${problem}`),
+    });
+  }
+
+  private receive(report: Report): void {
+    if (report.type === "picture") this.picture = report.picture;
+    else if (report.type === "failure") this.failure = report.message;
+    else if (report.type === "sound") this.sound.play(report.samples);
+    else if (report.type === "saved") void this.saves?.write(report.writes, report.branched);
+    this.options.onReport?.(report);
+    if (report.type === "picture" || report.type === "failure") this.changed();
+  }
+
+  /** For commands that fail only if the thread is stopped, which is reported already. */
+  private send(name: "hold" | "setSpeed", value: number): void {
+    this.thread?.call(name, value).catch(() => {});
+  }
+}

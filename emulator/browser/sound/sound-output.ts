@@ -1,0 +1,35 @@
+/// <reference path="../inline.d.ts" />
+import { SAMPLE_RATE } from "../../board/speaker.ts";
+import { Preference } from "../preferences.ts";
+import workletSource from "./speaker.worklet.ts?inline";
+
+/** The computer's speakers. Until they are allowed, or where there are none, the game runs in silence. */
+export class SoundOutput {
+  readonly muted = new Preference("muted", false);
+  private context: AudioContext | undefined;
+  private speaker: AudioWorkletNode | undefined;
+
+  /** Call this on a key press or a touch: browsers allow no sound before one. */
+  async wake(): Promise<void> {
+    try {
+      if (this.context) return await this.context.resume();
+      const context = new AudioContext({ sampleRate: SAMPLE_RATE });
+      this.context = context;
+      // A page from file:// may load a worklet from a data: address, but not from a blob: one.
+      await context.audioWorklet.addModule(`data:text/javascript,${encodeURIComponent(workletSource)}`);
+      this.speaker = new AudioWorkletNode(context, "speaker", { numberOfInputs: 0, outputChannelCount: [1] });
+      this.speaker.connect(context.destination);
+    } catch (error) {
+      console.warn("gbmeta plays without sound:", error);
+    }
+  }
+
+  play(samples: Int16Array): void {
+    if (!this.muted.value && this.context?.state === "running") this.speaker?.port.postMessage(samples);
+  }
+
+  close(): void {
+    void this.context?.close();
+    this.context = this.speaker = undefined;
+  }
+}

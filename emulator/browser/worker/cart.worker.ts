@@ -1,0 +1,6 @@
+import { openCart } from "../../cart/open-cart.ts";
+import { playCommands } from "./play-commands.ts";
+import { Runner } from "./runner.ts";
+import { serve } from "./serve.ts";
+
+serve(playCommands(new Runner(), openCart));

@@ -1,0 +1,60 @@
+// What passes between a page and the worker that runs its game.
+import type { ButtonMask } from "../../board/buttons.ts";
+import type { CardOverlay } from "../../board/card.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import type { Checkpoint } from "../../board/machine.ts";
+import type { Moment } from "../../playback/sparse-history.ts";
+import type { FrameTiming, Recording } from "../../playback/timeline.ts";
+
+/** Every worker takes these. */
+export interface PlayCommands {
+  /** Starts a game, paused before its first frame. */
+  start(bundle: GameBundle, seed: number, card: CardOverlay): Promise<void>;
+  hold(buttons: ButtonMask): void;
+  /** 0 pauses. */
+  setSpeed(speed: number): void;
+}
+
+/** Only the studio's worker takes these. */
+export interface StudioCommands {
+  /** Starts a game and replays it to `frame`, where it pauses. */
+  replay(bundle: GameBundle, recording: Recording, frame: number, shortcut?: Moment<Checkpoint>): Promise<void>;
+  /** Runs one new frame with the buttons that are held. */
+  step(): void;
+  seek(frame: number): void;
+  preview(frame: number): Uint16Array | undefined;
+  shortcutTo(frame: number): Moment<Checkpoint> | undefined;
+  slices(): Uint16Array[];
+  screensAt(frames: number[]): Uint16Array[];
+  gif(firstFrame: number, lastFrame: number, scale: number): Blob;
+}
+
+export type Commands = PlayCommands & StudioCommands;
+
+export interface Request {
+  id: number;
+  name: keyof Commands;
+  values: unknown[];
+}
+
+export interface Picture {
+  frame: number;
+  screen: Uint16Array;
+  lights: Uint8Array;
+  /** The processor's, if the game has one. */
+  load?: number;
+  timing?: FrameTiming;
+}
+
+/** By path: new contents, null for a file that is gone, or undefined for one that is as the game came. */
+export type CardWrites = ReadonlyMap<string, Uint8Array | null | undefined>;
+
+export type Report =
+  /** The game's code is about to run, until the next other report. `buttons` come with a frame that is not a replay. */
+  | { type: "entering"; frame: number; buttons?: ButtonMask }
+  | { type: "picture"; picture: Picture; printed: string; warnings: string[] }
+  | { type: "sound"; samples: Int16Array }
+  /** `branched` marks the first writes since a start or a jump in time. */
+  | { type: "saved"; writes: CardWrites; branched: boolean }
+  | { type: "failure"; message: string }
+  | { type: "reply"; id: number; result?: unknown; error?: string };

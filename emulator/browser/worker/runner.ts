@@ -1,0 +1,120 @@
+import type { ButtonMask } from "../../board/buttons.ts";
+import type { CardOverlay } from "../../board/card.ts";
+import { messageOf } from "../../board/errors.ts";
+import type { Machine, MachineOptions } from "../../board/machine.ts";
+import { ButtonLatch } from "../../playback/button-latch.ts";
+import { Scheduler } from "../../playback/scheduler.ts";
+import type { FrameTiming } from "../../playback/timeline.ts";
+import { CardWatch } from "./card-watch.ts";
+import { report } from "./serve.ts";
+
+const MAX_PRINTED_CHARACTERS = 20_000;
+
+/** A game under way: a `Timeline`, or a bare machine. */
+export interface Run {
+  readonly machine: Machine;
+  readonly timing?: FrameTiming;
+  step(buttons: ButtonMask): number;
+}
+
+/** Keeps a run going in real time, and reports what comes out of it. */
+export class Runner {
+  readonly latch = new ButtonLatch();
+  readonly machineOptions: MachineOptions = {
+    sound: true,
+    onPrint: (text) => {
+      this.printed += text;
+      if (this.printed.length > 2 * MAX_PRINTED_CHARACTERS) this.printed = this.printed.slice(-MAX_PRINTED_CHARACTERS);
+    },
+    onWarning: (message) => this.warnings.push(message),
+  };
+  private readonly scheduler = new Scheduler(
+    () => this.step(),
+    () => performance.now(),
+  );
+  private current: { run: Run; card: CardWatch } | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private printed = "";
+  private warnings: string[] = [];
+
+  /** Takes up a run that has just started or jumped, and shows where it is. */
+  follow(run: Run, startingCard: CardOverlay): void {
+    this.current = { run, card: new CardWatch(run.machine, startingCard) };
+    this.show();
+  }
+
+  /** Leaves the last run, so that nothing more is heard of it. */
+  leave(): void {
+    this.setSpeed(0);
+    this.current = undefined;
+    this.forgetOutput();
+  }
+
+  /** Frames that are run a second time have been heard from already. */
+  forgetOutput(): void {
+    this.printed = "";
+    this.warnings = [];
+  }
+
+  setSpeed(speed: number): void {
+    const wasPaused = this.timer === undefined;
+    if (speed === 0 || !this.current) {
+      clearTimeout(this.timer);
+      this.timer = undefined;
+      return;
+    }
+    this.scheduler.speed = speed;
+    if (!wasPaused) return;
+    this.latch.settle();
+    this.scheduler.restart();
+    this.timer = setTimeout(() => this.tick());
+  }
+
+  stepOnce(): void {
+    this.attempt(() => this.step());
+    this.show();
+  }
+
+  /** Runs the game's code. If it crashes, the run pauses and the page is told. */
+  attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.setSpeed(0);
+      report({ type: "failure", message: messageOf(error) });
+    }
+  }
+
+  private tick(): void {
+    let frames = 1;
+    this.attempt(() => {
+      frames = this.scheduler.tick();
+    });
+    if (frames > 0) this.show();
+    // Timers drop the fraction, and would wake too early.
+    if (this.timer !== undefined) this.timer = setTimeout(() => this.tick(), Math.ceil(this.scheduler.msUntilDue));
+  }
+
+  private step(): number {
+    if (!this.current) return 0;
+    const { run, card } = this.current;
+    const buttons = this.latch.read();
+    report({ type: "entering", frame: run.machine.frame + 1, buttons });
+    try {
+      return run.step(buttons);
+    } finally {
+      card.check();
+      const samples = run.machine.takeSound();
+      if (samples.length > 0 && this.scheduler.speed === 1) report({ type: "sound", samples });
+    }
+  }
+
+  private show(): void {
+    if (!this.current) return;
+    const { machine, timing } = this.current.run;
+    const { frame, processor } = machine;
+    const picture = { frame, screen: machine.readScreen(), lights: machine.readLights(), load: processor?.load, timing };
+    report({ type: "picture", picture, printed: this.printed, warnings: this.warnings });
+    this.forgetOutput();
+  }
+}
