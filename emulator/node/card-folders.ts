@@ -1,5 +1,5 @@
 /** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type CardFiles, type CardOverlay, foldPath, isCardName, mergeOverlays } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
@@ -23,8 +23,22 @@ export function readCardFolders({ sd, saveDir }: CardFolders): CardOverlay {
   return mergeOverlays(...folders.map((folder) => (folder === undefined ? undefined : readOverlay(folder))));
 }
 
+export interface FolderCard {
+  card: CardOverlay;
+  /** Present with a save folder. */
+  keep?(changes: CardOverlay): void;
+}
+
+/** `game` is the path of the game's file or folder. */
+export function openFolderCard({ sd, saveDir }: CardFolders, game: string): FolderCard {
+  if (saveDir === undefined) return { card: readCardFolders({ sd }) };
+  if (sd !== undefined) checkSaveDir(saveDir, sd);
+  if (statSync(game).isDirectory()) checkSaveDir(saveDir, game);
+  return { card: readCardFolders({ sd, saveDir }), keep: (changes) => writeSaveDir(saveDir, changes) };
+}
+
 /** Refuses a save folder through which a game could change a folder that its card is read from. */
-export function checkSaveDir(saveDir: string, source: string): void {
+function checkSaveDir(saveDir: string, source: string): void {
   const [saves, original] = [saveDir, source].map(realPath);
   if (!isInside(saves, original) && !isInside(original, saves)) return;
   throw new InputError(

@@ -1,11 +1,13 @@
+import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
+import type { FolderCard } from "../card-folders.ts";
 import { displayPath, readUserText, writeAtomically } from "../files.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
-import { locateGame } from "../loading/locate-game.ts";
+import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { encodeFramePng } from "../png.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
-import type { RunJob, RunResult } from "./run.worker.ts";
+import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
 
 export interface RunOptions {
   frames: number;
@@ -30,22 +32,36 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   }
   const { frames, seed, coldBoot, interpret } = options;
   const input = options.input?.startsWith("@") ? readUserText(options.input.slice(1), 16) : (options.input ?? "");
-  const pool = new SupervisedPool<RunJob, RunResult, string>("run");
+  const pool = new SupervisedPool<RunJob, RunResult, RunNote>("run");
   try {
     const bundle = await loadBundle(location);
-    const result = await pool.run(
-      { bundle, frames, input, machine: { seed, coldBoot, interpret, sound: options.wav !== undefined } },
-      {
-        name: location.bundled ? location.name : displayPath(location.path),
-        onNote: (text) => process.stderr.write(text),
-      },
-    );
+    const { card, keep } = await openCard(location, options);
+    const machine = { seed, card, coldBoot, interpret, sound: options.wav !== undefined };
+    let saves: CardOverlay = new Map();
+    const result = await pool
+      .run(
+        { bundle, frames, input, machine, reportSaves: keep !== undefined },
+        {
+          name: location.bundled ? location.name : displayPath(location.path),
+          onNote: (note) => {
+            if (typeof note === "string") process.stderr.write(note);
+            else saves = note;
+          },
+        },
+      )
+      .finally(() => keep?.(saves));
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
   } finally {
     await pool.close();
   }
+}
+
+async function openCard(location: GameLocation, { sd, saveDir }: RunOptions): Promise<Partial<FolderCard>> {
+  if (sd === undefined && saveDir === undefined) return {};
+  const { openFolderCard } = await import("../card-folders.ts");
+  return openFolderCard({ sd, saveDir }, location.path);
 }
 
 async function writeOutputs(result: RunResult, options: RunOptions): Promise<void> {

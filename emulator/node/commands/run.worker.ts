@@ -4,6 +4,7 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { MachineOptions } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
+import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 
 export interface RunJob {
@@ -11,7 +12,11 @@ export interface RunJob {
   frames: number;
   input: string;
   machine: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot" | "interpret">;
+  reportSaves: boolean;
 }
+
+/** What the game prints, or all that it has changed on its card so far. */
+export type RunNote = string | CardOverlay;
 
 export interface RunResult {
   frames: number;
@@ -19,23 +24,24 @@ export interface RunResult {
   wallMs: number;
   screen: Uint16Array;
   sound: Int16Array[];
-  cardChanges: CardOverlay;
   instructions?: number;
   ram?: Uint8Array;
-  /** A crash still leaves a screen to look at and saves to keep. */
+  /** A crash still leaves a screen to look at. */
   failure?: ErrorRecord;
 }
 
-serveJobs<RunJob, RunResult, string>(async (job, { start, post }) => {
+serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const input = parseInputScript(job.input);
   const game = await openGame(job.bundle);
   const startMs = performance.now();
   const machine = start(game, { ...job.machine, onPrint: post, onWarning: (text) => post(`warning: ${text}\n`) });
+  const saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
   const sound: Int16Array[] = [];
   let emulatedMs = 0;
   let failure: ErrorRecord | undefined;
   try {
     while (machine.frame < job.frames) {
+      saves?.reportIfCheap();
       emulatedMs += machine.step(input.buttonsAt(machine.frame + 1));
       if (job.machine.sound) sound.push(machine.takeSound());
     }
@@ -43,13 +49,13 @@ serveJobs<RunJob, RunResult, string>(async (job, { start, post }) => {
     if (!(error instanceof GameFailure)) throw error;
     failure = recordError(error);
   }
+  saves?.report();
   return {
     wallMs: performance.now() - startMs,
     frames: machine.frame,
     emulatedMs,
     screen: machine.readScreen(),
     sound,
-    cardChanges: machine.readCardChanges(),
     instructions: machine.processor?.instructions,
     ram: machine.processor?.readRam(),
     failure,
