@@ -12,6 +12,8 @@ const MAX_QUOTED = 40;
 
 /** Which buttons are down in each frame. */
 export interface InputScript {
+  /** The last frame in which anything is down, or 0. */
+  readonly lastFrame: number;
   /** Constant time while frames are asked for in order. */
   buttonsAt(frame: number): ButtonMask;
 }
@@ -75,6 +77,7 @@ const FRAME_UNIT = 0x200;
 
 /** Plays the starts and ends of holds in order. Its size follows their number, not their length. */
 class Timeline implements InputScript {
+  readonly lastFrame: number;
   private readonly changes: Float64Array;
   private readonly holdsByButton = new Int32Array(BUTTON_NAMES.length);
   private next = 0;
@@ -88,6 +91,7 @@ class Timeline implements InputScript {
       this.changes[index * 2 + 1] = (last + 1) * FRAME_UNIT + RELEASE + buttons;
     });
     this.changes.sort();
+    this.lastFrame = holds.reduce((latest, { last }) => Math.max(latest, last), 0);
   }
 
   buttonsAt(frame: number): ButtonMask {

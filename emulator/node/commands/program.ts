@@ -1,14 +1,18 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { frameCount, seed, wholeNumber } from "./option-values.ts";
 
 const GAME = "a cart's file or folder, a .bin, a folder or .zip with a .bin, or a bundled cart's name";
+const threadCount = wholeNumber(1, 256);
 
 /** The command line's grammar. Each command's code loads only when it runs, to keep start-up short. */
 export function createProgram(): Command {
   const program = new Command("gbmeta").description(manifest.description).version(manifest.version).exitOverride();
   declarePlay(program);
   declareRun(program);
+  declareTest(program);
+  declareDiff(program);
+  declareFuzz(program);
   return program;
 }
 
@@ -45,4 +49,52 @@ function declareRun(program: Command): void {
     .option("--interpret", "run a compiled game without translation or idle skipping")
     .option("--json", "print the result as one JSON object")
     .action(async (game, options) => (await import("./run.ts")).run(game, options));
+}
+
+function declareTest(program: Command): void {
+  program
+    .command("test")
+    .description("run scenarios and compare their frames with the baselines")
+    .argument("[paths...]", "*.scenario.json files, or folders to search (default: this folder)")
+    .option("-u, --update", "write the baselines that differ, and remove those that are no longer named")
+    .option("--shard <i/n>", "run only the i-th of n shares, for a CI matrix", shard)
+    .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
+    .option("--junit <file>", "write the results as JUnit XML")
+    .option("--report <dir>", "write the HTML report here, even if all pass (default: gbmeta-report, on failure)")
+    .option("--watch", "run a scenario again whenever it, its game or its baselines change")
+    .action(async (paths, options) => (await import("./test.ts")).test(paths, options));
+}
+
+function declareDiff(program: Command): void {
+  program
+    .command("diff")
+    .description("compare two PNGs, or run two games on one input and name the first frame that differs")
+    .argument("<a>", `a PNG, or ${GAME}`)
+    .argument("<b>", "another of the same kind")
+    .option("--frames <n>", "how many frames to compare (default: 1000, or to the end of the input)", frameCount)
+    .option("--input <script>", 'buttons by frame, such as "10:a 20-40:right+up", or @file')
+    .option("--seed <n>", "seed of the games' randomness", seed, 0)
+    .option("--sd <dir>", "files to put in each card's root")
+    .option("--report <dir>", "where to write the images that differ (default: gbmeta-report)")
+    .action(async (a, b, options) => (await import("./diff.ts")).diff(a, b, options));
+}
+
+function declareFuzz(program: Command): void {
+  program
+    .command("fuzz")
+    .description("play random input, and write the shortest scenario for a crash or a hang")
+    .argument("<game>", GAME)
+    .option("--runs <n>", "how many games to play", frameCount, 100)
+    .option("--frames <n>", "how many frames each lasts", wholeNumber(1, 100_000), 1000)
+    .option("--seed <n>", "seed of the first run's input and game; each run adds one", seed, 0)
+    .option("--sd <dir>", "files to put in the card's root")
+    .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
+    .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
+    .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
+}
+
+function shard(text: string): { index: number; count: number } {
+  const [index, count] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError("Give i/n with i from 1 to n, such as 2/4.");
+  return { index, count };
 }

@@ -1,0 +1,79 @@
+import { availableParallelism } from "node:os";
+import { relative, sep } from "node:path";
+import { githubAnnotations } from "../../snapshot/reports/github.ts";
+import { junitReport } from "../../snapshot/reports/junit.ts";
+import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
+import { counted } from "../../snapshot/wording.ts";
+import { writeAtomically } from "../files.ts";
+import { exitOnSignals } from "../signals.ts";
+import { SupervisedPool } from "../supervision/supervised-pool.ts";
+import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
+import { ReportFolder } from "../testing/report-folder.ts";
+import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
+import { ScenarioFile } from "../testing/scenario-file.ts";
+import { log, logFailures, Progress } from "../testing/test-log.ts";
+import { watchScenarios } from "../testing/watch-scenarios.ts";
+
+export interface TestOptions {
+  update?: boolean;
+  shard?: Shard;
+  jobs?: number;
+  junit?: string;
+  report?: string;
+  watch?: boolean;
+}
+
+export async function test(paths: string[], options: TestOptions): Promise<void> {
+  exitOnSignals();
+  const search = (): Search => {
+    const found = findScenarios(paths.length > 0 ? paths : ["."]);
+    return options.shard ? { ...found, scenarios: takeShard(found.scenarios, options.shard) } : found;
+  };
+  if (options.watch) {
+    await watchScenarios({ search, run: (files) => run(files, options), conclude: (all) => conclude(all, options) });
+  }
+  const { scenarios, orphans } = search();
+  const results = await run(
+    scenarios.map((path) => new ScenarioFile(path)),
+    options,
+  );
+  if (options.update) for (const orphan of orphans) log(describeOrphan(orphan), "yellow");
+  conclude(results, options);
+  if (results.some(hasFailed)) process.exitCode = results.some(({ unusable }) => unusable) ? 2 : 1;
+}
+
+async function run(files: ScenarioFile[], { jobs, update = false }: TestOptions): Promise<ScenarioResult[]> {
+  const threads = Math.min(jobs ?? availableParallelism(), files.length);
+  const pool: CapturePool = new SupervisedPool("scenario", threads);
+  const progress = await Progress.start(files.length);
+  try {
+    return await runScenarios(files, { pool, threads, update, onResult: (result) => progress.add(result) });
+  } finally {
+    progress.stop();
+    await pool.close();
+  }
+}
+
+/** Explains the failures, then writes the reports: one that cannot be written must not hide the results. */
+function conclude(results: ScenarioResult[], options: TestOptions): void {
+  const report = new ReportFolder(options.report);
+  const failed = results.filter(hasFailed);
+  for (const result of failed) logFailures(result, report);
+  if (process.env.GITHUB_ACTIONS === "true") annotate(results);
+  log("");
+  if (options.update) log(`${counted(results.flatMap(({ changes }) => changes).length, "baseline")} changed`);
+  try {
+    if (options.junit) writeAtomically(options.junit, junitReport(results));
+    // A report from an earlier run would go on showing failures that are fixed.
+    if (failed.length > 0 || options.report || report.hasPage) log(`Report: ${report.write(results)}`);
+  } finally {
+    log(tally(results), failed.length > 0 ? "red" : "green");
+  }
+}
+
+function annotate(results: ScenarioResult[]): void {
+  for (const result of results) {
+    const file = relative(process.env.GITHUB_WORKSPACE ?? ".", result.name).replaceAll(sep, "/");
+    for (const line of githubAnnotations(result, file)) process.stdout.write(`${line}\n`);
+  }
+}

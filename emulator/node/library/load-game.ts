@@ -1,0 +1,26 @@
+import { openGame } from "../../playback/open-game.ts";
+import { readCardFolders } from "../card-folders.ts";
+import { loadBundle } from "../loading/load-bundle.ts";
+import { locateGame } from "../loading/locate-game.ts";
+import { checkRange, HeadlessGame } from "./headless-game.ts";
+import { pathOf, type UserPath } from "./user-path.ts";
+
+export interface LoadOptions {
+  /** Seeds the game's randomness. Default 0. */
+  seed?: number;
+  /** A folder whose files go in the card's root. It is never written to. */
+  sd?: UserPath;
+  /** Start a compiled game from power-on, with the logo and title screen. */
+  coldBoot?: boolean;
+  /** Keep the sound for `takeSound`, at 5 MB a minute until it is taken. Default true. */
+  sound?: boolean;
+}
+
+/** Loads anything that the command line takes as a game, ready for frame 1. */
+export async function loadGame(game: UserPath, options: LoadOptions = {}): Promise<HeadlessGame> {
+  const { seed = 0, sd, coldBoot, sound = true } = options;
+  checkRange("The seed", seed, 2 ** 32 - 1);
+  const card = readCardFolders({ sd: sd && pathOf(sd) });
+  const opened = await openGame(await loadBundle(locateGame(pathOf(game))));
+  return new HeadlessGame(opened, { seed, card, coldBoot, sound });
+}

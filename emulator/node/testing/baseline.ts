@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { InputError } from "../../board/errors.ts";
+import { describeDifference, findDifference } from "../../snapshot/difference.ts";
+import { type Picture, screenPicture } from "../../snapshot/picture.ts";
+import type { BaselineChange, Failure } from "../../snapshot/results.ts";
+import type { Region } from "../../snapshot/scenario.ts";
+import { displayPath, writeAtomically } from "../files.ts";
+import { encodeFramePng } from "../png.ts";
+import { showDifference, showFrame } from "./evidence.ts";
+import { readPicture } from "./picture-files.ts";
+
+/** What the panel showed at the end of a frame. */
+export interface Snapshot {
+  frame: number;
+  screen: Uint16Array;
+}
+
+/** The PNG that one frame must match, outside the masks. */
+export class Baseline {
+  constructor(
+    private readonly path: string,
+    private readonly masks: readonly Region[] = [],
+  ) {}
+
+  /** `howToUpdate` is the advice for a baseline that is missing or unreadable. */
+  async check({ frame, screen }: Snapshot, howToUpdate: string): Promise<Failure | undefined> {
+    const actual = screenPicture(screen);
+    const expected = await this.read(actual);
+    if (typeof expected === "string") {
+      return { message: `frame ${frame}: ${expected} ${howToUpdate}`, evidence: await showFrame(frame, actual) };
+    }
+    const difference = findDifference(expected, actual, this.masks);
+    if (!difference) return undefined;
+    return {
+      message: `frame ${frame}: ${describeDifference(difference)}.`,
+      evidence: await showDifference(frame, expected, actual, difference),
+    };
+  }
+
+  /** Writes the frame, unless the file already matches it. */
+  async update({ screen }: Snapshot): Promise<BaselineChange | undefined> {
+    const actual = screenPicture(screen);
+    const expected = await this.read(actual);
+    if (typeof expected !== "string" && !findDifference(expected, actual, this.masks)) return undefined;
+    return replaceFile(this.path, await encodeFramePng(screen));
+  }
+
+  /** The picture, or why there is none. */
+  private async read(size: Picture): Promise<Picture | string> {
+    if (!existsSync(this.path)) return `the baseline ${displayPath(this.path)} is missing.`;
+    try {
+      return await readPicture(this.path, size);
+    } catch (error) {
+      if (error instanceof InputError) return error.message;
+      throw error;
+    }
+  }
+}
+
+export function replaceFile(path: string, contents: Uint8Array | string): BaselineChange {
+  const verb = existsSync(path) ? "updated" : "added";
+  writeAtomically(path, contents);
+  return { verb, path: displayPath(path) };
+}

@@ -1,0 +1,19 @@
+import type { Difference } from "../../snapshot/difference.ts";
+import type { Picture } from "../../snapshot/picture.ts";
+import type { Evidence } from "../../snapshot/results.ts";
+import { encodePicturePng } from "../png.ts";
+
+/** The images of a frame that has nothing to be set against. */
+export async function showFrame(frame: number, actual: Picture): Promise<Evidence> {
+  return { frame, images: { actual: await encodePicturePng(actual) } };
+}
+
+export async function showDifference(
+  frame: number | undefined,
+  expected: Picture,
+  actual: Picture,
+  { box, picture }: Difference,
+): Promise<Evidence> {
+  const pngs = await Promise.all([expected, actual, picture].map((each) => encodePicturePng(each)));
+  return { frame, box, images: { expected: pngs[0], actual: pngs[1], diff: pngs[2] } };
+}

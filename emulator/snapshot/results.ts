@@ -1,0 +1,56 @@
+import type { Region } from "./scenario.ts";
+
+export const IMAGE_KINDS = ["expected", "actual", "diff"] as const;
+
+/** One reason why a test failed. */
+export interface Failure {
+  message: string;
+  /** What there is to look at. */
+  evidence?: Evidence;
+}
+
+export interface Evidence {
+  /** Absent when two files were compared. */
+  frame?: number;
+  /** PNG files. Without a baseline there is only the actual frame. */
+  images: { expected?: Uint8Array; actual: Uint8Array; diff?: Uint8Array };
+  /** Around the pixels that changed. */
+  box?: Region;
+}
+
+export interface BaselineChange {
+  verb: "added" | "updated" | "removed";
+  path: string;
+}
+
+export interface ScenarioResult {
+  /** The scenario's path, as reports show it. */
+  name: string;
+  /** Empty if it passed. */
+  failures: Failure[];
+  /** It could not be run at all: the fault is in the scenario or its files, not in a frame. */
+  unusable: boolean;
+  warnings: string[];
+  /** The end of what the game printed. */
+  printed: string;
+  changes: BaselineChange[];
+  durationMs: number;
+}
+
+export function emptyResult(name: string): ScenarioResult {
+  return { name, failures: [], unusable: false, warnings: [], printed: "", changes: [], durationMs: 0 };
+}
+
+export function hasFailed(result: ScenarioResult): boolean {
+  return result.failures.length > 0;
+}
+
+export function explainFailures({ failures }: ScenarioResult): string {
+  return failures.map(({ message }) => message).join("\n");
+}
+
+/** "3 passed, 1 failed". */
+export function tally(results: readonly ScenarioResult[]): string {
+  const failed = results.filter(hasFailed).length;
+  return `${results.length - failed} passed, ${failed} failed`;
+}
