@@ -1,4 +1,4 @@
-import type { CardOverlay } from "../board/card.ts";
+import { type CardOverlay, foldPath } from "../board/card.ts";
 
 /** The SD card as a cart sees it: names in any letter case, and relative paths from the cart's own folder. */
 export class CartCard {
@@ -13,9 +13,9 @@ export class CartCard {
   /** The path from the card's root, spelt as the card already has it. */
   resolve(path: string): string {
     const fromRoot = path.startsWith("/") ? path.slice(1) : `${this.folder}/${path}`;
-    const wanted = fromRoot.toLowerCase();
+    const wanted = foldPath(fromRoot);
     // Later entries are laid over earlier ones.
-    return [...this.files.keys()].findLast((name) => name.toLowerCase() === wanted) ?? fromRoot;
+    return [...this.files.keys()].findLast((name) => foldPath(name) === wanted) ?? fromRoot;
   }
 
   /** A file as it was when the cart started. */

@@ -1,36 +1,56 @@
 import type { Size } from "../../../core/camera.ts";
-import { rgb565 } from "../../../core/color.ts";
+import { type Rgb565, rgb565 } from "../../../core/color.ts";
 import { surfaceFromBytes } from "../../../core/pixel-conversion.ts";
 import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 
-/** The usual colour key, magenta. */
-const FIRST_CHOICE_OF_KEY = 0xf81f;
+const MAGENTA = 0xf81f;
 
-/** Reads a size such as `16x16`. */
-export function parseSize(text: string): Size {
+/** How to take a picture, as the user wrote it. */
+export interface FrameOptions {
+  /** The size of one frame, such as `16x16`. Without it the picture is one frame. */
+  frame?: string;
+  /** A colour to leave out: `#ff00ff`, or `0xf81f` in RGB565. */
+  transparent?: string;
+}
+
+/** Frames stacked from top to bottom, which is how an Image holds them. */
+export interface Frames {
+  surface: Surface;
+  count: number;
+}
+
+/** Turns a picture into RGB565 frames, and uses it up. */
+export function cutFrames(image: RgbaImage, { frame, transparent }: FrameOptions): Frames {
+  const key = transparent === undefined ? MAGENTA : clearColor(image, transparent);
+  if (frame === undefined) return { surface: toSurface(image, key), count: 1 };
+  const size = parseSize(frame);
+  if (image.width % size.width || image.height % size.height) {
+    throw new Error(`Its ${image.width}x${image.height} pixels do not divide into frames of ${frame.trim()}.`);
+  }
+  const stack = stackFrames(image, size);
+  return { surface: toSurface(stack, key), count: stack.height / size.height };
+}
+
+function parseSize(text: string): Size {
   const [, width, height] = /^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i.exec(text)?.map(Number) ?? [];
   if (!(width > 0 && height > 0)) throw new Error(`A frame's size is written like 16x16, not "${text}".`);
   return { width, height };
 }
 
-/** Reads `#ff00ff` or `ff00ff`, or RGB565 as `0xf81f`, into a test for the pixels of that colour. */
-export function parseColor(text: string): (red: number, green: number, blue: number) => boolean {
+/** Makes the pixels of the colour that `text` names transparent, and returns that colour. */
+function clearColor({ rgba }: RgbaImage, text: string): Rgb565 {
   const [, short, full] = /^\s*(?:0x([\da-f]{4})|(?:#|0x)?([\da-f]{6}))\s*$/i.exec(text) ?? [];
   if (!short && !full) throw new Error(`A colour is written like #ff00ff, or 0xf81f in RGB565, not "${text}".`);
   const color = Number.parseInt(short ?? full, 16);
-  if (short) return (red, green, blue) => rgb565(red, green, blue) === color;
-  return (red, green, blue) => ((red << 16) | (green << 8) | blue) === color;
-}
-
-function makeTransparent({ rgba }: RgbaImage, color: string): void {
-  const matches = parseColor(color);
+  const pack = short ? rgb565 : (red: number, green: number, blue: number) => (red << 16) | (green << 8) | blue;
   for (let at = 0; at < rgba.length; at += 4) {
-    if (matches(rgba[at], rgba[at + 1], rgba[at + 2])) rgba[at + 3] = 0;
+    if (pack(rgba[at], rgba[at + 1], rgba[at + 2]) === color) rgba[at + 3] = 0;
   }
+  return short ? color : rgb565(color >> 16, color >> 8, color);
 }
 
-/** Stacks a sheet's frames, taken row by row, from top to bottom, which is how an Image holds them. */
+/** Frames are taken row by row. */
 function stackFrames(sheet: RgbaImage, { width, height }: Size): RgbaImage {
   const columns = sheet.width / width;
   const rgba = new Uint8Array(sheet.rgba.length);
@@ -44,45 +64,24 @@ function stackFrames(sheet: RgbaImage, { width, height }: Size): RgbaImage {
   return { width, height: sheet.height * columns, rgba };
 }
 
-export interface FrameOptions {
-  /** The size of one frame, as `parseSize` reads it. Without it the picture is one frame. */
-  frame?: string;
-  /** A colour to leave out, as `parseColor` reads it. */
-  transparent?: string;
-}
-
-/** A picture in RGB565 with its frames stacked. */
-export function cutFrames(
-  picture: RgbaImage,
-  { frame, transparent }: FrameOptions,
-): { surface: Surface; count: number } {
-  if (transparent !== undefined) makeTransparent(picture, transparent);
-  if (frame === undefined) return { surface: toSurface(picture), count: 1 };
-  const size = parseSize(frame);
-  if (picture.width % size.width || picture.height % size.height) {
-    throw new Error(`Its ${picture.width}x${picture.height} pixels do not divide into frames of ${frame.trim()}.`);
-  }
-  const stack = stackFrames(picture, size);
-  return { surface: toSurface(stack), count: stack.height / size.height };
-}
-
 /**
- * Transparent pixels all get one colour that no visible pixel has, whatever the file hid under them, as the key.
- * The slower `alpha` is kept only if some pixel is partly transparent.
+ * Transparent pixels all get the key, a colour that no visible pixel has, whatever the file hid under them.
+ * The slower `alpha` is kept only where a key cannot do the job.
  */
-function toSurface({ width, height, rgba }: RgbaImage): Surface {
+function toSurface({ width, height, rgba }: RgbaImage, preferredKey: Rgb565): Surface {
   const surface = surfaceFromBytes(rgba, "rgba", width, height);
   const { pixels, alpha } = surface;
   if (!alpha) return surface;
-  surface.key = findUnusedColor(pixels, alpha);
-  for (let i = 0; i < pixels.length; i++) if (alpha[i] === 0) pixels[i] = surface.key;
-  if (surface.key !== NO_KEY && alpha.every((opacity) => opacity === 0 || opacity === 255)) surface.alpha = undefined;
-  return surface;
-}
-
-/** Never black, which to the library means no key. */
-function findUnusedColor(pixels: ArrayLike<number>, alpha: Uint8Array): number {
   const used = new Uint8Array(0x10000);
-  for (let i = 0; i < pixels.length; i++) if (alpha[i] > 0) used[pixels[i]] = 1;
-  return used[FIRST_CHOICE_OF_KEY] ? used.lastIndexOf(0) || NO_KEY : FIRST_CHOICE_OF_KEY;
+  // To the library, a key of black means no key.
+  used[0] = 1;
+  let partial = false;
+  for (let i = 0; i < pixels.length; i++) {
+    if (alpha[i] > 0) used[pixels[i]] = 1;
+    partial ||= alpha[i] > 0 && alpha[i] < 255;
+  }
+  surface.key = [preferredKey, MAGENTA, used.indexOf(0)].find((color) => used[color] === 0) ?? NO_KEY;
+  for (let i = 0; i < pixels.length; i++) if (alpha[i] === 0) pixels[i] = surface.key;
+  if (!partial && surface.key !== NO_KEY) surface.alpha = undefined;
+  return surface;
 }
