@@ -35,7 +35,10 @@ function connectedPads(): Gamepad[] {
 
 function readButtons({ buttons, mapping }: Gamepad): ButtonMask {
   const names = mapping === "standard" ? STANDARD_BUTTONS : PAD_BUTTONS;
-  return buttons.reduce((held, { pressed }, index) => held | (pressed && names[index] ? buttonMask(names[index]) : 0), 0);
+  return buttons.reduce(
+    (held, { pressed }, index) => held | (pressed && names[index] ? buttonMask(names[index]) : 0),
+    0,
+  );
 }
 
 /** On an unknown pad an axis may be a pedal or a trigger that rests at one end, so it counts once it has been centred. */

@@ -113,7 +113,13 @@ export class Runner {
     if (!this.current) return;
     const { machine, timing } = this.current.run;
     const { frame, processor } = machine;
-    const picture = { frame, screen: machine.readScreen(), lights: machine.readLights(), load: processor?.load, timing };
+    const picture = {
+      frame,
+      screen: machine.readScreen(),
+      lights: machine.readLights(),
+      load: processor?.load,
+      timing,
+    };
     report({ type: "picture", picture, printed: this.printed, warnings: this.warnings });
     this.forgetOutput();
   }

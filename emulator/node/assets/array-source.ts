@@ -33,7 +33,11 @@ export function formatArraySource(array: ImageArray, path: string, language: Sou
 
 /** camelCase ASCII. Every name gets a suffix, so none can be a keyword. */
 function toIdentifier(stem: string): string {
-  const words = stem.normalize("NFKD").replace(/\p{M}/gu, "").match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g) ?? [];
+  const words =
+    stem
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g) ?? [];
   return (/^[a-z]/i.test(words[0] ?? "") ? words : ["image", ...words])
     .map((word, place) => (place === 0 ? word[0].toLowerCase() : word[0].toUpperCase()) + word.slice(1).toLowerCase())
     .join("");

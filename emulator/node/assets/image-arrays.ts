@@ -25,7 +25,11 @@ export interface ImageArray {
   constants: Record<string, number>;
 }
 
-export function toImageArray(image: RgbaImage, target: ArrayTarget, options: FrameOptions & { frameLoop: number }): ImageArray {
+export function toImageArray(
+  image: RgbaImage,
+  target: ArrayTarget,
+  options: FrameOptions & { frameLoop: number },
+): ImageArray {
   // These arrays have a key, and no alpha.
   for (let at = 3; at < image.rgba.length; at += 4) image.rgba[at] = image.rgba[at] < HALF_OPAQUE ? 0 : 255;
   const frames = cutFrames(image, options);
@@ -40,7 +44,12 @@ function forPanel({ surface: { width, height, pixels, key }, count }: Frames): I
     header: {},
     pixels: pixels.map(swapBytes),
     valuesPerRow: width,
-    constants: { Width: width, Height: height / count, Frames: count, ...(key !== NO_KEY && { Transparent: swapBytes(key) }) },
+    constants: {
+      Width: width,
+      Height: height / count,
+      Frames: count,
+      ...(key !== NO_KEY && { Transparent: swapBytes(key) }),
+    },
   };
 }
 
@@ -64,7 +73,9 @@ function forDisplay({ surface: { width, height, pixels, key }, count }: Frames, 
 function forIndexedDisplay({ surface, count }: Frames, frameLoop: number): ImageArray {
   const [width, height] = [surface.width, surface.height / count];
   if (Math.max(width, height) > MAX_INDEXED_SIDE) {
-    throw new Error(`An indexed frame has up to ${MAX_INDEXED_SIDE} pixels a side, not ${width}x${height}. Use --frame.`);
+    throw new Error(
+      `An indexed frame has up to ${MAX_INDEXED_SIDE} pixels a side, not ${width}x${height}. Use --frame.`,
+    );
   }
   const { pixels, stride, key } = convertSurface(surface, PixelFormat.indexed4);
   return {

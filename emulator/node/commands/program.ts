@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { frameCount, seed, wholeNumber } from "./option-values.ts";
 
@@ -13,6 +13,7 @@ export function createProgram(): Command {
   declareTest(program);
   declareDiff(program);
   declareFuzz(program);
+  declareConvert(program);
   return program;
 }
 
@@ -97,4 +98,20 @@ function shard(text: string): { index: number; count: number } {
   const [index, count] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [];
   if (!(index >= 1 && index <= count)) throw new InvalidArgumentError("Give i/n with i from 1 to n, such as 2/4.");
   return { index, count };
+}
+
+function declareConvert(program: Command): void {
+  program
+    .command("convert")
+    .description("write an image or sprite sheet as TypeScript or C++ arrays")
+    .argument("<image>", "a PNG or BMP file")
+    .option("--frame <WxH>", "cut a sheet into frames of this size, such as 16x16")
+    .option("--frame-loop <n>", "show each frame for this many game frames; 0 stays on one", wholeNumber(0, 255), 0)
+    .option("--transparent <colour>", "leave out this colour: ff00ff, or 0xf81f in RGB565")
+    .addOption(
+      new Option("--for <target>", "what will draw it").choices(["tft", "display", "index"]).default("display"),
+    )
+    .addOption(new Option("--lang <language>", "(default: by the output's extension, or ts)").choices(["ts", "cpp"]))
+    .option("-o, --output <file>", "write here instead of to standard output")
+    .action(async (image, options) => (await import("./convert.ts")).convert(image, options));
 }
