@@ -1,0 +1,31 @@
+/** The processor's working state is a few 32-bit words at the start of the memory buffer. r0 to r12 come first. */
+export const SP: number = 13;
+export const LR: number = 14;
+/** The next instruction. A jump that clears the Thumb bit leaves it odd, and the fetch faults. */
+export const PC: number = 15;
+/** The flags, each 0 or 1. */
+export const N: number = 16;
+export const Z: number = 17;
+export const C: number = 18;
+export const V: number = 19;
+/** The words so far are the slots: generated code keeps them in its own variables while it can. */
+export const SLOT_COUNT: number = 20;
+
+export const PRIMASK: number = 20;
+/** Cycles until the next thing that needs attention; negative once that is overdue. */
+export const CYCLES_LEFT: number = 21;
+/** Instructions executed since they were last added to the total. */
+export const EXECUTED: number = 22;
+export const CORE_WORD_COUNT: number = 23;
+
+/** The flags as the top four bits of APSR. */
+export function packFlags(core: Int32Array): number {
+  return (core[N] << 31) | (core[Z] << 30) | (core[C] << 29) | (core[V] << 28);
+}
+
+export function unpackFlags(core: Int32Array, apsr: number): void {
+  core[N] = apsr >>> 31;
+  core[Z] = (apsr >> 30) & 1;
+  core[C] = (apsr >> 29) & 1;
+  core[V] = (apsr >> 28) & 1;
+}

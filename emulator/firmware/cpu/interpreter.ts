@@ -1,0 +1,68 @@
+import { CYCLES_LEFT, EXECUTED, LR, PC } from "./core-words.ts";
+import { Flow, type Instruction, type System } from "./datapath.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { hex, ProcessorFault } from "./fault.ts";
+import type { Program } from "./program.ts";
+import { Exit, type Runner } from "./runner.ts";
+import { PATIENCE_CYCLES } from "./timeline.ts";
+
+/** Executes one instruction, other than a system one, and moves PC on. Returns whether a branch was taken. */
+export function step(instruction: Instruction, core: Int32Array, evaluator: Evaluator): boolean {
+  core[CYCLES_LEFT] -= instruction.cycles;
+  core[EXECUTED]++;
+  const { flow } = instruction;
+  const outcome = instruction.execute(evaluator) as number;
+  if (flow === Flow.Goto || (flow === Flow.Branch && outcome === 1)) {
+    if (flow === Flow.Branch) core[CYCLES_LEFT]--;
+    core[PC] = instruction.target;
+    return true;
+  }
+  core[PC] = flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump ? outcome : instruction.next;
+  return false;
+}
+
+/** Runs code one instruction at a time. Translated code must behave exactly as this does. */
+export class Interpreter {
+  constructor(
+    private readonly core: Int32Array,
+    private readonly program: Program,
+    private readonly evaluator: Evaluator,
+    private readonly processor: Runner & System,
+  ) {}
+
+  /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
+  run(depth: number): Exit {
+    const { core, program, evaluator, processor } = this;
+    for (;;) {
+      const instruction = program.at(core[PC]);
+      if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
+      const { flow } = instruction;
+      if (step(instruction, core, evaluator)) {
+        if (!program.closesLoop(instruction)) continue;
+        return core[CYCLES_LEFT] <= 0 && processor.serve(depth, true) ? Exit.Unwind : Exit.Jumped;
+      }
+      if (flow === Flow.Next || flow === Flow.Branch) continue;
+      if (flow === Flow.System) {
+        if (this.control(instruction, depth)) return Exit.Unwind;
+        continue;
+      }
+      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && processor.serve(depth, false)) return Exit.Unwind;
+      if (flow !== Flow.Call) return flow === Flow.Return ? Exit.Returned : Exit.Jumped;
+      if (processor.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
+      if (core[PC] !== instruction.next) return Exit.Jumped;
+    }
+  }
+
+  /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
+  control(instruction: Instruction, depth: number): boolean {
+    instruction.control(this.processor, this.evaluator);
+    return this.processor.serve(depth, false) || this.core[PC] !== instruction.next;
+  }
+
+  private fetchFault(instruction: Instruction | undefined): ProcessorFault {
+    const address = this.core[PC];
+    if (instruction) return new ProcessorFault(`undefined instruction ${hex(instruction.opcode >>> 16, 4)}`, address);
+    const problem = address & 1 ? "without the Thumb bit" : "to where there is no code";
+    return new ProcessorFault(`a jump ${problem} (LR is ${hex(this.core[LR])})`, address & ~1);
+  }
+}

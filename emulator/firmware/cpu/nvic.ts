@@ -1,0 +1,126 @@
+import type { InterruptLine } from "../bus.ts";
+
+/** The exceptions that can be pending, each a bit of one word, in the order of their numbers. */
+export const NMI: number = 1 << 0;
+export const SVCALL: number = 1 << 1;
+export const PENDSV: number = 1 << 2;
+export const SYSTICK: number = 1 << 3;
+/** The SAMD21's 28 interrupts take the bits from here up. */
+export const FIRST_IRQ_BIT: number = 4;
+
+const SYSTEM_NUMBERS = [2, 11, 14, 15];
+const FIRST_IRQ_NUMBER = 16;
+const PRIORITY_COUNT = 4;
+
+export function numberOf(exception: number): number {
+  const bit = 31 - Math.clz32(exception);
+  return bit < FIRST_IRQ_BIT ? SYSTEM_NUMBERS[bit] : bit - FIRST_IRQ_BIT + FIRST_IRQ_NUMBER;
+}
+
+/** The exception with this number, or 0 if there is none. */
+export function exceptionNumbered(number: number): number {
+  if (number < FIRST_IRQ_NUMBER) return SYSTEM_NUMBERS.includes(number) ? 1 << SYSTEM_NUMBERS.indexOf(number) : 0;
+  const bit = number - FIRST_IRQ_NUMBER + FIRST_IRQ_BIT;
+  return bit < 32 ? 1 << bit : 0;
+}
+
+/** Decides which exception is taken next (ARMv6-M manual, B1.5.4 and B3.4). Every set of exceptions is a mask. */
+export class Nvic {
+  readonly state = {
+    lines: 0,
+    pending: 0,
+    enabled: 0,
+    active: 0,
+    /** Those that are more urgent than every active one. */
+    preempting: 0,
+    /** Those at each priority, 0 being the most urgent. NMI is above them all. */
+    atPriority: new Int32Array(PRIORITY_COUNT),
+  };
+
+  reset(): void {
+    const { state } = this;
+    state.pending = state.lines;
+    state.enabled = NMI | SVCALL | PENDSV | SYSTICK;
+    state.active = 0;
+    state.atPriority.set([~NMI, 0, 0, 0]);
+    this.findPreempting();
+  }
+
+  line(irq: number): InterruptLine {
+    const { state } = this;
+    const exception = 1 << (irq + FIRST_IRQ_BIT);
+    return {
+      set(high: boolean): void {
+        if (high) {
+          state.pending |= exception & ~state.lines;
+          state.lines |= exception;
+        } else state.lines &= ~exception;
+      },
+    };
+  }
+
+  /** The exceptions that would be taken now, but for PRIMASK. Any of them ends a sleep. */
+  get ready(): number {
+    const { state } = this;
+    return state.pending & state.enabled & state.preempting;
+  }
+
+  takeable(primask: number): number {
+    return primask ? this.ready & NMI : this.ready;
+  }
+
+  /** The most urgent of some exceptions; among equals, the one with the lowest number. */
+  mostUrgent(exceptions: number): number {
+    let chosen = exceptions & NMI;
+    for (let priority = 0; chosen === 0 && priority < PRIORITY_COUNT; priority++) {
+      chosen = exceptions & this.state.atPriority[priority];
+    }
+    return chosen & -chosen;
+  }
+
+  setPending(exceptions: number): void {
+    this.state.pending |= exceptions;
+  }
+
+  /** An interrupt whose line is still high stays pending. */
+  clearPending(exceptions: number): void {
+    const { state } = this;
+    state.pending &= ~exceptions | (state.lines & ~state.active);
+  }
+
+  activate(exception: number): void {
+    this.state.pending &= ~exception;
+    this.state.active |= exception;
+    this.findPreempting();
+  }
+
+  deactivate(exception: number): void {
+    this.state.pending |= exception & this.state.lines;
+    this.state.active &= ~exception;
+    this.findPreempting();
+  }
+
+  priorityOf(exception: number): number {
+    return Math.max(
+      0,
+      this.state.atPriority.findIndex((exceptions) => (exceptions & exception) !== 0),
+    );
+  }
+
+  setPriority(exception: number, priority: number): void {
+    const { atPriority } = this.state;
+    atPriority[this.priorityOf(exception)] &= ~exception;
+    atPriority[priority] |= exception;
+    this.findPreempting();
+  }
+
+  private findPreempting(): void {
+    const { state } = this;
+    const { active, atPriority } = state;
+    let preempting = NMI;
+    for (let priority = 0; priority < PRIORITY_COUNT && !(active & atPriority[priority]); priority++) {
+      preempting |= atPriority[priority];
+    }
+    state.preempting = active & NMI ? 0 : preempting;
+  }
+}
