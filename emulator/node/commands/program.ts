@@ -14,6 +14,7 @@ export function createProgram(): Command {
   declareDiff(program);
   declareFuzz(program);
   declareConvert(program);
+  declareNew(program);
   return program;
 }
 
@@ -92,6 +93,14 @@ function declareFuzz(program: Command): void {
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
+}
+
+function declareNew(program: Command): void {
+  program
+    .command("new")
+    .description("make a working cart project, with a scenario and a CI workflow")
+    .argument("<dir>", "a new or empty folder")
+    .action(async (folder) => (await import("./new.ts")).createProject(folder));
 }
 
 function shard(text: string): { index: number; count: number } {

@@ -1,11 +1,14 @@
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
+import { AtomicFile } from "../atomic-file.ts";
 import type { FolderCard } from "../card-folders.ts";
-import { displayPath, readUserText, writeAtomically } from "../files.ts";
+import { displayPath, writeAtomically } from "../files.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { encodeFramePng } from "../png.ts";
+import { readInput } from "../read-input.ts";
+import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
 
@@ -26,21 +29,24 @@ export interface RunOptions {
 }
 
 export async function run(game: string, options: RunOptions): Promise<void> {
+  exitOnSignals();
   const location = locateGame(game);
   if (options.dumpRam && location.kind === "cart") {
     throw new InputError(`--dump-ram needs a compiled game, and ${game} is a cart, which has no emulated RAM.`);
   }
   const { frames, seed, coldBoot, interpret } = options;
-  const input = options.input?.startsWith("@") ? readUserText(options.input.slice(1), 16) : (options.input ?? "");
+  const input = readInput(options.input ?? "", "--input");
   const pool = new SupervisedPool<RunJob, RunResult, RunNote>("run");
   try {
     const bundle = await loadBundle(location);
     const { card, keep } = await openCard(location, options);
     const machine = { seed, card, coldBoot, interpret, sound: options.wav !== undefined };
+    const gifFile = options.gif === undefined ? undefined : new AtomicFile(options.gif);
+    const gif = gifFile && { descriptor: gifFile.descriptor, path: gifFile.path, scale: options.scale };
     let saves: CardOverlay = new Map();
     const result = await pool
       .run(
-        { bundle, frames, input, machine, reportSaves: keep !== undefined },
+        { bundle, frames, input, machine, gif, reportSaves: keep !== undefined },
         {
           name: location.bundled ? location.name : displayPath(location.path),
           onNote: (note) => {
@@ -50,6 +56,7 @@ export async function run(game: string, options: RunOptions): Promise<void> {
         },
       )
       .finally(() => keep?.(saves));
+    gifFile?.commit();
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);

@@ -6,12 +6,14 @@ import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
+import type { GifTarget } from "./record-gif.ts";
 
 export interface RunJob {
   bundle: GameBundle;
   frames: number;
   input: string;
   machine: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot" | "interpret">;
+  gif?: GifTarget;
   reportSaves: boolean;
 }
 
@@ -33,6 +35,7 @@ export interface RunResult {
 serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const input = parseInputScript(job.input);
   const game = await openGame(job.bundle);
+  const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const startMs = performance.now();
   const machine = start(game, { ...job.machine, onPrint: post, onWarning: (text) => post(`warning: ${text}\n`) });
   const saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
@@ -42,7 +45,9 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   try {
     while (machine.frame < job.frames) {
       saves?.reportIfCheap();
-      emulatedMs += machine.step(input.buttonsAt(machine.frame + 1));
+      const durationMs = machine.step(input.buttonsAt(machine.frame + 1));
+      emulatedMs += durationMs;
+      gif?.add(machine, durationMs);
       if (job.machine.sound) sound.push(machine.takeSound());
     }
   } catch (error) {
@@ -50,6 +55,7 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
     failure = recordError(error);
   }
   saves?.report();
+  gif?.finish();
   return {
     wallMs: performance.now() - startMs,
     frames: machine.frame,

@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { InputError } from "../../board/errors.ts";
+import { displayPath, fileError, writeAtomically } from "../files.ts";
+import { exitOnSignals } from "../signals.ts";
+import { projectFiles } from "../starter/project-files.ts";
+
+/** A folder with only these is as good as empty, as is a fresh clone of an empty repository. */
+const HARMLESS = [".git", ".DS_Store"];
+
+export function createProject(folder: string): void {
+  exitOnSignals();
+  const name = displayPath(folder);
+  const present = listFolder(folder).find((entry) => !HARMLESS.includes(entry));
+  if (present) throw new InputError(`${name} is not empty: it has ${present}. Give a new or an empty folder.`);
+  const files = projectFiles(basename(resolve(folder)));
+  try {
+    for (const [path, contents] of files) writeAtomically(join(folder, path), contents);
+  } catch (error) {
+    // Half a project would stand in the way of a second try.
+    for (const path of files.keys()) rmSync(join(folder, path.split("/")[0]), { recursive: true, force: true });
+    throw error;
+  }
+  const enter = name === "." ? [] : [`cd ${/^[\w./-]+$/.test(name) ? name : `"${name}"`}`];
+  const steps = [...enter, "npm install", "npm start", "npm test"];
+  process.stdout.write(`Made a project in ${name}. Next:\n\n${steps.map((step) => `  ${step}\n`).join("")}`);
+}
+
+function listFolder(folder: string): string[] {
+  try {
+    return existsSync(folder) ? readdirSync(folder) : [];
+  } catch (error) {
+    throw fileError("make a project in", folder, error);
+  }
+}

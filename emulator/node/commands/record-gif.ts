@@ -1,0 +1,36 @@
+import { writeFileSync } from "node:fs";
+import { SCREEN_PIXELS } from "../../../core/screen.ts";
+import type { Machine } from "../../board/machine.ts";
+import { GifEncoder } from "../../playback/gif-encoder.ts";
+import { fileError } from "../files.ts";
+
+/** A file that the main thread has opened. It stays in charge of it, since a thread that hangs cannot tidy up. */
+export interface GifTarget {
+  descriptor: number;
+  path: string;
+  scale: number;
+}
+
+/** Writes a machine's frames to a GIF as they are played. */
+export class GifRecorder {
+  private readonly encoder: GifEncoder;
+  private readonly screen = new Uint16Array(SCREEN_PIXELS);
+
+  constructor({ descriptor, path, scale }: GifTarget) {
+    this.encoder = new GifEncoder((chunk) => {
+      try {
+        writeFileSync(descriptor, chunk);
+      } catch (error) {
+        throw fileError("write", path, error);
+      }
+    }, scale);
+  }
+
+  add(machine: Machine, durationMs: number): void {
+    this.encoder.addFrame(machine.readScreen(this.screen), durationMs);
+  }
+
+  finish(): void {
+    this.encoder.finish();
+  }
+}
