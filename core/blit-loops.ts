@@ -93,6 +93,7 @@ export function copyIndices(
   const { view: input, stride: sourceStride, key } = source;
   const lead = to & 1;
   const shifted = (from + lead) & 1;
+  const keyed = key >= 0 && key < PALETTE_SIZE;
   const keys = Math.imul(key, 0x11111111);
   const wordsEnd = lead + ((width - lead) & ~7);
   for (let column = lead; column < wordsEnd; column += 8) {
@@ -101,7 +102,7 @@ export function copyIndices(
     for (let row = 0; row < height; row++, read += sourceStride >> 1, write += targetStride >> 1) {
       let eight = input.getInt32(read);
       if (shifted) eight = (eight << 4) | (input.getUint8(read + 4) >> 4);
-      if (key !== NO_KEY) {
+      if (keyed) {
         const shown = nonZeroNibbles(eight ^ keys);
         eight = (eight & shown) | (output.getInt32(write) & ~shown);
       }

@@ -5,7 +5,8 @@ import { PixelFormat, Surface } from "./surface.ts";
 /** The order in memory of a pixel's four bytes. */
 export type ByteLayout = "rgba" | "bgra" | "argb";
 
-const HALF_OPAQUE = 128;
+/** Where nothing can be blended, a pixel shows from this alpha up. */
+export const HALF_OPAQUE: number = 128;
 
 /** A picture from four bytes a pixel. It has `alpha` only if some pixel is not opaque. */
 export function surfaceFromBytes(
@@ -78,11 +79,6 @@ export function convertSurface(source: Surface, format: PixelFormat, palette: Pa
   if (format === PixelFormat.indexed4) keyOut(copy, alpha, usedIndices);
   else if (alpha.some((value) => value < 255)) copy.alpha = alpha;
   return copy;
-}
-
-/** Whether the pixel at `row * stride + column` shows where nothing can be blended. */
-export function isSolid(surface: Surface, offset: number): boolean {
-  return opacityAt(surface, offset) >= HALF_OPAQUE;
 }
 
 function opacityAt(surface: Surface, offset: number): number {

@@ -7,10 +7,6 @@ export const TOP_RIGHT: number = 2;
 export const BOTTOM_RIGHT: number = 4;
 export const BOTTOM_LEFT: number = 8;
 
-/** Bits that choose halves of a disc. */
-export const RIGHT_HALF: number = 1;
-export const LEFT_HALF: number = 2;
-
 /** What a C `int16_t` makes of a number. NaN and the infinities give 0. */
 export function int16(value: number): number {
   return (value << 16) >> 16;
@@ -51,8 +47,13 @@ export function drawCircle(canvas: Canvas, x: number, y: number, radius: number,
 }
 
 export function fillCircle(canvas: Canvas, x: number, y: number, radius: number, pixel: Pixel): void {
-  canvas.fillRect(int16(x), int16(y) - int16(radius), 1, 2 * int16(radius) + 1, pixel);
-  fillArcs(canvas, x, y, radius, RIGHT_HALF | LEFT_HALF, 0, pixel);
+  const centerX = int16(x);
+  const centerY = int16(y);
+  canvas.fillRect(centerX - int16(radius), centerY, 2 * int16(radius) + 1, 1, pixel);
+  walkArc(int16(radius), (dx, dy) => {
+    canvas.fillRect(centerX - dx, centerY - dy, 2 * dx + 1, 1, pixel);
+    canvas.fillRect(centerX - dx, centerY + dy, 2 * dx + 1, 1, pixel);
+  });
 }
 
 /** Quarters of a circle, without the four points on its axes. */
@@ -67,27 +68,8 @@ export function drawArcs(canvas: Canvas, x: number, y: number, radius: number, q
   });
 }
 
-/** Halves of a disc, without its centre column, each made `stretch` rows taller. */
-export function fillArcs(
-  canvas: Canvas,
-  x: number,
-  y: number,
-  radius: number,
-  halves: number,
-  stretch: number,
-  pixel: Pixel,
-): void {
-  const centerX = int16(x);
-  const centerY = int16(y);
-  walkArc(int16(radius), (dx, dy) => {
-    const height = 2 * dy + 1 + int16(stretch);
-    if (halves & RIGHT_HALF) canvas.fillRect(centerX + dx, centerY - dy, 1, height, pixel);
-    if (halves & LEFT_HALF) canvas.fillRect(centerX - dx, centerY - dy, 1, height, pixel);
-  });
-}
-
-/** The midpoint algorithm: visits the offsets of a quarter circle. */
-function walkArc(radius: number, visit: (dx: number, dy: number) => void): void {
+/** The midpoint algorithm: visits the offsets of a quarter circle, leaving out the two on its axes. */
+export function walkArc(radius: number, visit: (dx: number, dy: number) => void): void {
   for (let near = 0, far = radius, error = 1 - radius; near < far; ) {
     if (error >= 0) error -= 2 * --far;
     error += 2 * ++near + 1;

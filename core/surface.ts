@@ -21,13 +21,14 @@ export const MAX_SURFACE_PIXELS: number = 1 << 26;
 /** From this many bytes on, the engine's own fill repays the cost of calling it. */
 const NATIVE_FILL_BYTES = 256;
 
-/** What shapes and text are drawn on. Both calls clip. */
+/** What shapes and text are drawn on. It clips whatever is drawn. */
 export interface Canvas {
   readonly width: number;
   readonly height: number;
   /** The y of the first row. */
   readonly top: number;
   plot(x: number, y: number, pixel: Pixel): void;
+  fill(pixel: Pixel): void;
   fillRect(x: number, y: number, width: number, height: number, pixel: Pixel): void;
 }
 

@@ -1,7 +1,12 @@
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../core/screen.ts";
-import { CYCLES_PER_BYTE } from "../board/slice-dma.ts";
-import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../board/st7735.ts";
-import type { CartBoard } from "./cart-board.ts";
+import { blit, blitScaled } from "../../../core/blit.ts";
+import { swapBytes } from "../../../core/color.ts";
+import { NO_KEY, type Surface } from "../../../core/surface.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
+import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
+import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
+import type { CartBoard } from "../cart-board.ts";
+import { Graphics } from "./graphics.ts";
+import { PanelCanvas } from "./panel-canvas.ts";
 
 export enum Rotation {
   left,
@@ -10,24 +15,34 @@ export enum Rotation {
   down,
 }
 
+export const ROTATION_LEFT: Rotation = Rotation.left;
+export const ROTATION_UP: Rotation = Rotation.up;
+export const ROTATION_RIGHT: Rotation = Rotation.right;
+export const ROTATION_DOWN: Rotation = Rotation.down;
+
 const MADCTL_BY_ROTATION = [0xc0, 0xa0, 0x00, 0x60];
 
 /**
- * The part of `gb.tft` that talks to the panel: its select lines, commands and pixel transfers.
+ * `gb.tft`: the panel's select lines, commands and pixel transfers, and every drawing call straight onto it.
  * Anything that needs the bus first lets the running transfers finish, where the console would garble them.
  */
-export class PanelLink {
+export class Tft extends Graphics {
+  /** Counts the times that pixels were sent. */
+  sends = 0;
+  protected readonly canvas: PanelCanvas = new PanelCanvas(this.drawBuffer.bind(this));
   private mode: "idle" | "data" | "command" = "idle";
   private rotation: Rotation = Rotation.down;
 
-  constructor(private readonly board: CartBoard) {}
-
-  width(): number {
-    return this.rotation & 1 ? SCREEN_WIDTH : SCREEN_HEIGHT;
+  constructor(private readonly board: CartBoard) {
+    super(board.drawing);
   }
 
-  height(): number {
-    return this.rotation & 1 ? SCREEN_HEIGHT : SCREEN_WIDTH;
+  /** Wakes the panel, upright. It is so already when a cart starts. */
+  init(): void {
+    this.idleMode();
+    this.board.panel.wake();
+    this.invertDisplay(false);
+    this.setRotation(Rotation.down);
   }
 
   /** Chooses the rectangle, both corners included, that the next pixels fill. Leaves the panel idle. */
@@ -62,6 +77,7 @@ export class PanelLink {
       throw new RangeError(`sendBuffer was asked for ${count} pixels from a buffer of ${buffer.length}.`);
     }
     if (this.mode === "data") {
+      this.sends++;
       if (count >= 1) this.board.dma.send(buffer, count | 0);
     } else if (this.mode === "command") {
       for (const byte of new Uint8Array(buffer.buffer, buffer.byteOffset, (count | 0) * 2)) this.sendCommand(byte);
@@ -82,6 +98,7 @@ export class PanelLink {
   /** Sends one RGB565 pixel to the window's cursor. */
   pushColor(color: number): void {
     this.idleMode();
+    this.sends++;
     this.sendData(color >> 8);
     this.sendData(color);
   }
@@ -94,8 +111,15 @@ export class PanelLink {
     this.idleMode();
   }
 
+  /** Sends one row of plain RGB565 pixels. */
+  drawBufferedLine(x: number, y: number, buffer: Uint16Array, width: number): void {
+    this.drawBuffer(x, y, buffer.subarray(0, width).map(swapBytes), width, 1);
+  }
+
   setRotation(rotation: Rotation): void {
     this.rotation = rotation & 3;
+    this.canvas.width = this.rotation & 1 ? SCREEN_WIDTH : SCREEN_HEIGHT;
+    this.canvas.height = this.rotation & 1 ? SCREEN_HEIGHT : SCREEN_WIDTH;
     this.sendCommand(MADCTL);
     this.sendData(MADCTL_BY_ROTATION[this.rotation]);
   }
@@ -112,7 +136,33 @@ export class PanelLink {
     this.sendCommand(on ? DISPON : DISPOFF);
   }
 
-  private setMode(mode: PanelLink["mode"]): void {
+  protected pasteRect(x: number, y: number, source: Surface, imported: boolean, sourceX: number, sourceY: number, width: number, height: number): void {
+    const skipX = Math.max(-sourceX, 0);
+    const skipY = Math.max(-sourceY, 0);
+    const columns = Math.min(width, source.width - sourceX) - skipX;
+    const rows = Math.min(height, source.height - sourceY) - skipY;
+    const masked = imported && hasHoles(source);
+    if (sourceX === 0 && sourceY === 0 && width === source.width && this.cover(x, y, source, masked, columns, rows)) return;
+    this.canvas.paste(x + skipX, y + skipY, columns, rows, source, masked, (part, left, blend) =>
+      blit(part, x - left, y, source, sourceX, sourceY, width, height, blend),
+    );
+  }
+
+  protected pasteScaled(x: number, y: number, source: Surface, imported: boolean, width: number, height: number): void {
+    const masked = imported && hasHoles(source);
+    if (source.pixels.length === 0 || this.cover(x, y, source, masked, width, height)) return;
+    this.canvas.paste(x, y, Math.abs(width), Math.abs(height), source, masked, (part, left, blend) =>
+      blitScaled(part, x - left, y, source, width, height, blend),
+    );
+  }
+
+  /** Takes the display's quick way if the picture is stretched over the whole screen. */
+  private cover(x: number, y: number, source: Surface, masked: boolean, width: number, height: number): boolean {
+    const { canvas } = this;
+    return !masked && x === 0 && y === 0 && width === canvas.width && height === canvas.height && canvas.cover(source);
+  }
+
+  private setMode(mode: Tft["mode"]): void {
     if (mode !== this.mode) this.board.dma.wait();
     this.mode = mode;
   }
@@ -136,4 +186,8 @@ export class PanelLink {
     this.board.clock.state.cycles += CYCLES_PER_BYTE;
     this.board.panel.writeData(byte & 0xff);
   }
+}
+
+function hasHoles({ key, alpha }: Surface): boolean {
+  return key !== NO_KEY || alpha !== undefined;
 }

@@ -1,0 +1,207 @@
+import { type Rgb565, rgb565 } from "../../../core/color.ts";
+import { nearestIndex, PALETTE_SIZE } from "../../../core/palette.ts";
+import { drawArcs, drawCircle, drawLine, fillCircle, fillTriangle, int16 } from "../../../core/shapes.ts";
+import type { Canvas, Pixel } from "../../../core/surface.ts";
+import { asColor, type BlendMode, Color, type ColorIndex, ColorMode, type Ink, isIndex } from "./colors.ts";
+import type { DrawingState } from "./drawing-state.ts";
+import { type Bitmap, drawBitmap, drawScaledBitmap, drawTurnedBitmap, getBitmapPixel } from "./library-bitmaps.ts";
+import { drawHorizontal, drawRoundRect, fillHalves, fillRect, fillRoundRect } from "./library-shapes.ts";
+
+/** The index that `clear` leaves to write with, for each index that it fills with. */
+const CONTRASTING_INDEX = [7, 10, 11, 9, 5, 4, 8, 0, 6, 3, 1, 2, 14, 15, 12, 13];
+
+/** The colours, shapes and bitmaps of the library's Graphics class. Coordinates are cut to 16 bits, as they are there. */
+export abstract class Painter {
+  protected abstract canvas: Canvas;
+  protected indexed = false;
+
+  constructor(protected readonly state: DrawingState) {}
+
+  width(): number {
+    return this.canvas.width;
+  }
+
+  height(): number {
+    return this.canvas.height;
+  }
+
+  get colorMode(): ColorMode {
+    return this.indexed ? ColorMode.index : ColorMode.rgb565;
+  }
+
+  /** Text has a background only if it is given, and differs. */
+  setColor(color: Ink, background?: Ink): void;
+  setColor(red: number, green: number, blue: number): void;
+  setColor(first: Ink, second: Ink = first, blue?: number): void {
+    const { state } = this;
+    state.color = this.pixelFor(blue === undefined ? first : asColor(rgb565(first, second, blue)));
+    state.background = blue === undefined && !Object.is(second, first) ? this.pixelFor(second) : state.color;
+    state.colorsAreIndices = this.indexed;
+  }
+
+  /** Changes the colour but not the background, and returns the one before. */
+  setTmpColor(color: Ink): Ink {
+    const previous = this.inkOf(this.state.color);
+    this.setColor(color, this.inkOf(this.state.background));
+    return previous;
+  }
+
+  /** Keeps the array itself, so later changes to its entries show. */
+  setPalette(palette: readonly Color[] | Uint16Array): void {
+    if (!(palette?.length > 0)) throw new TypeError(`setPalette takes an array of ${PALETTE_SIZE} colours.`);
+    this.state.palette = Object.isFrozen(palette) ? [...palette] : (palette as number[] | Uint16Array);
+  }
+
+  getPalette(): Color[] | Uint16Array {
+    return this.state.palette;
+  }
+
+  get colorIndex(): Color[] | Uint16Array {
+    return this.getPalette();
+  }
+
+  set colorIndex(palette: readonly Color[] | Uint16Array) {
+    this.setPalette(palette);
+  }
+
+  rgb565ToIndex(color: Rgb565): ColorIndex {
+    return nearestIndex(this.state.palette, color);
+  }
+
+  /** The opacity of images drawn on RGB565 images, from 0 to 255. */
+  get alpha(): number {
+    return this.state.alpha;
+  }
+
+  set alpha(alpha: number) {
+    this.state.alpha = alpha & 0xff;
+  }
+
+  /** The colour that those images are multiplied by; white for none. */
+  get tint(): Rgb565 {
+    return this.state.tint;
+  }
+
+  set tint(tint: Rgb565) {
+    this.state.tint = tint & 0xffff;
+  }
+
+  get blendMode(): BlendMode {
+    return this.state.blendMode;
+  }
+
+  set blendMode(mode: BlendMode) {
+    this.state.blendMode = mode;
+  }
+
+  fill(color?: Ink): void {
+    this.canvas.fill(color === undefined ? this.pen : this.pixelFor(color));
+  }
+
+  /** Fills, picks a contrasting colour, and resets the cursor, font, font size and wrapping. */
+  clear(color: Ink = Color.black): void {
+    const pixel = this.pixelFor(color);
+    this.canvas.fill(pixel);
+    this.setColor(this.indexed ? CONTRASTING_INDEX[pixel] : asColor(~pixel));
+    this.state.resetText();
+  }
+
+  drawPixel(x: number, y: number, color?: Ink): void {
+    this.canvas.plot(int16(x), int16(y), color === undefined ? this.pen : this.pixelFor(color));
+  }
+
+  drawLine(x0: number, y0: number, x1: number, y1: number): void {
+    drawLine(this.canvas, x0, y0, x1, y1, this.pen);
+  }
+
+  drawFastHLine(x: number, y: number, width: number): void {
+    drawHorizontal(this.canvas, this.indexed, int16(x), int16(y), int16(width), this.pen);
+  }
+
+  drawFastVLine(x: number, y: number, height: number): void {
+    this.fillRect(x, y, 1, height);
+  }
+
+  drawRect(x: number, y: number, width: number, height: number): void {
+    this.drawRoundRect(x, y, width, height, 0);
+  }
+
+  fillRect(x: number, y: number, width: number, height: number): void {
+    fillRect(this.canvas, int16(x), int16(y), int16(width), int16(height), this.pen);
+  }
+
+  drawRoundRect(x: number, y: number, width: number, height: number, radius: number): void {
+    drawRoundRect(this.canvas, this.indexed, int16(x), int16(y), int16(width), int16(height), int16(radius), this.pen);
+  }
+
+  fillRoundRect(x: number, y: number, width: number, height: number, radius: number): void {
+    fillRoundRect(this.canvas, int16(x), int16(y), int16(width), int16(height), int16(radius), this.pen);
+  }
+
+  drawCircle(x: number, y: number, radius: number): void {
+    drawCircle(this.canvas, x, y, radius, this.pen);
+  }
+
+  fillCircle(x: number, y: number, radius: number): void {
+    // All that the library draws of a negative radius is the centre column.
+    if (int16(radius) < 0) this.drawFastVLine(x, int16(y) - int16(radius), 2 * int16(radius) + 1);
+    else fillCircle(this.canvas, x, y, radius, this.pen);
+  }
+
+  /** `corners` adds up 1 for top left, 2 for top right, 4 for bottom right and 8 for bottom left. */
+  drawCircleHelper(x: number, y: number, radius: number, corners: number): void {
+    drawArcs(this.canvas, x, y, radius, corners, this.pen);
+  }
+
+  /** `halves` adds up 1 for right and 2 for left. */
+  fillCircleHelper(x: number, y: number, radius: number, halves: number, stretch: number): void {
+    fillHalves(this.canvas, int16(x), int16(y), int16(radius), halves, int16(stretch), this.pen);
+  }
+
+  drawTriangle(x0: number, y0: number, x1: number, y1: number, x2: number, y2: number): void {
+    this.drawLine(x0, y0, x1, y1);
+    this.drawLine(x1, y1, x2, y2);
+    this.drawLine(x2, y2, x0, y0);
+  }
+
+  fillTriangle(x0: number, y0: number, x1: number, y1: number, x2: number, y2: number): void {
+    fillTriangle(this.canvas, x0, y0, x1, y1, x2, y2, this.pen);
+  }
+
+  drawBitmap(x: number, y: number, bitmap: Bitmap, scale?: number): void;
+  drawBitmap(x: number, y: number, bitmap: Bitmap, rotation: number, flip: number): void;
+  drawBitmap(x: number, y: number, bitmap: Bitmap, option?: number, flip?: number): void {
+    const { canvas, pen } = this;
+    const scale = flip === undefined ? option : undefined;
+    if (option !== undefined && flip !== undefined && (option | flip) & 0xff) {
+      drawTurnedBitmap(canvas, x, y, bitmap, option, flip, pen);
+      return;
+    }
+    // At scale 1 the library draws both ways, and their bugs differ.
+    if (scale === undefined || (scale & 0xff) === 1) drawBitmap(canvas, this.indexed, x, y, bitmap, pen);
+    if (scale !== undefined) drawScaledBitmap(canvas, x, y, bitmap, scale, pen);
+  }
+
+  getBitmapPixel(bitmap: Bitmap, x: number, y: number): boolean {
+    return getBitmapPixel(bitmap, x, y);
+  }
+
+  /** The current colour, as this image stores it. */
+  protected get pen(): Pixel {
+    return this.adopt(this.state.color);
+  }
+
+  /** One of the state's two colours, which may have been set on an image of the other mode. */
+  protected adopt(pixel: Pixel): Pixel {
+    return this.state.colorsAreIndices === this.indexed ? pixel : this.pixelFor(this.inkOf(pixel));
+  }
+
+  protected pixelFor(ink: Ink): Pixel {
+    if (isIndex(ink)) return this.indexed ? ink | 0 : this.state.palette[ink | 0] & 0xffff;
+    return this.indexed ? nearestIndex(this.state.palette, ink) : ink & 0xffff;
+  }
+
+  private inkOf(pixel: Pixel): Ink {
+    return this.state.colorsAreIndices ? pixel : asColor(pixel);
+  }
+}
