@@ -32,7 +32,8 @@ export function fontOf(sheet: GlyphSheet): CellFont {
     const glyphs = readGlyphs(sheet);
     const columns = new Uint8Array(GLYPH_COUNT * sheet.width);
     for (let glyph = 0; glyph < GLYPH_COUNT; glyph++) {
-      const character = SYMBOLS[glyph] ?? (glyph === 127 ? HOUSE : String.fromCharCode(glyph < 128 ? glyph : glyph + 32));
+      const character =
+        SYMBOLS[glyph] ?? (glyph === 127 ? HOUSE : String.fromCharCode(glyph < 128 ? glyph : glyph + 32));
       columns.set(glyphs.get(character) ?? compose(character, glyphs), glyph * sheet.width);
     }
     font = { width: sheet.width, height: sheet.height, columns };

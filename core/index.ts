@@ -4,6 +4,7 @@ export { blit, blitScaled } from "./blit.ts";
 export { Camera, type Point, type Size } from "./camera.ts";
 export { blueOf, greenOf, type Rgb565, redOf, rgb565, swapBytes } from "./color.ts";
 export { ditherPattern, PatternCanvas } from "./fill-pattern.ts";
+export { font3x3, font3x5, font5x7 } from "./fonts.ts";
 export { Halo, type HaloShape, type HaloTexture } from "./halo.ts";
 export { LedEffect, type LedShades } from "./led-effect.ts";
 export { DEFAULT_PALETTE, nearestIndex, type Palette } from "./palette.ts";
@@ -22,6 +23,7 @@ export { type Renderable, type SliceOutput, SliceRenderer } from "./slice-render
 export { Flip } from "./sprite-frame.ts";
 export { type SheetLayout, SpriteSheet } from "./sprite-sheet.ts";
 export { type Canvas, NO_KEY, type Pixel, PixelFormat, Surface, sliceSurface } from "./surface.ts";
+export type { GFXfont, GFXglyph } from "./text.ts";
 export type { Box, Cell, TileTest } from "./tile-collision.ts";
 export { NO_TILE, TileGrid, type TileGridShape } from "./tile-grid.ts";
 export { type LayerOptions, type Properties, TileLayer } from "./tile-layer.ts";

@@ -28,7 +28,6 @@ export interface Canvas {
   /** The y of the first row. */
   readonly top: number;
   plot(x: number, y: number, pixel: Pixel): void;
-  fill(pixel: Pixel): void;
   fillRect(x: number, y: number, width: number, height: number, pixel: Pixel): void;
 }
 

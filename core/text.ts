@@ -32,7 +32,16 @@ export interface GFXfont {
 export type DotTarget = Pick<Canvas, "fillRect">;
 
 /** Draws one cell, column by column, in dots of `size` pixels square. A background the same as the ink is left out. */
-export function drawCell(canvas: DotTarget, x: number, y: number, font: CellFont, glyph: number, size: number, ink: Pixel, background: Pixel): void {
+export function drawCell(
+  canvas: DotTarget,
+  x: number,
+  y: number,
+  font: CellFont,
+  glyph: number,
+  size: number,
+  ink: Pixel,
+  background: Pixel,
+): void {
   const { width, height, columns } = font;
   const rows = -1 >>> (31 - Math.min(height, 31));
   const direct = canvas instanceof Surface && takesWholeDots(canvas, x, y, font, size) ? canvas : undefined;
@@ -79,7 +88,15 @@ function lowestBit(bits: number): number {
 }
 
 /** Draws a proportional glyph with the cursor at (x, y). */
-export function drawGlyph(canvas: DotTarget, x: number, y: number, font: GFXfont, glyph: GFXglyph, size: number, ink: Pixel): void {
+export function drawGlyph(
+  canvas: DotTarget,
+  x: number,
+  y: number,
+  font: GFXfont,
+  glyph: GFXglyph,
+  size: number,
+  ink: Pixel,
+): void {
   const { bitmapOffset, width, height, xOffset, yOffset } = glyph;
   for (let row = 0, bit = 0; row < (height & 0xff); row++) {
     for (let column = 0; column < (width & 0xff); column++, bit++) {

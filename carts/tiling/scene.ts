@@ -1,4 +1,4 @@
-import { type Gamebuino, type Renderable, SliceRenderer } from "gbmeta";
+import { ColorMode, type Gamebuino, type Renderable, SliceRenderer } from "gbmeta";
 import { ball } from "./ball.ts";
 import type { Scroll } from "./floor.ts";
 import { Rolling } from "./rolling.ts";
@@ -15,7 +15,9 @@ export function createScene(createFloor: (scroll: Scroll) => Renderable): Scene 
   renderer.subscribe(createFloor(rolling));
   renderer.subscribe(ball);
   return {
-    setup(_gb: Gamebuino): void {},
+    setup(gb: Gamebuino): void {
+      gb.display.init(0, 0, ColorMode.rgb565);
+    },
     loop(gb: Gamebuino): void {
       rolling.update(gb);
       renderer.render(gb.tft);

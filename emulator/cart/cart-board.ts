@@ -6,6 +6,7 @@ import { type DmaObserver, SliceDma } from "../board/slice-dma.ts";
 import { Speaker } from "../board/speaker.ts";
 import { St7735 } from "../board/st7735.ts";
 import { CartCard } from "./cart-card.ts";
+import { DrawingState } from "./graphics/drawing-state.ts";
 import { Mixer } from "./sound/mixer.ts";
 
 /** The console's parts as one cart sees them, and the frame that they are in. */
@@ -14,6 +15,7 @@ export class CartBoard {
   readonly panel = new St7735();
   readonly lights = new Lights();
   readonly speaker = new Speaker();
+  readonly drawing: DrawingState = new DrawingState(this);
   readonly dma: SliceDma;
   readonly mixer: Mixer;
   readonly card: CartCard;

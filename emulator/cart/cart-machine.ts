@@ -28,6 +28,7 @@ export class CartMachine implements Machine {
     options: MachineOptions = {},
   ) {
     this.board = new CartBoard(options, program.name);
+    this.board.drawing.activate();
     this.gb = new Gamebuino(this.board);
     let cart: CartModule = {};
     this.enter(() => {
@@ -45,8 +46,10 @@ export class CartMachine implements Machine {
     const { board, gb } = this;
     board.frame = this.frame + 1;
     board.clock.state.cycles = board.frameStartCycle;
+    board.drawing.activate();
     gb.buttons.update(buttons);
     this.enter(this.loop);
+    gb.updateDisplay();
     board.dma.wait();
     const durationMs = 1000 / gb.getFrameRate();
     board.busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;

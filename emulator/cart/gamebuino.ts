@@ -3,8 +3,10 @@ import { CYCLES_PER_MS } from "../board/clock.ts";
 import { Buttons } from "./buttons.ts";
 import type { CartBoard } from "./cart-board.ts";
 import { Collide } from "./collide.ts";
+import { type Color, createColor } from "./graphics/colors.ts";
+import { Display } from "./graphics/display.ts";
+import { type Rotation, Tft } from "./graphics/tft.ts";
 import { Language } from "./language.ts";
-import { PanelLink } from "./panel-link.ts";
 import { Save } from "./save/save.ts";
 import {
   openSettings,
@@ -19,11 +21,13 @@ import { Sound } from "./sound/sound.ts";
 const DEFAULT_FRAME_RATE = 25;
 /** The library takes the rate as a byte. */
 const MAX_FRAME_RATE = 255;
+const RAM_BYTES = 32 * 1024;
 
 /** `gb`: the console as a cart sees it, under the official library's names. */
 export class Gamebuino {
   readonly buttons = new Buttons();
-  readonly tft: PanelLink;
+  readonly display = new Display();
+  readonly tft: Tft;
   readonly sound: Sound;
   readonly save: Save;
   readonly settings: Save;
@@ -36,10 +40,11 @@ export class Gamebuino {
   private framesPerSecond = DEFAULT_FRAME_RATE;
 
   constructor(private readonly board: CartBoard) {
-    this.tft = new PanelLink(board);
+    this.tft = new Tft(board);
     this.save = new Save(board, "SAVE.SAV", board.card.folder);
     this.settings = openSettings(board);
     this.language = new Language(this.settings.get(SETTING_LANGUAGE));
+    board.drawing.language = this.language;
     this.sound = new Sound(board.mixer, (path) => openCardWav(board, path));
     this.sound.setVolume(this.settings.get(SETTING_VOLUME));
     if (this.settings.get(SETTING_VOLUME_MUTE)) this.sound.mute();
@@ -64,6 +69,30 @@ export class Gamebuino {
   /** A frame's length in whole milliseconds. */
   getTimePerFrame(): number {
     return Math.floor(1000 / this.framesPerSecond);
+  }
+
+  /** Sends `display` to the panel. The machine does this after each `loop`. */
+  updateDisplay(): void {
+    this.tft.present(this.display);
+  }
+
+  /** A quarter turn swaps the display's width and height, and clears it. */
+  setScreenRotation(rotation: Rotation): void {
+    if ((rotation ^ this.tft.getRotation()) & 1) this.display.turn();
+    this.tft.setRotation(rotation);
+  }
+
+  getScreenRotation(): Rotation {
+    return this.tft.getRotation();
+  }
+
+  createColor(red: number, green: number, blue: number): Color {
+    return createColor(red, green, blue);
+  }
+
+  /** What the display's buffer leaves of the console's RAM. A cart's own data is not counted. */
+  getFreeRam(): number {
+    return Math.max(RAM_BYTES - this.display.getBufferSize(), 0);
   }
 
   /** Emulated milliseconds since the cart started. */

@@ -1,10 +1,26 @@
 // What `import ... from "gbmeta"` gives: the cart API and the rendering core.
 export * from "../../core/index.ts";
+export { DEFAULT_PALETTE as defaultColorPalette } from "../../core/palette.ts";
 export { constrain, map, wrap } from "./arduino.ts";
 export * from "./buttons.ts";
 export type { Gamebuino } from "./gamebuino.ts";
+// In place of the core's, so that the darkest blues are not taken for palette indices.
+export {
+  asColor,
+  BlendMode,
+  Color,
+  ColorIndex,
+  ColorMode,
+  createColor as rgb565,
+  type Ink,
+} from "./graphics/colors.ts";
+export * from "./graphics/constants.ts";
+export type { Graphics } from "./graphics/graphics.ts";
+export { Image } from "./graphics/image.ts";
+export type { Bitmap } from "./graphics/library-bitmaps.ts";
+export { BIN, DEC, HEX, OCT } from "./graphics/print-format.ts";
+export { ROTATION_DOWN, ROTATION_LEFT, ROTATION_RIGHT, ROTATION_UP, Rotation } from "./graphics/tft.ts";
 export { LangCode, type MultiLang } from "./language.ts";
-export { Rotation } from "./panel-link.ts";
 export type { SaveDefault } from "./save/save.ts";
 export { SAVETYPE_BLOB, SAVETYPE_INT } from "./save/save-file.ts";
 export {

@@ -45,8 +45,8 @@ export enum ColorIndex {
 }
 
 export enum ColorMode {
-  rgb565 = MARK,
-  index = MARK | 1,
+  rgb565 = 0x10000,
+  index = 0x10001,
 }
 
 export enum BlendMode {

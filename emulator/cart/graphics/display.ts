@@ -14,4 +14,9 @@ export class Display extends Image {
     state.defaultFontSize = this.indexed && Math.max(this.width(), this.height()) === SCREEN_WIDTH ? 2 : 1;
     state.fontSize = state.defaultFontSize;
   }
+
+  /** Swaps width and height. */
+  turn(): void {
+    super.init(this.height(), this.width(), this.colorMode);
+  }
 }

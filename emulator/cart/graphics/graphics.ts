@@ -27,9 +27,19 @@ export abstract class Graphics extends Painter {
   /** Scaled. A negative size mirrors the image in place. */
   drawImage(x: number, y: number, image: Picture | ImageData, width: number, height: number): void;
   /** Cropped. */
-  drawImage(x: number, y: number, image: Picture | ImageData, sourceX: number, sourceY: number, width: number, height: number): void;
+  drawImage(
+    x: number,
+    y: number,
+    image: Picture | ImageData,
+    sourceX: number,
+    sourceY: number,
+    width: number,
+    height: number,
+  ): void;
   drawImage(x: number, y: number, image: Picture | ImageData, a?: number, b?: number, c?: number, d?: number): void {
-    const picture = (image as Picture | undefined)?.nextFrame ? (image as Picture) : this.temporaryPicture(image as ImageData);
+    const picture = (image as Picture | undefined)?.nextFrame
+      ? (image as Picture)
+      : this.temporaryPicture(image as ImageData);
     picture.nextFrame();
     const { surface, imported } = picture;
     const { width, height } = surface;
@@ -90,7 +100,10 @@ export abstract class Graphics extends Painter {
       state.gfxFont = font ?? undefined;
       return;
     }
-    state.font = "drawing" in font ? font : { width: font[0] & 0xff, height: font[1] & 0xff, columns: Uint8Array.from(font).subarray(2) };
+    state.font =
+      "drawing" in font
+        ? font
+        : { width: font[0] & 0xff, height: font[1] & 0xff, columns: Uint8Array.from(font).subarray(2) };
     state.cp437 = true;
   }
 
@@ -173,9 +186,25 @@ export abstract class Graphics extends Painter {
     this.state.cursorY = int16(y);
   }
 
-  protected abstract pasteRect(x: number, y: number, source: Surface, imported: boolean, sourceX: number, sourceY: number, width: number, height: number): void;
+  protected abstract pasteRect(
+    x: number,
+    y: number,
+    source: Surface,
+    imported: boolean,
+    sourceX: number,
+    sourceY: number,
+    width: number,
+    height: number,
+  ): void;
 
-  protected abstract pasteScaled(x: number, y: number, source: Surface, imported: boolean, width: number, height: number): void;
+  protected abstract pasteScaled(
+    x: number,
+    y: number,
+    source: Surface,
+    imported: boolean,
+    width: number,
+    height: number,
+  ): void;
 
   /** The library builds an Image for the call, with all that this resets. */
   private temporaryPicture(data: ImageData): Picture {
@@ -187,6 +216,8 @@ export abstract class Graphics extends Painter {
 
   private textOf(value: Printable, format?: number): string {
     if (typeof value === "string") return value;
-    return typeof value === "number" || typeof value === "boolean" ? formatNumber(Number(value), format) : this.state.language.get(value);
+    return typeof value === "number" || typeof value === "boolean"
+      ? formatNumber(Number(value), format)
+      : this.state.language.get(value);
   }
 }

@@ -23,7 +23,8 @@ export function readImageData(data: ImageData): FrameSheet {
   const values = typedValues(data);
   const inWords = values instanceof Uint16Array;
   const headerLength = inWords ? WORD_HEADER : BYTE_HEADER;
-  if (values.length < headerLength) throw new RangeError(`An image's data starts with a header of ${headerLength} values.`);
+  if (values.length < headerLength)
+    throw new RangeError(`An image's data starts with a header of ${headerLength} values.`);
   const [width, height] = values;
   const frames = (inWords ? values[2] : values[2] | (values[3] << 8)) || 1;
   const [frameLoop, key, mode] = values.subarray(headerLength - 3, headerLength);
@@ -33,7 +34,9 @@ export function readImageData(data: ImageData): FrameSheet {
   if (mode > 1 || body.byteLength < byteCount) {
     throw new RangeError(
       `An image's header says ${frames} frame(s) of ${width}x${height} in colour mode ${mode}. ` +
-        (mode > 1 ? "The mode is 0 for RGB565 or 1 for indices." : `That takes ${byteCount} bytes, but ${body.byteLength} follow.`),
+        (mode > 1
+          ? "The mode is 0 for RGB565 or 1 for indices."
+          : `That takes ${byteCount} bytes, but ${body.byteLength} follow.`),
     );
   }
   const bytes = new Uint8Array(body.buffer, body.byteOffset, byteCount);

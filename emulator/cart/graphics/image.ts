@@ -24,8 +24,8 @@ export class Image extends Graphics implements Picture {
   frames = 1;
   /** The frame that shows. Change it with `setFrame`. */
   frame = 0;
-  protected declare canvas: Surface;
-  private declare sheet: Surface;
+  declare protected canvas: Surface;
+  declare private sheet: Surface;
   private frameSurfaces: Surface[] = [];
   private drawsOfFrame = 0;
   /** The low byte of the console frame in which a draw last counted. */
@@ -137,8 +137,18 @@ export class Image extends Graphics implements Picture {
   /** There is never a recording to stop. */
   stopRecording(): void {}
 
-  protected pasteRect(x: number, y: number, source: Surface, imported: boolean, sourceX: number, sourceY: number, width: number, height: number): void {
-    if (this.accepts(source, imported)) pasteRect(this.state, this.surface, x, y, source, sourceX, sourceY, width, height);
+  protected pasteRect(
+    x: number,
+    y: number,
+    source: Surface,
+    imported: boolean,
+    sourceX: number,
+    sourceY: number,
+    width: number,
+    height: number,
+  ): void {
+    if (this.accepts(source, imported))
+      pasteRect(this.state, this.surface, x, y, source, sourceX, sourceY, width, height);
   }
 
   protected pasteScaled(x: number, y: number, source: Surface, imported: boolean, width: number, height: number): void {
@@ -181,7 +191,11 @@ function blankFrames(width: number = 0, height: number = 0, ...rest: number[]): 
   const indexed = rest[0] === ColorMode.index;
   const [count = 1, frameLoop = 1] = indexed || rest[0] === ColorMode.rgb565 ? rest.slice(1) : rest;
   const frames = count & 0xffff || 1;
-  const sheet = new Surface(indexed ? PixelFormat.indexed4 : PixelFormat.rgb565, Math.trunc(width), Math.trunc(height) * frames);
+  const sheet = new Surface(
+    indexed ? PixelFormat.indexed4 : PixelFormat.rgb565,
+    Math.trunc(width),
+    Math.trunc(height) * frames,
+  );
   sheet.key = indexed ? BLANK_KEY & 0xff : BLANK_KEY;
   return { sheet, frames, frameLoop: frameLoop & 0xff };
 }

@@ -19,7 +19,14 @@ export function drawBitmap(canvas: Canvas, indexed: boolean, x: number, y: numbe
 }
 
 /** Quirk bitmap-tail: a row's last byte gives as many bits as it should leave out. */
-export function drawScaledBitmap(canvas: Canvas, x: number, y: number, bitmap: Bitmap, scale: number, pixel: Pixel): void {
+export function drawScaledBitmap(
+  canvas: Canvas,
+  x: number,
+  y: number,
+  bitmap: Bitmap,
+  scale: number,
+  pixel: Pixel,
+): void {
   const left = int8(x);
   const top = int8(y);
   const size = int8(scale);
@@ -30,7 +37,15 @@ export function drawScaledBitmap(canvas: Canvas, x: number, y: number, bitmap: B
 }
 
 /** Quirks bitmap-flipv and bitmap-rot-flip: flips mirror within the unturned size, the vertical one a row too low. */
-export function drawTurnedBitmap(canvas: Canvas, x: number, y: number, bitmap: Bitmap, rotation: number, flip: number, pixel: Pixel): void {
+export function drawTurnedBitmap(
+  canvas: Canvas,
+  x: number,
+  y: number,
+  bitmap: Bitmap,
+  rotation: number,
+  flip: number,
+  pixel: Pixel,
+): void {
   const width = bitmap[0];
   const height = bitmap[1];
   const turns = rotation & 3;
@@ -39,7 +54,11 @@ export function drawTurnedBitmap(canvas: Canvas, x: number, y: number, bitmap: B
     const turnedRow = turns >= ROT180 ? height - 1 - row : row;
     const dx = turns & 1 ? turnedRow : turnedColumn;
     const dy = turns & 1 ? turnedColumn : turnedRow;
-    canvas.plot(int8(int8(x) + (flip & FLIPH ? width - 1 - dx : dx)), int8(int8(y) + (flip & FLIPV ? height - dy : dy)), pixel);
+    canvas.plot(
+      int8(int8(x) + (flip & FLIPH ? width - 1 - dx : dx)),
+      int8(int8(y) + (flip & FLIPV ? height - dy : dy)),
+      pixel,
+    );
   });
 }
 

@@ -9,7 +9,17 @@ import { createBlend, isBlending } from "./library-blend.ts";
 /** The library's stand-in for "no key" on an indexed image, which is also a very dark blue. */
 const UNKEYED_COLOR = 1;
 
-export function pasteRect(state: DrawingState, target: Surface, x: number, y: number, source: Surface, sourceX: number, sourceY: number, width: number, height: number): void {
+export function pasteRect(
+  state: DrawingState,
+  target: Surface,
+  x: number,
+  y: number,
+  source: Surface,
+  sourceX: number,
+  sourceY: number,
+  width: number,
+  height: number,
+): void {
   const { key } = source;
   const whole = sourceX === 0 && sourceY === 0 && width === source.width && height === source.height;
   // Quirk: a whole indexed image with no key is never blended.
@@ -19,7 +29,16 @@ export function pasteRect(state: DrawingState, target: Surface, x: number, y: nu
 }
 
 /** Quirk scaled-overrun: a picture that starts left of the target is not clipped on the right, and spills downward. */
-export function pasteScaled(state: DrawingState, target: Surface, x: number, y: number, source: Surface, width: number, height: number, spills: boolean): void {
+export function pasteScaled(
+  state: DrawingState,
+  target: Surface,
+  x: number,
+  y: number,
+  source: Surface,
+  width: number,
+  height: number,
+  spills: boolean,
+): void {
   const { key } = source;
   const blend = prepareBlend(state, target, source);
   const laps = spills && x < 0 && target.width > 0 ? Math.ceil((x + Math.abs(width)) / target.width) : 1;
@@ -36,7 +55,8 @@ function prepareBlend(state: DrawingState, target: Surface, source: Surface): Bl
   const blend = isBlending(state) ? createBlend(state) : undefined;
   if (source.format !== PixelFormat.indexed4 || (!blend && keysOnlyItself(source))) return blend;
   // Quirk key-by-colour. The library's two paths also disagree on which colour means "no key".
-  const keyColor = source.key === NO_KEY ? UNKEYED_COLOR : source.key < PALETTE_SIZE ? source.decode(source.key) : NO_KEY;
+  const keyColor =
+    source.key === NO_KEY ? UNKEYED_COLOR : source.key < PALETTE_SIZE ? source.decode(source.key) : NO_KEY;
   source.key = NO_KEY;
   if (keyColor === (blend ? 0 : UNKEYED_COLOR)) return blend;
   return (under, over, alpha) => (over === keyColor ? under : blend ? blend(under, over, alpha) : over);

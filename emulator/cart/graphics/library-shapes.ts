@@ -12,7 +12,14 @@ export function fillRect(canvas: Canvas, x: number, y: number, width: number, he
 }
 
 /** Quirks zero-size and hline-negative: what a width below 1 paints depends on the mode. */
-export function drawHorizontal(canvas: Canvas, indexed: boolean, x: number, y: number, width: number, pixel: Pixel): void {
+export function drawHorizontal(
+  canvas: Canvas,
+  indexed: boolean,
+  x: number,
+  y: number,
+  width: number,
+  pixel: Pixel,
+): void {
   if (x + width <= 0 || x >= canvas.width) return;
   if (width > 0) canvas.fillRect(x, y, width, 1, pixel);
   else if (indexed) canvas.fillRect(x + width - 1, y, 2 - width, 1, pixel);
@@ -21,7 +28,16 @@ export function drawHorizontal(canvas: Canvas, indexed: boolean, x: number, y: n
 }
 
 /** A plain rectangle has a radius of 0. Quirks rect-negative and radius-unclamped: sizes are used as they come. */
-export function drawRoundRect(canvas: Canvas, indexed: boolean, x: number, y: number, width: number, height: number, radius: number, pixel: Pixel): void {
+export function drawRoundRect(
+  canvas: Canvas,
+  indexed: boolean,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  radius: number,
+  pixel: Pixel,
+): void {
   const right = x + width - 1;
   const bottom = y + height - 1;
   drawHorizontal(canvas, indexed, x + radius, y, width - 2 * radius, pixel);
@@ -35,7 +51,15 @@ export function drawRoundRect(canvas: Canvas, indexed: boolean, x: number, y: nu
   drawArcs(canvas, x + radius, bottom - radius, radius, BOTTOM_LEFT, pixel);
 }
 
-export function fillRoundRect(canvas: Canvas, x: number, y: number, width: number, height: number, radius: number, pixel: Pixel): void {
+export function fillRoundRect(
+  canvas: Canvas,
+  x: number,
+  y: number,
+  width: number,
+  height: number,
+  radius: number,
+  pixel: Pixel,
+): void {
   const stretch = height - 2 * radius - 1;
   fillRect(canvas, x + radius, y, width - 2 * radius, height, pixel);
   fillHalves(canvas, x + width - radius - 1, y + radius, radius, RIGHT_HALF, stretch, pixel);
@@ -43,7 +67,15 @@ export function fillRoundRect(canvas: Canvas, x: number, y: number, width: numbe
 }
 
 /** Halves of a disc without its centre column, made `stretch` rows taller. */
-export function fillHalves(canvas: Canvas, x: number, y: number, radius: number, halves: number, stretch: number, pixel: Pixel): void {
+export function fillHalves(
+  canvas: Canvas,
+  x: number,
+  y: number,
+  radius: number,
+  halves: number,
+  stretch: number,
+  pixel: Pixel,
+): void {
   walkArc(radius, (dx, dy) => {
     if (halves & RIGHT_HALF) fillRect(canvas, x + dx, y - dy, 1, 2 * dy + 1 + stretch, pixel);
     if (halves & LEFT_HALF) fillRect(canvas, x - dx, y - dy, 1, 2 * dy + 1 + stretch, pixel);

@@ -41,7 +41,16 @@ export function writeText(state: DrawingState, canvas: Canvas, text: string, ink
   }
 }
 
-export function drawCharacter(state: DrawingState, canvas: Canvas, x: number, y: number, code: number, size: number, ink: Pixel, background: Pixel): void {
+export function drawCharacter(
+  state: DrawingState,
+  canvas: Canvas,
+  x: number,
+  y: number,
+  code: number,
+  size: number,
+  ink: Pixel,
+  background: Pixel,
+): void {
   const { gfxFont } = state;
   const glyph = gfxFont && glyphFor(gfxFont, code);
   if (glyph) drawGlyph(canvas, x, y, gfxFont, glyph, size, ink);
@@ -66,7 +75,14 @@ export function measureText(state: DrawingState, canvas: Canvas, text: string, x
   return { x, y, w: Math.max(widest - 1, 0), h: height + (lineWidth > 0 ? fontSize * 8 : 0) };
 }
 
-function measureGlyphs(state: DrawingState, font: GFXfont, canvas: Canvas, text: string, x: number, y: number): TextBounds {
+function measureGlyphs(
+  state: DrawingState,
+  font: GFXfont,
+  canvas: Canvas,
+  text: string,
+  x: number,
+  y: number,
+): TextBounds {
   const { fontSize } = state;
   const cursor = { cursorX: x, cursorY: y };
   let [left, top, right, bottom] = [canvas.width, canvas.height, 0, 0];
@@ -119,13 +135,24 @@ function cellFont({ font }: DrawingState): CellFont {
   return "columns" in font ? font : fontOf(font);
 }
 
-function drawInCell(state: DrawingState, canvas: Canvas, x: number, y: number, font: CellFont, code: number, size: number, ink: Pixel, background: Pixel): void {
+function drawInCell(
+  state: DrawingState,
+  canvas: Canvas,
+  x: number,
+  y: number,
+  font: CellFont,
+  code: number,
+  size: number,
+  ink: Pixel,
+  background: Pixel,
+): void {
   const right = x + (font.width + 1) * size;
   const bottom = y + (font.height + 1) * size;
   if (x >= canvas.width || y >= canvas.height || right <= 0 || bottom <= 0) return;
   const shifted = !state.cp437 && code >= 176 ? (code + 1) & 0xff : code;
   const smears = size === 2 && x & 1 && x > 0 && y >= 0 && right < canvas.width && bottom < canvas.height;
-  const target = smears && canvas instanceof Surface && canvas.format === PixelFormat.indexed4 ? new SmearedDots(canvas) : canvas;
+  const target =
+    smears && canvas instanceof Surface && canvas.format === PixelFormat.indexed4 ? new SmearedDots(canvas) : canvas;
   drawCell(target, x, y, font, shifted >= 128 ? shifted - 32 : shifted, size, ink, background);
 }
 

@@ -12,7 +12,7 @@ const CONTRASTING_INDEX = [7, 10, 11, 9, 5, 4, 8, 0, 6, 3, 1, 2, 14, 15, 12, 13]
 
 /** The colours, shapes and bitmaps of the library's Graphics class. Coordinates are cut to 16 bits, as they are there. */
 export abstract class Painter {
-  protected abstract canvas: Canvas;
+  protected abstract canvas: Canvas & { fill(pixel: Pixel): void };
   protected indexed = false;
 
   constructor(protected readonly state: DrawingState) {}

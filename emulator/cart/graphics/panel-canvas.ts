@@ -76,7 +76,13 @@ export class PanelCanvas implements Canvas {
     }
   }
 
-  private clip(x: number, y: number, width: number, height: number, visit: (left: number, top: number, columns: number, rows: number) => void): void {
+  private clip(
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    visit: (left: number, top: number, columns: number, rows: number) => void,
+  ): void {
     const left = Math.max(x, 0);
     const top = Math.max(y, 0);
     const columns = Math.min(x + width, this.width) - left;

@@ -39,7 +39,13 @@ const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?[hlzjt]*([diuxXocsfFeEgG%]
 export function formatPrintf(format: string, values: readonly unknown[]): string {
   let next = 0;
   const count = (field: string): number => Number(field === "*" ? values[next++] : field) || 0;
-  const convert = (_: string, flags: string, widthField: string, precisionField: string | undefined, type: string): string => {
+  const convert = (
+    _: string,
+    flags: string,
+    widthField: string,
+    precisionField: string | undefined,
+    type: string,
+  ): string => {
     if (type === "%") return type;
     const width = count(widthField);
     const precision = precisionField === undefined ? -1 : Math.min(count(precisionField), MAX_PRINTF_LENGTH);
@@ -56,10 +62,12 @@ export function formatPrintf(format: string, values: readonly unknown[]): string
 /** A value's sign or base prefix, and the rest of it. */
 function convertValue(value: unknown, type: string, flags: string, precision: number | undefined): [string, string] {
   if (type === "s") return ["", String(value).slice(0, precision)];
-  if (type === "c") return ["", typeof value === "string" ? value.charAt(0) : String.fromCharCode(Number(value) & 0xff)];
+  if (type === "c")
+    return ["", typeof value === "string" ? value.charAt(0) : String.fromCharCode(Number(value) & 0xff)];
   const number = Number(value);
   const cased = (text: string): string => (type < "a" ? text.toUpperCase() : text);
-  const sign = (signed: number): string => (signed < 0 ? "-" : flags.includes("+") ? "+" : flags.includes(" ") ? " " : "");
+  const sign = (signed: number): string =>
+    signed < 0 ? "-" : flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
   const digits = (whole: number, base: number): string => whole.toString(base).padStart(precision ?? 0, "0");
   if (type === "d" || type === "i") return [sign(number | 0), digits(Math.abs(number | 0), 10)];
   if (type === "u") return ["", digits(number >>> 0, 10)];

@@ -1,11 +1,11 @@
 import { blit, blitScaled } from "../../../core/blit.ts";
 import { swapBytes } from "../../../core/color.ts";
-import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
+import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
 import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
 import type { CartBoard } from "../cart-board.ts";
-import { Graphics } from "./graphics.ts";
+import { Graphics, type Picture } from "./graphics.ts";
 import { PanelCanvas } from "./panel-canvas.ts";
 
 export enum Rotation {
@@ -27,11 +27,10 @@ const MADCTL_BY_ROTATION = [0xc0, 0xa0, 0x00, 0x60];
  * Anything that needs the bus first lets the running transfers finish, where the console would garble them.
  */
 export class Tft extends Graphics {
-  /** Counts the times that pixels were sent. */
-  sends = 0;
   protected readonly canvas: PanelCanvas = new PanelCanvas(this.drawBuffer.bind(this));
   private mode: "idle" | "data" | "command" = "idle";
   private rotation: Rotation = Rotation.down;
+  private drawnSincePresent = false;
 
   constructor(private readonly board: CartBoard) {
     super(board.drawing);
@@ -43,6 +42,19 @@ export class Tft extends Graphics {
     this.board.panel.wake();
     this.invertDisplay(false);
     this.setRotation(Rotation.down);
+  }
+
+  /** Stretches the display over the screen, unless it has no pixels. */
+  present(display: Picture): void {
+    if (display.surface.pixels.length === 0) return;
+    if (this.drawnSincePresent) {
+      this.board.warn(
+        "covered",
+        "gb.display is sent over what was drawn on gb.tft. Call gb.display.init(0, 0, ColorMode.rgb565) in setup.",
+      );
+    }
+    this.drawImage(0, 0, display, this.width(), this.height());
+    this.drawnSincePresent = false;
   }
 
   /** Chooses the rectangle, both corners included, that the next pixels fill. Leaves the panel idle. */
@@ -77,7 +89,7 @@ export class Tft extends Graphics {
       throw new RangeError(`sendBuffer was asked for ${count} pixels from a buffer of ${buffer.length}.`);
     }
     if (this.mode === "data") {
-      this.sends++;
+      this.drawnSincePresent = true;
       if (count >= 1) this.board.dma.send(buffer, count | 0);
     } else if (this.mode === "command") {
       for (const byte of new Uint8Array(buffer.buffer, buffer.byteOffset, (count | 0) * 2)) this.sendCommand(byte);
@@ -98,7 +110,7 @@ export class Tft extends Graphics {
   /** Sends one RGB565 pixel to the window's cursor. */
   pushColor(color: number): void {
     this.idleMode();
-    this.sends++;
+    this.drawnSincePresent = true;
     this.sendData(color >> 8);
     this.sendData(color);
   }
@@ -136,13 +148,23 @@ export class Tft extends Graphics {
     this.sendCommand(on ? DISPON : DISPOFF);
   }
 
-  protected pasteRect(x: number, y: number, source: Surface, imported: boolean, sourceX: number, sourceY: number, width: number, height: number): void {
+  protected pasteRect(
+    x: number,
+    y: number,
+    source: Surface,
+    imported: boolean,
+    sourceX: number,
+    sourceY: number,
+    width: number,
+    height: number,
+  ): void {
     const skipX = Math.max(-sourceX, 0);
     const skipY = Math.max(-sourceY, 0);
     const columns = Math.min(width, source.width - sourceX) - skipX;
     const rows = Math.min(height, source.height - sourceY) - skipY;
     const masked = imported && hasHoles(source);
-    if (sourceX === 0 && sourceY === 0 && width === source.width && this.cover(x, y, source, masked, columns, rows)) return;
+    if (sourceX === 0 && sourceY === 0 && width === source.width && this.cover(x, y, source, masked, columns, rows))
+      return;
     this.canvas.paste(x + skipX, y + skipY, columns, rows, source, masked, (part, left, blend) =>
       blit(part, x - left, y, source, sourceX, sourceY, width, height, blend),
     );
