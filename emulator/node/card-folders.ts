@@ -1,11 +1,11 @@
 /** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type CardFiles, type CardOverlay, foldPath, isCardName, mergeOverlays } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
 import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
 import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
-import { displayPath, isInside, readUserText, writeAtomically } from "./files.ts";
+import { displayPath, fileError, isInside, readUserText, writeAtomically } from "./files.ts";
 import { listFolder } from "./loading/list-folder.ts";
 
 /** In a save folder: the paths that the game has deleted, one a line. A file that is there counts for more. */
@@ -34,6 +34,13 @@ export function openFolderCard({ sd, saveDir }: CardFolders, game: string): Fold
   if (saveDir === undefined) return { card: readCardFolders({ sd }) };
   if (sd !== undefined) checkSaveDir(saveDir, sd);
   if (statSync(game).isDirectory()) checkSaveDir(saveDir, game);
+  try {
+    // Now, rather than after the run whose saves would be lost.
+    mkdirSync(saveDir, { recursive: true });
+    accessSync(saveDir, constants.W_OK);
+  } catch (error) {
+    throw fileError("keep saves in", saveDir, error);
+  }
   return { card: readCardFolders({ sd, saveDir }), keep: (changes) => writeSaveDir(saveDir, changes) };
 }
 

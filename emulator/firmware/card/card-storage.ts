@@ -66,21 +66,12 @@ export class CardStorage {
     const { settled, recent } = this.state;
     if (settled.size + recent.size === 0) return new Map();
     const before = new FatReader((sector) => this.readSettledSector(sector));
-    const deleted = [...this.volume.files].filter(([key]) => !before.damaged && !before.files.has(key));
-    const changes = mergeOverlays(
-      new Map(deleted.map(([, { path }]) => [path, null])),
-      this.readWrittenFiles(before, [...before.files.values()]),
-    );
-    if (recent.size === 0) return changes;
-    const now = this.list();
-    const whole = [...now.files].filter(([key, file]) => !before.files.has(key) || !this.isHalfWritten(file));
-    return mergeOverlays(
-      changes,
-      this.readWrittenFiles(
-        now,
-        whole.map(([, file]) => file),
-      ),
-    );
+    const gone = [...this.volume.files].filter(([key]) => !before.damaged && !before.files.has(key));
+    const deleted = new Map(gone.map(([, { path }]) => [path, null]));
+    const written = this.readWrittenFiles(before, [...settled.keys()], () => true);
+    if (recent.size === 0) return mergeOverlays(deleted, written);
+    const isWhole = (file: ListedFile): boolean => !before.files.has(foldPath(file.path)) || !this.isHalfWritten(file);
+    return mergeOverlays(deleted, written, this.readWrittenFiles(this.list(), [...recent.keys()], isWhole));
   }
 
   save(): StorageState {
@@ -96,15 +87,15 @@ export class CardStorage {
     return this.state.settled.get(sector) ?? this.volume.readSector(sector);
   }
 
-  private readWrittenFiles(reader: FatReader, files: readonly ListedFile[]): CardFiles {
-    const { settled, recent } = this.state;
-    const written = new Set([...settled.keys(), ...recent.keys()].map(clusterOfSector));
+  private readWrittenFiles(reader: FatReader, sectors: number[], isWanted: (file: ListedFile) => boolean): CardFiles {
+    const written = new Set(sectors.map(clusterOfSector));
     const isUntouched = ({ path, size, clusters }: ListedFile): boolean => {
       const original = this.volume.files.get(foldPath(path));
       if (original?.size !== size) return false;
       return clusters.every((cluster, index) => cluster === original.firstCluster + index && !written.has(cluster));
     };
-    return new Map(files.filter((file) => !isUntouched(file)).map((file) => [file.path, reader.read(file)]));
+    const files = [...reader.files.values()].filter((file) => !isUntouched(file) && isWanted(file));
+    return new Map(files.map((file) => [file.path, reader.read(file)]));
   }
 
   /**

@@ -13,7 +13,7 @@ const LOOKALIKES: readonly [start: RegExp, description: string][] = [
   [/^.ELF/s, "an ELF file, not a flash image. Make one with: arm-none-eabi-objcopy -O binary game.elf game.bin"],
   [/^\s*:[0-9a-f]{10}/i, `an Intel HEX file, as made ${FOR_THE_CLASSIC}. A META game is a .bin.`],
   [/^UF2\n/, `a UF2 file, for another kind of bootloader. ${EXPORT_BINARY}`],
-  [/^(Rar!|7z|.7zXZ)/s, "an archive, but not a zip. Unpack it, and give the folder."],
+  [/^(Rar!|7z|.7zXZ|\p{Cc}\ufffd[\b])/su, "an archive, but not a zip. Unpack it, and give the folder."],
   [/^(.PNG|GIF8|BM)/s, "a picture, not a game. Give the game's .bin, or the folder that holds it."],
   [/^version https:\/\/git-lfs/, "a Git LFS pointer, not the file itself. Run git lfs pull."],
   [/^\s*<(!doctype|html)/i, "a web page, not a game. Download the raw .bin file."],

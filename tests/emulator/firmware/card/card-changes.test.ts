@@ -1,0 +1,143 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { GameFailure } from "../../../../emulator/board/errors.ts";
+import { placeFiles } from "../../../../emulator/firmware/card/place-files.ts";
+import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
+import { asText, cardFiles, mount, readSector, writeSector } from "../../../helpers/card.ts";
+
+const OLD_SAVE = "o".repeat(1024);
+
+/** A card whose root holds SAVE.SAV: a long-name slot, then the entry at byte 32, then its data in cluster 2. */
+function cardWithSave(files = cardFiles({ "SAVE.SAV": OLD_SAVE })) {
+  const card = new SdCard(files);
+  const edit = (sector: number, change: (bytes: Buffer) => unknown) => {
+    const bytes = readSector(card, sector);
+    change(bytes);
+    writeSector(card, sector, bytes);
+  };
+  return { card, edit, ...mount(card), changes: () => asText(card.readChanges()) };
+}
+
+for (const [what, change, settled] of [
+  ["emptied", (root: Buffer) => root.fill(0, 32 + 26, 32 + 32), ""],
+  ["deleted", (root: Buffer) => root.writeUInt8(0xe5, 32), null],
+] as const) {
+  for (const [when, finish] of [
+    ["reads its buttons", (card: SdCard) => card.endFrame(true)],
+    ["leaves the card alone for a frame", (card: SdCard) => card.endFrame(false)],
+  ] as const) {
+    test(`a save that is ${what} keeps its contents until the game ${when}`, () => {
+      const { card, edit, root, changes } = cardWithSave();
+      edit(root, change);
+      assert.equal(changes(), {});
+      card.endFrame(false);
+      assert.equal(changes(), {});
+      finish(card);
+      assert.equal(changes(), { "SAVE.SAV": settled });
+    });
+  }
+}
+
+test("a save from earlier in the run outlives an unfinished one", () => {
+  const { card, edit, root, cluster, changes } = cardWithSave(cardFiles({ "SAVE.SAV": "one" }));
+  edit(cluster(2), (data) => data.write("two"));
+  card.endFrame(true);
+  edit(root, (entries) => entries.fill(0, 32 + 26, 32 + 32));
+  edit(cluster(2), (data) => data.write("th"));
+  assert.equal(changes(), { "SAVE.SAV": "two" });
+});
+
+test("a save that is half overwritten when the frame runs out is not reported", () => {
+  const { card, edit, cluster, changes } = cardWithSave();
+  edit(cluster(2), (data) => data.fill("n"));
+  card.endFrame(false);
+  assert.equal(changes(), {});
+});
+
+test("a save that is written just before a crash is reported", () => {
+  const { edit, cluster, changes } = cardWithSave();
+  for (const sector of [0, 1]) edit(cluster(2) + sector, (data) => data.fill("n"));
+  assert.equal(changes(), { "SAVE.SAV": "n".repeat(1024) });
+});
+
+type Card = ReturnType<typeof cardWithSave>;
+const rename = (name: string) => (c: Card) => c.edit(c.root, (root) => root.write(`${name}\0`, 1, "utf16le"));
+
+for (const [what, damage] of [
+  ["a chain that loops", (c: Card) => c.edit(c.fat, (fat) => fat.writeUInt16LE(2, 4))],
+  ["a chain that leaves the card", (c: Card) => c.edit(c.fat, (fat) => fat.writeUInt16LE(0xfff0, 4))],
+  ["a size of 4 GB", (c: Card) => c.edit(c.root, (root) => root.writeUInt32LE(0xffffffff, 32 + 28))],
+  ["the name ..", rename("..")],
+  ["the name ../x", rename("../x")],
+  ["the name ..\\x", rename("..\\x")],
+  ["the name C:x", rename("C:x")],
+] as const) {
+  test(`${what} neither writes nor deletes a file`, () => {
+    const subject = cardWithSave();
+    damage(subject);
+    subject.card.endFrame(true);
+    assert.equal(subject.changes(), {});
+  });
+}
+
+test("any garbage in the tables gives safe paths and bounded sizes", () => {
+  const byte = fc.oneof(fc.nat(255), fc.nat(8), fc.constantFrom(0x0f, 0x10, 0x2e, 0x2f, 0x41, 0x5c, 0xe5, 0xff));
+  const pokes = fc.array(fc.tuple(fc.nat(3), fc.nat(255), byte, fc.boolean()), { size: "medium" });
+  const files = cardFiles({ "A/B/long file name.txt": "b", "A/c.txt": "c".repeat(40_000), "SAVE.SAV": "d" });
+  const property = fc.property(pokes, (list) => {
+    const { card, edit, fat, root, cluster } = cardWithSave(files);
+    for (const [place, offset, value, endsFrame] of list) {
+      edit([fat, root, cluster(2), cluster(3)][place], (bytes) =>
+        bytes.writeUInt8(value, place ? offset : offset % 16),
+      );
+      if (endsFrame) card.endFrame(true);
+    }
+    for (const [path, bytes] of card.readChanges()) {
+      assert.not.match(path, /(^|\/)\.{0,2}(\/|$)|[\\:\0]/);
+      assert.ok((bytes?.length ?? 0) <= 6 * 32_768);
+    }
+  });
+  fc.assert(property, { seed: 2, numRuns: 300 });
+});
+
+test("the order in which files are given does not change the card", () => {
+  const files = [...cardFiles({ "b/x": "1", a: "2", "B/w": "3" })];
+  const [one, other] = [files, files.toReversed()].map((list) => cardWithSave(new Map(list)));
+  for (const sector of [one.fat, one.root, one.cluster(3)]) {
+    assert.ok(readSector(one.card, sector).equals(readSector(other.card, sector)));
+  }
+});
+
+test("a folder with more entries than FAT allows is refused", () => {
+  const files = new Map(Array.from({ length: 9000 }, (_, index) => [`Game/${index}`, new Uint8Array()]));
+  assert.throws(() => new SdCard(files), /folder \/Game has too many files/);
+});
+
+/** Stands in for a game that makes the folder /PONG in its third frame, and then crashes if asked to. */
+const pong = (crashes: boolean) => (card: SdCard) => {
+  let frame = 0;
+  return {
+    step() {
+      if (++frame < 3) return 40;
+      writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
+      if (crashes) throw new GameFailure("no files", frame);
+      return 40;
+    },
+  };
+};
+
+for (const [what, boot, given, placed] of [
+  ["go in the folder that the game makes", pong(false), ["a.bmp", "b/c"], ["PONG/a.bmp", "PONG/b/c"]],
+  ["go there even if the game then crashes", pong(true), ["a.bmp"], ["PONG/a.bmp"]],
+  ["stay at the root too if they hold that folder", pong(false), ["pong/a"], ["PONG/pong/a", "pong/a"]],
+  ["stay at the root if the game makes no folder", () => ({ step: () => 40 }), ["a.bmp"], ["a.bmp"]],
+  ["stay at the root beside a loader", pong(false), ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
+] as const) {
+  test(`a game's files ${what}`, () => {
+    const files = new Map(given.map((path) => [path, new Uint8Array()]));
+    assert.equal([...placeFiles(files, boot).keys()], placed);
+  });
+}
+
+test.run();
