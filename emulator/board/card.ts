@@ -7,6 +7,7 @@ export type CardOverlay = ReadonlyMap<string, Uint8Array | null>;
 /** Every file takes at least a cluster of the card, so their number is limited as well as their size. */
 export const MAX_CARD_FILES: number = 10_000;
 export const MAX_CARD_MIB: number = 256;
+const MAX_CARD_PATH = 512;
 
 /** A card ignores letter case, and the two ways to encode an accent: paths that fold alike name the same file. */
 export function foldPath(path: string): string {
@@ -16,6 +17,10 @@ export function foldPath(path: string): string {
 /** Whether FAT allows this name for a file or folder. None that it allows can lead out of a folder. */
 export function isCardName(name: string): boolean {
   return /^[^\p{Cc}\p{Cs}"*/:<>?\\|]{1,255}$/u.test(name) && !/[. ]$/.test(name);
+}
+
+export function isCardPath(path: string): boolean {
+  return path.length <= MAX_CARD_PATH && path.split("/").every(isCardName);
 }
 
 /** Joins overlays, or files and overlays. Where two name the same file, the later one wins. */

@@ -1,7 +1,7 @@
 /** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type CardFiles, type CardOverlay, foldPath, isCardName, mergeOverlays } from "../board/card.ts";
+import { type CardFiles, type CardOverlay, foldPath, isCardPath, mergeOverlays } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
 import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
 import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
@@ -56,7 +56,7 @@ function checkSaveDir(saveDir: string, source: string): void {
 
 /** Each file is replaced in one step, and nothing is deleted until the files that may stand in for it are there. */
 export function writeSaveDir(saveDir: string, changes: CardOverlay): void {
-  const safe = [...changes].filter(([path]) => path.split("/").every((name) => isCardName(name) && isData(name)));
+  const safe = [...changes].filter(([path]) => isCardPath(path) && path.split("/").every(isData));
   const written = new Map(safe.filter((change): change is [string, Uint8Array] => change[1] !== null));
   const deleted = safe.map(([path]) => path).filter((path) => !written.has(path));
   const folder = new CaseBlindFolder(saveDir);

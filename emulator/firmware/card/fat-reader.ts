@@ -1,4 +1,4 @@
-import { foldPath, isCardName, MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
+import { foldPath, isCardName, isCardPath, MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { decodeDirectory } from "./fat-directory.ts";
 import {
   CLUSTER_LIMIT,
@@ -26,7 +26,6 @@ export interface ListedFile {
 /** Room for what the user brings, and as much again for what the game writes. */
 const MAX_ENTRIES = 4 * MAX_CARD_FILES;
 const MAX_BYTES = 2 * MAX_CARD_MIB * 2 ** 20;
-const MAX_PATH_LENGTH = 512;
 
 /** What a card's sectors hold at one moment. A game may have written anything there, so nothing is trusted. */
 export class FatReader {
@@ -73,7 +72,7 @@ export class FatReader {
 
   private claimPath(path: string): boolean {
     const key = foldPath(path);
-    if (path.length > MAX_PATH_LENGTH || this.seenPaths.size >= MAX_ENTRIES || this.seenPaths.has(key)) return false;
+    if (!isCardPath(path) || this.seenPaths.size >= MAX_ENTRIES || this.seenPaths.has(key)) return false;
     this.seenPaths.add(key);
     return true;
   }

@@ -1,4 +1,4 @@
-import { type CardFiles, foldPath, isCardName } from "../../board/card.ts";
+import { type CardFiles, foldPath, isCardPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { type DirectoryEntry, encodeDirectory, slotsFor } from "./fat-directory.ts";
 import {
@@ -35,6 +35,8 @@ export interface VolumeNode extends DirectoryEntry {
 const EMPTY_SECTOR = new Uint8Array(SECTOR_BYTES);
 /** Any folder may be as large as the root, less some room for what a game adds. */
 const MAX_FOLDER_SLOTS = ROOT_ENTRIES - 512;
+/** Left for the game to write to, and for folders that outgrow one cluster. */
+const RESERVED_CLUSTERS = 10_000;
 
 /** A card freshly formatted and filled with these files. No image exists: each sector is worked out when it is read. */
 export class FatVolume {
@@ -43,14 +45,17 @@ export class FatVolume {
   private readonly root = createNode("", undefined, undefined);
   /** What each cluster in use belongs to. */
   private readonly owners: (VolumeNode | undefined)[] = new Array(FIRST_CLUSTER);
+  private freeClusters = CLUSTER_LIMIT;
 
   constructor(files: CardFiles) {
     // Sorted, so that the order of a zip or a host's folder changes nothing.
     const sorted = [...files].map(([path, bytes]) => ({ path, bytes, key: foldPath(path) }));
     sorted.sort((a, b) => (a.key < b.key ? -1 : 1));
-    for (const { path, bytes } of sorted) this.add(path, bytes);
+    for (const { path, bytes } of sorted) {
+      // No game could open a path that FAT does not allow.
+      if (isCardPath(path)) this.add(path, bytes);
+    }
     this.allocate(this.root);
-    if (this.owners.length > CLUSTER_LIMIT) throw new InputError("The files do not fit on a 2 GB card. Remove some.");
   }
 
   /** The result may be a view of a file's own bytes: do not change it. */
@@ -67,7 +72,6 @@ export class FatVolume {
 
   private add(path: string, bytes: Uint8Array): void {
     const names = path.normalize().split("/");
-    if (!names.every(isCardName)) return;
     let node = this.root;
     for (const [depth, name] of names.entries()) {
       const key = foldPath(name);
@@ -77,6 +81,9 @@ export class FatVolume {
         if (child) this.files.delete(foldPath(child.path));
         child = createNode(name, node, depth === names.length - 1 ? bytes : undefined);
         node.children.set(key, child);
+        this.freeClusters -= child.isFolder ? 1 : clustersFor(child.size);
+        if (this.freeClusters < RESERVED_CLUSTERS)
+          throw new InputError("The files do not fit on the card. Remove some.");
       }
       node = child;
     }
