@@ -15,7 +15,7 @@ const ZIP64_LOCATOR_BYTES = 20;
 const ZIP64_EXTRA = 1;
 /** Stands for a value that is in the Zip64 extra field. */
 const SEE_ZIP64 = 0xffffffff;
-const MAX_NAME_BYTES = 4096;
+const MAX_NAME_BYTES = 1024;
 const STORED = 0;
 const DEFLATED = 8;
 const UNIX_SYMBOLIC_LINK = 0xa;
@@ -77,7 +77,7 @@ function readDirectory(source: string, view: DataView): Member[] {
   let packedBytes = 0;
   for (let at = findDirectory(view); view.getUint32(at, true) === CENTRAL_HEADER; ) {
     const [nameLength, extraLength, commentLength] = [28, 30, 32].map((field) => view.getUint16(at + field, true));
-    if (nameLength > MAX_NAME_BYTES) throw new Error("no system allows a path so long");
+    if (nameLength > MAX_NAME_BYTES) throw new Error("an absurd path");
     const extraStart = at + 46 + nameLength;
     const [size, packedSize, headerOffset] = widen(
       [24, 20, 42].map((field) => view.getUint32(at + field, true)),
