@@ -32,14 +32,7 @@ export class TileGrid {
     this.packed = kinds <= 16;
     const length = Math.ceil((columns * rows) / (this.packed ? 2 : 1));
     this.data = kinds <= 256 ? new Uint8Array(length) : new Uint16Array(length);
-    if (!data) return;
-    if (data.length !== length) {
-      throw new RangeError(
-        `${columns} by ${rows} tiles of ${kinds} kinds take ${length} values, not ${data.length}. ` +
-          "For a plain list of types, use TileGrid.fromTypes.",
-      );
-    }
-    this.data.set(data);
+    if (data) this.load(data);
   }
 
   /** Encodes a list with one type for each cell. */
@@ -81,9 +74,7 @@ export class TileGrid {
 
   updateTileType(index: number, type: number): void {
     this.checkIndex(index);
-    if (!isBelow(type, this.kinds)) {
-      throw new RangeError(`This grid's tile types are 0 to ${this.kinds - 1}, not ${type}. Give it more kinds.`);
-    }
+    this.checkType(type);
     const { data } = this;
     if (!this.packed) data[index] = type;
     else if (index & 1) data[index >> 1] = (data[index >> 1] & 0xf0) | type;
@@ -102,6 +93,20 @@ export class TileGrid {
     return new TileGrid(this, this.data);
   }
 
+  private load(data: ArrayLike<number>): void {
+    const { columns, rows, kinds, packed } = this;
+    if (data.length !== this.data.length) {
+      throw new RangeError(
+        `${columns} by ${rows} tiles of ${kinds} kinds take ${this.data.length} values, not ${data.length}. ` +
+          "For a plain list of types, use TileGrid.fromTypes.",
+      );
+    }
+    for (let i = 0; i < data.length; i++) {
+      this.checkType(packed ? Math.max(data[i] >>> 4, data[i] & 0x0f) : data[i]);
+    }
+    this.data.set(data);
+  }
+
   /** A cell's index, or -1 outside the grid. */
   private indexAt(column: number, row: number): number {
     const inside = column >= 0 && column < this.columns && row >= 0 && row < this.rows;
@@ -110,6 +115,12 @@ export class TileGrid {
 
   private read(index: number): number {
     return this.packed ? (this.data[index >> 1] >> (index & 1 ? 0 : 4)) & 0x0f : this.data[index];
+  }
+
+  private checkType(type: number): void {
+    if (!isBelow(type, this.kinds)) {
+      throw new RangeError(`This grid's tile types are 0 to ${this.kinds - 1}, not ${type}. Give it more kinds.`);
+    }
   }
 
   private checkIndex(index: number): void {

@@ -7,7 +7,7 @@ import type { Surface } from "./surface.ts";
 import { type Box, type Cell, CellAxis, TileCollider, type TileTest } from "./tile-collision.ts";
 import { TileGrid } from "./tile-grid.ts";
 import { type Properties, TileLayer } from "./tile-layer.ts";
-import type { TileSet } from "./tile-set.ts";
+import { TileSet } from "./tile-set.ts";
 
 /** Something placed on a map, such as a start point or an enemy. The map only lists it. */
 export interface MapObject extends Box {
@@ -27,7 +27,7 @@ export interface TileMapParts {
   tileWidth: number;
   /** `tileWidth` by default. */
   tileHeight?: number;
-  tileSet: TileSet;
+  tileSet?: TileSet;
   /** From the back to the front. A bare grid becomes a plain layer. */
   layers: readonly (TileLayer | TileGrid)[];
   /** The world's size in tiles. By default it is that of the largest layer. */
@@ -61,7 +61,7 @@ export class TileMap {
     }
     this.tileWidth = tileWidth;
     this.tileHeight = tileHeight;
-    this.tileSet = tileSet;
+    this.tileSet = tileSet ?? new TileSet();
     this.layers = layers.map((layer) => (layer instanceof TileGrid ? new TileLayer(layer) : layer));
     this.width = tileWidth * (columns ?? Math.max(0, ...this.layers.map(({ grid }) => grid.columns)));
     this.height = tileHeight * (rows ?? Math.max(0, ...this.layers.map(({ grid }) => grid.rows)));
