@@ -1,5 +1,5 @@
 import { blueOf, greenOf, redOf, rgb565 } from "../../core/color.ts";
-import { type Picture, paintMasks } from "./picture.ts";
+import { type Picture, type Point, paintMasks } from "./picture.ts";
 import type { Region } from "./scenario.ts";
 import { counted } from "./wording.ts";
 
@@ -10,6 +10,8 @@ export interface Difference {
   count: number;
   /** The smallest rectangle that holds every changed pixel. */
   box: Region;
+  /** The first changed pixel, in reading order. */
+  first: Point;
   /** Changed pixels in red and masks in blue, over a dim grey copy of the actual picture. */
   picture: Picture;
 }
@@ -39,7 +41,7 @@ export function findDifference(
   }
   const top = Math.floor(first / width);
   const box = { x: left, y: top, width: right - left + 1, height: Math.floor(last / width) - top + 1 };
-  return { count, box, picture };
+  return { count, box, first: { x: first % width, y: top }, picture };
 }
 
 /** Such as "12 pixels differ, in the 4x3 box from (10, 20) to (13, 22)". */

@@ -1,4 +1,4 @@
-import type { Region } from "./scenario.ts";
+import type { Point } from "./picture.ts";
 
 export const IMAGE_KINDS = ["expected", "actual", "diff"] as const;
 
@@ -14,8 +14,8 @@ export interface Evidence {
   frame?: number;
   /** PNG files. Without a baseline there is only the actual frame. */
   images: { expected?: Uint8Array; actual: Uint8Array; diff?: Uint8Array };
-  /** Around the pixels that changed. */
-  box?: Region;
+  /** A pixel that changed, to zoom in on. */
+  focus?: Point;
 }
 
 export interface BaselineChange {

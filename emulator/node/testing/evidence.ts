@@ -12,8 +12,8 @@ export async function showDifference(
   frame: number | undefined,
   expected: Picture,
   actual: Picture,
-  { box, picture }: Difference,
+  { first, picture }: Difference,
 ): Promise<Evidence> {
   const pngs = await Promise.all([expected, actual, picture].map((each) => encodePicturePng(each)));
-  return { frame, box, images: { expected: pngs[0], actual: pngs[1], diff: pngs[2] } };
+  return { frame, focus: first, images: { expected: pngs[0], actual: pngs[1], diff: pngs[2] } };
 }

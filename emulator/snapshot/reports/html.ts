@@ -68,7 +68,7 @@ function failure({ message, evidence }: Failure): string {
   return `<section><h3>${heading}</h3>${detail}${evidence ? viewer(evidence) : ""}</section>`;
 }
 
-function viewer({ images, box = { x: 0, y: 0, width: SCREEN_WIDTH, height: SCREEN_HEIGHT } }: Evidence): string {
+function viewer({ images, focus = { x: SCREEN_WIDTH / 2, y: SCREEN_HEIGHT / 2 } }: Evidence): string {
   const figures = IMAGE_KINDS.flatMap((kind) => {
     const png = images[kind];
     if (!png) return [];
@@ -78,7 +78,7 @@ function viewer({ images, box = { x: 0, y: 0, width: SCREEN_WIDTH, height: SCREE
   const wipe = '<input class="wipe" type="range" value="50" aria-label="Slider between expected and actual">';
   const layers = '<div><img alt=""></div><div class="over"><img alt=""></div>';
   if (images.expected) figures.push(figure("Slider: expected on the left, actual on the right", layers, wipe));
-  return `<div class="viewer" data-x="${box.x + (box.width >> 1)}" data-y="${box.y + (box.height >> 1)}">
+  return `<div class="viewer" data-x="${focus.x}" data-y="${focus.y}">
 <div class="panes">${figures.join("")}</div>
 <div class="tools">
 <label>Zoom <input class="zoom" type="range" min="0" max="4" value="0"> <span class="factor"></span></label>
