@@ -63,6 +63,8 @@ export interface MachineOptions {
   interpret?: boolean;
   /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer. */
   checkDma?: boolean;
+  /** A native comparison that gives 0 for equal bytes, if the host has one. It makes `checkDma` several times cheaper. */
+  compareBytes?(a: Uint8Array, b: Uint8Array): number;
   /** Receives what the game prints, line ends included. */
   onPrint?(text: string): void;
   /** Receives each distinct warning once: DMA misuse, a frame over its time, a register that is not modelled. */

@@ -1,13 +1,13 @@
 import { type Clock, CYCLES_PER_MS } from "./clock.ts";
-import type { PanelTransfer } from "./machine.ts";
-import type { St7735 } from "./st7735.ts";
+import type { MachineOptions, PanelTransfer } from "./machine.ts";
+import { bytesOf, type St7735 } from "./st7735.ts";
 
 /** At 24 MHz a byte takes 16 processor cycles. */
 export const CYCLES_PER_BYTE: number = 16;
 /** The library keeps one block running and two queued. */
 const SLOT_COUNT = 3;
 
-export interface DmaObserver {
+export interface DmaObserver extends Pick<MachineOptions, "compareBytes"> {
   /** Times count from reset. */
   onTransfer?(transfer: PanelTransfer): void;
   /** These rows were changed in their buffer after `send`. Asking for this costs a copy of each transfer. */
@@ -42,10 +42,6 @@ export class SliceDma {
     private readonly panel: St7735,
     private readonly observer: DmaObserver = {},
   ) {}
-
-  get busy(): boolean {
-    return this.queued > 0;
-  }
 
   /** Queues the first `count` byte-swapped pixels. Returns at once, unless all three slots are taken. */
   send(pixels: Uint16Array, count: number): void {
@@ -89,6 +85,7 @@ export class SliceDma {
   }
 
   private reportChanges({ pixels, asSent, count }: Slot): void {
+    if (this.observer.compareBytes?.(bytesOf(pixels, count), bytesOf(asSent, count)) === 0) return;
     let first = 0;
     while (first < count && pixels[first] === asSent[first]) first++;
     if (first === count) return;

@@ -112,7 +112,7 @@ export class St7735 {
       this.state.memory.set(pixels, this.cursorIndex());
       this.advanceCursor(count);
     } else {
-      this.writeBlock(new Uint8Array(pixels.buffer, pixels.byteOffset, count * 2), 0, count * 2);
+      this.writeBlock(bytesOf(pixels, count), 0, count * 2);
     }
   }
 
@@ -202,6 +202,11 @@ export class St7735 {
     state.cursorY = this.rowAhead(pixels);
     state.cursorX = state.left + ((state.cursorX - state.left + pixels) % (state.right - state.left + 1));
   }
+}
+
+/** The first `count` pixels as they go down the wire. */
+export function bytesOf(pixels: Uint16Array, count: number): Uint8Array {
+  return new Uint8Array(pixels.buffer, pixels.byteOffset, count * 2);
 }
 
 function from12Bits(bits: number): number {

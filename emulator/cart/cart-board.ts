@@ -47,8 +47,8 @@ export class CartBoard {
   }
 
   private observeDma(): DmaObserver {
-    const { checkDma, onTransfer } = this.options;
-    const observer: DmaObserver = {};
+    const { checkDma, compareBytes, onTransfer } = this.options;
+    const observer: DmaObserver = { compareBytes };
     if (checkDma) {
       observer.onMisuse = (firstRow, lastRow) =>
         this.warn(

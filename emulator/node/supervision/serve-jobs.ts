@@ -19,7 +19,7 @@ export function serveJobs<Job, Result, Note = never>(
   const pulse: Int32Array = workerData;
   const send = (message: WorkerMessage<Result, Note>): void => parentPort?.postMessage(message);
   const context: JobContext<Note> = {
-    start: (game, options) => startTimed(game, options, pulse),
+    start: (game, options) => startTimed(game, { compareBytes: Buffer.compare, ...options }, pulse),
     post: (note) => send({ type: "note", note }),
   };
   parentPort?.on("message", async (job: Job) => {
@@ -31,7 +31,7 @@ export function serveJobs<Job, Result, Note = never>(
   });
 }
 
-function startTimed(game: Game, options: MachineOptions | undefined, pulse: Int32Array): Machine {
+function startTimed(game: Game, options: MachineOptions, pulse: Int32Array): Machine {
   function timed<Value, Result>(frame: number, run: (value: Value) => Result, value: Value): Result {
     Atomics.store(pulse, Pulse.frame, frame);
     Atomics.add(pulse, Pulse.beat, 1);
