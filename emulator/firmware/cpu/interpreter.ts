@@ -23,6 +23,9 @@ export function step(instruction: Instruction, core: Int32Array, evaluator: Eval
 
 /** Runs code one instruction at a time. Translated code must behave exactly as this does. */
 export class Interpreter {
+  /** How many instructions the last run had, not counting those of the functions that it called. */
+  lastRunLength = 0;
+
   constructor(
     private readonly core: Int32Array,
     private readonly program: Program,
@@ -33,7 +36,8 @@ export class Interpreter {
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   run(depth: number): Exit {
     const { core, program, evaluator, processor } = this;
-    for (;;) {
+    for (let length = 1; ; length++) {
+      this.lastRunLength = length;
       const instruction = program.at(core[PC]);
       if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
       const { flow } = instruction;

@@ -1,11 +1,11 @@
 import type { Clock } from "../../board/clock.ts";
 import { Bus, type InterruptLine } from "../bus.ts";
 import { EventQueue } from "../event-queue.ts";
-import { MEMORY_BYTES, Memory } from "../memory.ts";
+import { FLASH_BYTES, MEMORY_BYTES, Memory } from "../memory.ts";
 import { restoreStates, type Stateful, saveStates } from "../saved-state.ts";
 import { BusPort } from "./bus-port.ts";
 import { CORE_WORD_COUNT, CYCLES_LEFT, PC, PRIMASK } from "./core-words.ts";
-import type { System } from "./datapath.ts";
+import type { Instruction, System } from "./datapath.ts";
 import { Evaluator } from "./evaluator.ts";
 import { Exceptions } from "./exceptions.ts";
 import { ProcessorFault } from "./fault.ts";
@@ -16,6 +16,9 @@ import { Exit, type Runner } from "./runner.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
+import type { Host } from "./translator/runtime.ts";
+import { createSharedMemory, Translator } from "./translator/translator.ts";
+import { WaitLoops } from "./wait-loops.ts";
 
 /** How deeply guest calls nest on the host's stack before it is dropped. */
 const MAX_DEPTH = 100;
@@ -42,18 +45,22 @@ export class Processor implements Runner, System {
   private readonly timeline: Timeline;
   private readonly program: Program;
   private readonly interpreter: Interpreter;
+  private readonly translator?: Translator;
+  private readonly waitLoops?: WaitLoops;
   private readonly parts: Stateful[];
   private running = false;
+  private staleCodeIsRunning = false;
 
   constructor(
     clock: Clock,
     private readonly options: ProcessorOptions = {},
   ) {
     const { nvic } = this;
-    const buffer = new ArrayBuffer(MEMORY_BYTES);
+    const shared = options.interpret ? undefined : createSharedMemory();
+    const buffer = shared?.buffer ?? new ArrayBuffer(MEMORY_BYTES);
     const core = new Int32Array(buffer, 0, CORE_WORD_COUNT);
     this.registers = core;
-    this.memory = new Memory(buffer, () => this.program.forgetLoops());
+    this.memory = new Memory(buffer, (start, end) => this.forgetFlash(start, end));
     this.bus = new Bus(this.memory);
     this.events = new EventQueue(clock);
     this.exceptions = new Exceptions(core, this.memory, nvic);
@@ -62,6 +69,8 @@ export class Processor implements Runner, System {
     this.program = new Program(this.memory);
     const port = new BusPort(core, this.bus, this.timeline);
     this.interpreter = new Interpreter(core, this.program, new Evaluator(core, port), this);
+    this.translator = shared && new Translator(shared, this.memory, this.program, this.hostFor(port));
+    this.waitLoops = options.interpret ? undefined : new WaitLoops(core, this.program, this.bus, this.timeline);
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
     this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device });
     this.parts = [{ state: core }, clock, this.memory, this.events, nvic, this.exceptions, this.sysTick, this.timeline];
@@ -93,7 +102,10 @@ export class Processor implements Runner, System {
     this.timeline.limit = cycle;
     this.running = true;
     this.serve(MAX_DEPTH, false);
-    while (this.running) this.runFunction(MAX_DEPTH);
+    while (this.running) {
+      this.staleCodeIsRunning = false;
+      this.runFunction(MAX_DEPTH);
+    }
   }
 
   /** Ends the run at the next boundary: a call, a return, a system instruction or the closing of a loop. */
@@ -106,17 +118,20 @@ export class Processor implements Runner, System {
   }
 
   restore(saved: readonly object[]): void {
+    const flashBefore = this.memory.state.flash.slice();
     restoreStates(this.parts, saved);
-    this.program.forgetLoops();
+    if (this.memory.state.flash.some((byte, address) => byte !== flashBefore[address]))
+      this.forgetFlash(0, FLASH_BYTES);
   }
 
   runFunction(depth: number): Exit {
-    let exit = depth > 0 ? Exit.Jumped : Exit.Unwind;
+    if (this.translator) return this.translator.runFunction(depth);
+    let exit = Exit.Jumped;
     while (exit === Exit.Jumped) exit = this.interpret(depth);
     return exit;
   }
 
-  serve(depth: number, _closingLoop: boolean): boolean {
+  serve(depth: number, closingLoop: boolean): boolean {
     const { registers, timeline, exceptions, nvic } = this;
     if (exceptions.isReturning) return false;
     const resumeAt = registers[PC];
@@ -138,7 +153,8 @@ export class Processor implements Runner, System {
       }
       timeline.plan();
       if (exceptions.state.sleeping) timeline.idle(registers[CYCLES_LEFT], 0);
-      else return registers[PC] !== resumeAt;
+      else if (registers[PC] !== resumeAt || this.staleCodeIsRunning) return true;
+      else if (!closingLoop || !this.waitLoops?.skip()) return false;
     }
   }
 
@@ -166,10 +182,33 @@ export class Processor implements Runner, System {
   }
 
   private interpret(depth: number): Exit {
-    if (!this.exceptions.isReturning) return this.interpreter.run(depth);
-    this.exceptions.leave();
-    this.serve(depth, false);
-    return Exit.Unwind;
+    if (depth <= 0) return Exit.Unwind;
+    if (this.exceptions.isReturning) {
+      this.exceptions.leave();
+      this.serve(depth, false);
+      return Exit.Unwind;
+    }
+    const entry = this.registers[PC];
+    const exit = this.interpreter.run(depth);
+    this.translator?.warm(entry, this.interpreter.lastRunLength);
+    return exit;
+  }
+
+  private hostFor(port: BusPort): Host {
+    return {
+      serve: (depth, closingLoop) => this.serve(depth, closingLoop === 1),
+      control: (depth, address) => this.interpreter.control(this.program.at(address) as Instruction, depth),
+      load: (address, size) => port.loadDevice(address, size),
+      store: (address, value, size) => port.storeDevice(address, value, size),
+      stackOutsideRam: (address) => port.stackOutsideRam(address),
+      interpret: (depth) => this.interpret(depth),
+    };
+  }
+
+  private forgetFlash(start: number, end: number): void {
+    this.program.forgetLoops();
+    this.waitLoops?.forget();
+    if (this.translator?.invalidate(start, end)) this.staleCodeIsRunning = true;
   }
 
   private requestReset(): void {

@@ -1,0 +1,228 @@
+import {
+  type AccessSize,
+  FLASH_BYTES,
+  FLASH_OFFSET,
+  offsetOf,
+  RAM_BYTES,
+  RAM_OFFSET,
+  RAM_START,
+} from "../../memory.ts";
+import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
+import type { Datapath, Instruction } from "../datapath.ts";
+import { Expressions } from "./expressions.ts";
+import { Helper, loadWord, storeWord } from "./runtime.ts";
+import { type Code, call, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
+
+/** A region's local variables. The first is its parameter. */
+export enum Local {
+  Depth,
+  CyclesLeft,
+  Executed,
+  Scratch,
+  FirstSlot,
+}
+
+const FIRST_TEMPORARY = Local.FirstSlot + SLOT_COUNT;
+const SLOT_LOCALS = Array.from({ length: SLOT_COUNT }, (_, slot) => local(Local.FirstSlot + slot));
+const SCRATCH = local(Local.Scratch);
+
+/** What is known at one point of the generated code. */
+interface Knowledge {
+  /** Undefined for a slot that is only in memory. */
+  readonly slots: (Expression | undefined)[];
+  dirty: number;
+  /** Spent, but not yet taken off or added to the counters. */
+  cycles: number;
+  executed: number;
+  nextTemporary: number;
+}
+
+/**
+ * The datapath that writes code. Between two joins, each register value gets a variable of its own that is never
+ * overwritten, so a flag can stay an expression over those: it costs nothing unless something reads it.
+ */
+export class Emitter extends Expressions implements Datapath {
+  private known = knowledgeAtJoin(0, 0);
+  private address = 0;
+
+  constructor(
+    private readonly code: Code,
+    /** Reads flash, and notes that the code now depends on it. */
+    private readonly readConstant: (address: number, size: AccessSize) => number,
+  ) {
+    super();
+  }
+
+  execute(instruction: Instruction): Expression {
+    this.address = instruction.address;
+    this.spend(instruction.cycles);
+    this.known.executed++;
+    return instruction.execute(this) as Expression;
+  }
+
+  spend(cycles: number): void {
+    this.known.cycles += cycles;
+  }
+
+  get(word: number): Expression {
+    if (word >= SLOT_COUNT) return this.hold(loadWord(word));
+    this.known.slots[word] ??= this.hold(loadWord(word));
+    return this.known.slots[word];
+  }
+
+  set(word: number, value: Expression): Expression {
+    const held = word < N ? this.hold(value) : value;
+    if (word >= SLOT_COUNT) this.code.emit(storeWord(word, held));
+    else {
+      this.known.slots[word] = held;
+      this.known.dirty |= 1 << word;
+    }
+    return held;
+  }
+
+  load(address: Expression, size: AccessSize): Expression {
+    const { code } = this;
+    const offset = fixedOffset(address, size);
+    if (offset >= FLASH_OFFSET) return this.readConstant(offset - FLASH_OFFSET, size);
+    if (offset >= 0) return this.hold(load(size, 0, offset));
+    const result = this.known.nextTemporary++;
+    if (typeof address === "number") {
+      this.callDevice(result, Helper.Load, address, size);
+      return local(result);
+    }
+    const original = this.ifInRam(address, size);
+    code.set(result, load(size, SCRATCH, RAM_OFFSET));
+    code.else();
+    code.if(isWithin(original, FLASH_BYTES, size));
+    code.set(result, load(size, original, FLASH_OFFSET));
+    code.else();
+    this.callDevice(result, Helper.Load, original, size);
+    code.end();
+    code.end();
+    return local(result);
+  }
+
+  store(address: Expression, value: Expression, size: AccessSize): void {
+    const { code } = this;
+    const offset = fixedOffset(address, size);
+    if (offset >= 0 && offset < FLASH_OFFSET) code.emit(store(size, 0, offset, value));
+    else if (typeof address === "number") this.callDevice(Local.Scratch, Helper.Store, address, value, size);
+    else {
+      const original = this.ifInRam(address, size);
+      code.emit(store(size, SCRATCH, RAM_OFFSET, value));
+      code.else();
+      this.callDevice(Local.Scratch, Helper.Store, original, value, size);
+      code.end();
+    }
+  }
+
+  stackWords(address: Expression, count: number): Expression {
+    const { code } = this;
+    code.set(Local.Scratch, this.xor(address, RAM_START));
+    code.if(this.lessUnsigned(RAM_BYTES - 4 * count, SCRATCH));
+    code.return(call(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
+    code.end();
+    return SCRATCH;
+  }
+
+  loadStack(words: Expression, index: number): Expression {
+    return this.hold(load(4, words, RAM_OFFSET + 4 * index));
+  }
+
+  storeStack(words: Expression, index: number, value: Expression): void {
+    this.code.emit(store(4, words, RAM_OFFSET + 4 * index, value));
+  }
+
+  /** Writes code that runs only on `condition`, and never falls out of its end. */
+  aside(condition: Expression, write: () => void): void {
+    const { known } = this;
+    this.known = { ...known, slots: known.slots.slice() };
+    this.code.if(condition);
+    write();
+    this.code.end();
+    this.known = known;
+  }
+
+  /** Brings the two counters' variables up to date. */
+  count(): void {
+    const { code, known } = this;
+    if (known.cycles > 0) code.set(Local.CyclesLeft, this.cyclesLeft);
+    if (known.executed > 0) code.set(Local.Executed, this.add(local(Local.Executed), known.executed));
+    known.cycles = known.executed = 0;
+  }
+
+  /** Puts all state in memory, for other code to go on from `pc`. */
+  handOver(pc: Expression): void {
+    const { code, known } = this;
+    this.count();
+    for (let slot = 0; slot < SLOT_COUNT; slot++) {
+      const value = known.slots[slot];
+      if (value !== undefined && known.dirty & (1 << slot)) code.emit(storeWord(slot, value));
+    }
+    code.emit(storeWord(PC, pc));
+    code.emit(storeWord(CYCLES_LEFT, local(Local.CyclesLeft)));
+    code.emit(storeWord(EXECUTED, local(Local.Executed)));
+  }
+
+  /** Goes on from the state that other code has left in memory. */
+  takeOver(): void {
+    this.code.set(Local.CyclesLeft, loadWord(CYCLES_LEFT));
+    this.code.set(Local.Executed, loadWord(EXECUTED));
+    this.known = knowledgeAtJoin(0, 0);
+  }
+
+  /** Moves slots into their own variables, all at once, since one's value may be in terms of another's old one. */
+  leaveForJoin(carried: number): void {
+    const moved: number[] = [];
+    this.count();
+    for (let slot = 0; slot < SLOT_COUNT; slot++) {
+      const value = this.known.slots[slot];
+      if (!(carried & (1 << slot)) || value === SLOT_LOCALS[slot]) continue;
+      this.code.emit(value ?? loadWord(slot));
+      moved.push(slot);
+    }
+    for (const slot of moved.reverse()) this.code.set(Local.FirstSlot + slot);
+  }
+
+  arriveAtJoin(carried: number, dirty: number): void {
+    this.known = knowledgeAtJoin(carried, dirty);
+  }
+
+  private get cyclesLeft(): Expression {
+    return this.subtract(local(Local.CyclesLeft), this.known.cycles);
+  }
+
+  private hold(value: Expression): Expression {
+    if (typeof value === "number" || value.op === Op.LocalGet) return value;
+    this.code.set(this.known.nextTemporary, value);
+    return local(this.known.nextTemporary++);
+  }
+
+  /** Opens an `if` in which the scratch variable is the place in RAM, and returns the address for its `else`. */
+  private ifInRam(address: Expression, size: AccessSize): Expression {
+    this.code.set(Local.Scratch, this.xor(address, RAM_START));
+    this.code.if(isWithin(SCRATCH, RAM_BYTES, size));
+    return address;
+  }
+
+  /** A device may move the countdown. */
+  private callDevice(result: number, helper: Helper, ...operands: Expression[]): void {
+    this.code.set(result, call(helper, ...operands, this.address, this.cyclesLeft));
+    this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
+  }
+}
+
+function knowledgeAtJoin(carried: number, dirty: number): Knowledge {
+  const slots = SLOT_LOCALS.map((variable, slot) => (carried & (1 << slot) ? variable : undefined));
+  return { slots, dirty, cycles: 0, executed: 0, nextTemporary: FIRST_TEMPORARY };
+}
+
+/** Where an access goes in the memory buffer, if it is already known to be aligned and in RAM or flash; else -1. */
+function fixedOffset(address: Expression, size: AccessSize): number {
+  return typeof address === "number" && address % size === 0 ? offsetOf(address) : -1;
+}
+
+/** One test for both range and alignment. `bytes` is a power of two. */
+function isWithin(place: Expression, bytes: number, size: AccessSize): Expression {
+  return operation(Op.IsZero, operation(Op.And, place, ~(bytes - size)));
+}

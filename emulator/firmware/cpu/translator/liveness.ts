@@ -1,0 +1,93 @@
+import { SLOT_COUNT } from "../core-words.ts";
+import { Flow } from "../datapath.ts";
+import { Evaluator } from "../evaluator.ts";
+import type { Node } from "./flow-graph.ts";
+
+const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
+
+/** Masks of slots on arrival at each node, by its `order`. */
+export interface Liveness {
+  /** Those that must be in their local variables. The others are right in memory, or never looked at again. */
+  readonly carried: Int32Array;
+  /** Those whose word in memory may be out of date. */
+  readonly dirty: Int32Array;
+}
+
+/** Learns which slots a description reads and writes, by running it on no data. */
+class SlotUsage extends Evaluator {
+  reads = 0;
+  writes = 0;
+
+  constructor() {
+    super(new Int32Array(0), { load: () => 0, store() {}, stackOutsideRam() {} });
+  }
+
+  override get(word: number): number {
+    this.reads |= (1 << word) & ~this.writes & ALL_SLOTS;
+    return 0;
+  }
+
+  override set(word: number): number {
+    this.writes |= (1 << word) & ALL_SLOTS;
+    return 0;
+  }
+}
+
+export function findLiveness(nodes: readonly Node[]): Liveness {
+  const reads = new Int32Array(nodes.length);
+  const writes = new Int32Array(nodes.length);
+  const usage = new SlotUsage();
+  for (const { instruction, order } of nodes) {
+    usage.reads = usage.writes = 0;
+    instruction.execute(usage);
+    reads[order] = usage.reads;
+    writes[order] = usage.writes;
+  }
+  const dirty = findDirty(nodes, writes);
+  const used = findWanted(nodes, reads, writes, 0);
+  const observed = findWanted(nodes, reads, writes, ALL_SLOTS);
+  return { carried: used.map((slots, order) => slots | (dirty[order] & observed[order])), dirty };
+}
+
+/** Whether the node hands all slots over to other code, through memory. */
+function handsOver({ instruction: { flow } }: Node): boolean {
+  return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto;
+}
+
+function findDirty(nodes: readonly Node[], writes: Int32Array): Int32Array {
+  const dirty = new Int32Array(nodes.length);
+  for (let settled = false; !settled; ) {
+    settled = true;
+    for (const node of nodes) {
+      const after = handsOver(node) ? 0 : dirty[node.order] | writes[node.order];
+      for (const { to } of node.edges) {
+        if (to === undefined || (after & ~dirty[to.order]) === 0) continue;
+        dirty[to.order] |= after;
+        if (to.order <= node.order) settled = false;
+      }
+    }
+  }
+  return dirty;
+}
+
+/** The slots that may be read before they are next written, if other code reads those in `wantedOutside`. */
+function findWanted(nodes: readonly Node[], reads: Int32Array, writes: Int32Array, wantedOutside: number): Int32Array {
+  const wanted = new Int32Array(nodes.length);
+  for (let settled = false; !settled; ) {
+    settled = true;
+    for (let order = nodes.length - 1; order >= 0; order--) {
+      const node = nodes[order];
+      let after = 0;
+      if (handsOver(node)) after = wantedOutside;
+      else {
+        for (const { to, closesLoop } of node.edges) {
+          after |= (to ? wanted[to.order] : wantedOutside) | (closesLoop ? wantedOutside : 0);
+        }
+      }
+      const before = reads[order] | (after & ~writes[order]);
+      if (node.isLoopHead && before !== wanted[order]) settled = false;
+      wanted[order] = before;
+    }
+  }
+  return wanted;
+}
