@@ -17,7 +17,7 @@ import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./syst
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
 import type { Host } from "./translator/runtime.ts";
-import { createSharedMemory, Translator } from "./translator/translator.ts";
+import { createPlatform, Translator } from "./translator/translator.ts";
 import { WaitLoops } from "./wait-loops.ts";
 
 /** How deeply guest calls nest on the host's stack before it is dropped. */
@@ -49,15 +49,15 @@ export class Processor implements Runner, System {
   private readonly waitLoops?: WaitLoops;
   private readonly parts: Stateful[];
   private running = false;
-  private staleCodeIsRunning = false;
+  private stopped = false;
 
   constructor(
     clock: Clock,
     private readonly options: ProcessorOptions = {},
   ) {
     const { nvic } = this;
-    const shared = options.interpret ? undefined : createSharedMemory();
-    const buffer = shared?.buffer ?? new ArrayBuffer(MEMORY_BYTES);
+    const platform = options.interpret ? undefined : createPlatform();
+    const buffer = platform?.memory.buffer ?? new ArrayBuffer(MEMORY_BYTES);
     const core = new Int32Array(buffer, 0, CORE_WORD_COUNT);
     this.registers = core;
     this.memory = new Memory(buffer, (start, end) => this.forgetFlash(start, end));
@@ -69,7 +69,7 @@ export class Processor implements Runner, System {
     this.program = new Program(this.memory);
     const port = new BusPort(core, this.bus, this.timeline);
     this.interpreter = new Interpreter(core, this.program, new Evaluator(core, port), this);
-    this.translator = shared && new Translator(shared, this.memory, this.program, this.hostFor(port));
+    this.translator = platform && new Translator(platform, this.memory, this.program, this.hostFor(port));
     this.waitLoops = options.interpret ? undefined : new WaitLoops(core, this.program, this.bus, this.timeline);
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
     this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device });
@@ -99,17 +99,18 @@ export class Processor implements Runner, System {
 
   /** Runs until `stop`, or to the first boundary at or after `cycle`. A hard fault throws `ProcessorFault`. */
   runUntil(cycle: number): void {
-    this.timeline.limit = cycle;
-    this.running = true;
-    this.serve(MAX_DEPTH, false);
-    while (this.running) {
-      this.staleCodeIsRunning = false;
-      this.runFunction(MAX_DEPTH);
+    this.stopped = false;
+    while (!this.stopped && this.timeline.now < cycle) {
+      this.timeline.limit = cycle;
+      this.running = true;
+      this.serve(MAX_DEPTH, false);
+      while (this.running) this.runFunction(MAX_DEPTH);
     }
   }
 
   /** Ends the run at the next boundary: a call, a return, a system instruction or the closing of a loop. */
   stop(): void {
+    this.stopped = true;
     this.timeline.limit = 0;
   }
 
@@ -153,7 +154,7 @@ export class Processor implements Runner, System {
       }
       timeline.plan();
       if (exceptions.state.sleeping) timeline.idle(registers[CYCLES_LEFT], 0);
-      else if (registers[PC] !== resumeAt || this.staleCodeIsRunning) return true;
+      else if (registers[PC] !== resumeAt) return true;
       else if (!closingLoop || !this.waitLoops?.skip()) return false;
     }
   }
@@ -208,7 +209,9 @@ export class Processor implements Runner, System {
   private forgetFlash(start: number, end: number): void {
     this.program.forgetLoops();
     this.waitLoops?.forget();
-    if (this.translator?.invalidate(start, end)) this.staleCodeIsRunning = true;
+    this.translator?.invalidate(start, end);
+    // Code that was translated from the old contents may be running: leave it at the next boundary.
+    this.timeline.limit = 0;
   }
 
   private requestReset(): void {

@@ -1,5 +1,5 @@
 import { type Bus, cutTo } from "../bus.ts";
-import { type AccessSize, FLASH_OFFSET, offsetOf } from "../memory.ts";
+import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, offsetOf } from "../memory.ts";
 import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, PC, PRIMASK } from "./core-words.ts";
 import { Flow } from "./datapath.ts";
 import { Evaluator, type Port } from "./evaluator.ts";
@@ -8,6 +8,7 @@ import type { Program } from "./program.ts";
 import { PATIENCE_CYCLES, type Timeline } from "./timeline.ts";
 
 const MAX_INSTRUCTIONS = 160;
+const MAX_TURNS = 3;
 const MAX_WORDS = 48;
 /** A loop that keeps turning out to do work is looked at ever more rarely, down to once in this many chances. */
 const MAX_BACKOFF = 255;
@@ -49,7 +50,8 @@ class Turn implements Port {
     this.readsDevice = this.loopsInside = false;
     this.possible = true;
     while (this.possible && after[EXECUTED] < MAX_INSTRUCTIONS) {
-      const instruction = program.at(after[PC]);
+      // Code in RAM could change without our noticing.
+      const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
       if (instruction === undefined || instruction.flow >= Flow.System) break;
       if (!step(instruction, after, this.evaluator) || !program.closesLoop(instruction)) continue;
       if (after[PC] === before[PC]) return true;
@@ -172,15 +174,17 @@ export class WaitLoops {
     return found;
   }
 
-  /** The first turn after an interrupt may still bring the news into registers, so a second gets its chance. */
+  /** The first turns after an interrupt may still be taking in its news, so those are carried out on the way. */
   private rehearseWait(): boolean {
     const { core, turn } = this;
-    if (!turn.rehearse(core)) return false;
-    if (turn.changesNothing()) return true;
-    if (turn.cycles >= core[CYCLES_LEFT]) return false;
-    turn.applyToMemory();
-    turn.applyToRegisters(core);
-    this.timeline.idle(turn.cycles, turn.after[EXECUTED]);
-    return turn.rehearse(core) && turn.changesNothing();
+    for (let turns = 1; turn.rehearse(core); turns++) {
+      if (turn.changesNothing()) return true;
+      if (turns === MAX_TURNS || turn.cycles >= core[CYCLES_LEFT]) break;
+      turn.applyToMemory();
+      turn.applyToRegisters(core);
+      core[CYCLES_LEFT] -= turn.cycles;
+      core[EXECUTED] += turn.after[EXECUTED];
+    }
+    return false;
   }
 }

@@ -15,17 +15,21 @@ const MAX_REGIONS = 1500;
 /** Regions depend on flash by rows, the unit in which it is erased. */
 const ROW_BITS = 8;
 
-/** The memory for a machine that translates; undefined where WebAssembly is missing or a page's policy forbids it. */
-export function createSharedMemory(): WebAssembly.Memory | undefined {
+/** What generated code shares with JavaScript. */
+export interface Platform {
+  readonly memory: WebAssembly.Memory;
+  readonly runtime: WebAssembly.Module;
+}
+
+/** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
+export function createPlatform(): Platform | undefined {
   try {
-    compiledRuntime ??= new WebAssembly.Module(encodeRuntime());
-    return new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+    const runtime = new WebAssembly.Module(encodeRuntime());
+    return { runtime, memory: new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES }) };
   } catch {
     return undefined;
   }
 }
-
-let compiledRuntime: WebAssembly.Module;
 
 /** Compiles the hot code in flash, a region at a time. Code in RAM stays with the interpreter. */
 export class Translator {
@@ -38,16 +42,16 @@ export class Translator {
   private regionCount = 0;
 
   constructor(
-    shared: WebAssembly.Memory,
+    platform: Platform,
     private readonly memory: Memory,
     private readonly program: Program,
     host: Host,
   ) {
-    const common = { memory: shared, table: this.table };
-    const { exports } = new WebAssembly.Instance(compiledRuntime, { env: { ...host, ...common } });
+    const common = { memory: platform.memory, table: this.table };
+    const { exports } = new WebAssembly.Instance(platform.runtime, { env: { ...host, ...common } });
     this.imports = { env: { ...exports, ...common } };
     this.runFunction = exports.runFunction as Translator["runFunction"];
-    this.entries = new Uint16Array(shared.buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
+    this.entries = new Uint16Array(platform.memory.buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
   }
 
   /** Notes that the interpreter has run some instructions from `entry`. */
@@ -58,11 +62,10 @@ export class Translator {
     if (heat >= HOT_INSTRUCTIONS) this.translate(entry);
   }
 
-  /** Drops every region if one was made from these bytes of flash, and returns whether it did. */
-  invalidate(start: number, end: number): boolean {
+  /** Drops every region if one was made from these bytes of flash. */
+  invalidate(start: number, end: number): void {
     const stale = this.rowsInUse.subarray(start >> ROW_BITS, ((end - 1) >> ROW_BITS) + 1).includes(1);
     if (stale) this.dropAll();
-    return stale;
   }
 
   private dropAll(): void {

@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
+import { boot, code, IRQ0, outcomeOf, RAM, type Rig, SYSTICK, startSysTick } from "../../../helpers/processor.ts";
+
+const TIMER = 0x4200_0000;
+const RUNS = Number(process.env.RANDOM_PROGRAMS ?? 20);
+const FUNCTIONS = 4;
+/** Changes the interrupted r0 and flags, which shakes a program out of its loops. */
+const SHAKE = code(`
+  6c38  ldr r0, [r7, #64]
+  304d  adds r0, #77
+  6438  str r0, [r7, #64]
+  9000  str r0, [sp]
+  0700  lsls r0, #28
+  9907  ldr r1, [sp, #28]
+  4048  eors r0, r1
+  9007  str r0, [sp, #28]`);
+
+type Random = (below: number) => number;
+
+function randomFrom(seed: number): Random {
+  let state = seed | 1;
+  return (below) => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 1) % below;
+  };
+}
+
+/** One halfword that neither branches nor faults, as long as r6 points at the timer and r7 into RAM. */
+function straight(random: Random): number {
+  const destination = random(6);
+  return [
+    () => (random(0x400) << 3) | destination, // shifts, ADDS, SUBS
+    () => 0x2000 | (random(4) << 11) | (destination << 8) | random(256),
+    () => 0x4000 | (random(0x80) << 3) | destination,
+    () => 0x4000 | (random(0x80) << 3) | destination,
+    () => 0x4280 | random(0x40), // CMP
+    () => 0x4400 | (random(3) << 8) | (random(16) << 3) | [destination, 0x80 | random(5)][random(2)],
+    () => 0x4800 | (destination << 8) | random(256), // a literal
+    () => (0x6000 + (random(6) << 11)) | (random(4) << 6) | (7 << 3) | destination,
+    () => 0x9800 | (destination << 8), // the top of the stack
+    () => [0xb200, 0xb240, 0xb280, 0xb2c0, 0xba00, 0xba40, 0xbac0][random(7)] | (random(8) << 3) | destination,
+    () => (random(4) ? 0xbf00 : 0x6830 | (random(2) << 6) | destination), // the timer
+    () => (random(4) ? 0xbf00 : [0xb662, 0xb662, 0xb672][random(3)]), // CPSIE, CPSID
+  ][random(12)]();
+}
+
+/** Appends a function that branches anywhere within itself, and may call those before it. */
+function appendFunction(program: number[], random: Random, callees: number[], ending: number[]) {
+  const start = program.length;
+  const kinds = Array.from({ length: 4 + random(40) }, () => random(20));
+  const isCall = (kind: number) => kind === 0 && callees.length > 0;
+  const places = [start + 1];
+  for (const kind of kinds) places.push(places[places.length - 1] + (isCall(kind) ? 2 : 1));
+  program.push(0xb530); // push {r4, r5, lr}
+  for (const [index, kind] of kinds.entries()) {
+    const to = (target: number) => target - program.length - 2;
+    const ahead = places[index + 1 + random(kinds.length - index)];
+    if (isCall(kind)) program.push(0xf7ff, 0xf800 | (to(callees[random(callees.length)]) & 0x7ff));
+    else if (kind === 1) program.push(0xd000 | (random(14) << 8) | (to(places[random(places.length)]) & 0xff));
+    else if (kind === 2 || kind === 3) program.push(0xd000 | (random(14) << 8) | (to(ahead) & 0xff));
+    else if (kind === 4 && random(3) === 0) program.push(0xe000 | (to(ahead) & 0x7ff));
+    else program.push(straight(random));
+  }
+  program.push(...ending);
+  return start;
+}
+
+function randomProgram(seed: number): Rig {
+  const random = randomFrom(seed);
+  const main = [0, 0, 0xe7fc]; // a call to the last function, for ever
+  const functions: number[] = [];
+  while (functions.length < FUNCTIONS) functions.push(appendFunction(main, random, functions, [0xbd30]));
+  main.splice(0, 2, 0xf000, 0xf800 | (functions[FUNCTIONS - 1] - 2));
+  const body = () => Array.from({ length: random(12) }, () => straight(random));
+  return {
+    main,
+    handlers: {
+      [SYSTICK]: [...body(), ...(random(4) ? SHAKE : []), 0x4770],
+      [IRQ0]: [0xb530, ...body(), 0x6036, 0xbd30], // str r6, [r6] acknowledges
+    },
+    registers: { 0: random(1 << 30), 1: -random(1 << 30), 6: TIMER, 7: RAM + 0x100 },
+  };
+}
+
+/** Starts SysTick, and a more urgent timer whose first register is its flag and second the time. */
+function start(rig: Rig, seed: number) {
+  const random = randomFrom(~seed);
+  const machine = boot(rig);
+  const { processor } = machine;
+  const line = processor.interruptLine(0);
+  let flag = 0;
+  const setFlag = (value: number) => {
+    flag = value;
+    line.set(flag === 1);
+  };
+  const device = {
+    read: (offset: number) => (offset === 0 ? flag : processor.events.now),
+    write: () => setFlag(0),
+    isSteady: (offset: number) => offset === 0,
+  };
+  processor.bus.map({ base: TIMER, bytes: 8, device });
+  processor.events.createAlarm(() => setFlag(1)).repeat(100, 150 + random(1500));
+  processor.bus.write(0xe000e100, 1, 4);
+  processor.bus.write(0xe000ed20, 0x8000_0000, 4);
+  startSysTick(processor, 200 + random(6000));
+  return machine;
+}
+
+test("random programs with nested interrupts run alike translated and interpreted", () => {
+  let idleCycles = 0;
+  const property = fc.property(fc.noBias(fc.integer()), (seed) => {
+    const machines = [true, false].map((interpret) => start({ ...randomProgram(seed), interpret }, seed));
+    for (let cycle = 50_000; cycle <= 400_000; cycle += 50_000) {
+      for (const { processor } of machines) processor.runUntil(cycle);
+      const [interpreted, translated] = machines.map((machine) => JSON.stringify(outcomeOf(machine)));
+      assert.ok(interpreted === translated, `they differ by cycle ${cycle}`);
+    }
+    idleCycles += machines[1].processor.idleCycles;
+  });
+  fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
+  assert.ok(idleCycles > 0, "some of them wait");
+});
+
+test("random bytes either run or end in the same hard fault, translated and interpreted", () => {
+  const property = fc.property(fc.noBias(fc.integer()), (seed) => {
+    const random = randomFrom(seed);
+    const main = Array.from({ length: 200 }, () => (random(8) ? straight(random) : random(0x10000)));
+    const [interpreted, translated] = [true, false].map((interpret) => {
+      const machine = start({ ...randomProgram(seed), main: [...main, 0xe736], interpret }, seed);
+      try {
+        machine.processor.runUntil(50_000);
+        return JSON.stringify(outcomeOf(machine));
+      } catch (error) {
+        if (error instanceof ProcessorFault) return error.message;
+        throw error;
+      }
+    });
+    assert.ok(interpreted === translated);
+  });
+  fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
+});
+
+test.run();

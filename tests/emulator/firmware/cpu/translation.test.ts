@@ -1,0 +1,155 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import {
+  boot,
+  bytesOf,
+  code,
+  MAIN,
+  outcomeOf,
+  RAM,
+  type Rig,
+  runToBreakpoint,
+  SYSTICK,
+  startSysTick,
+} from "../../../helpers/processor.ts";
+
+const COUNT_TICKS = code(`
+  6838  ldr r0, [r7]
+  3001  adds r0, #1
+  6038  str r0, [r7]
+  4770  bx lr`);
+
+/** Waits for each tick through a function that uses the stack, and counts the ticks in r4. */
+const WAIT_FOR_TICKS = code(`
+  f000 f804  1: bl 2f
+  42a0       cmp r0, r4
+  d0fb       beq 1b
+  3401       adds r4, #1
+  e7f9       b 1b
+  b510       2: push {r4, lr}
+  683c       ldr r4, [r7]
+  0020       movs r0, r4
+  bd10       pop {r4, pc}`);
+
+function startTicking(rig: Rig) {
+  const machine = boot({ handlers: { [SYSTICK]: COUNT_TICKS }, ...rig, registers: { 7: RAM, ...rig.registers } });
+  startSysTick(machine.processor, 48_000);
+  return machine;
+}
+
+/** Runs for ten ticks both ways, checks that they agree, and returns the faster processor. */
+function runBothWays(rig: Rig) {
+  const [interpreted, translated] = [true, false].map((interpret) => startTicking({ ...rig, interpret }));
+  for (const { processor } of [interpreted, translated]) processor.runUntil(490_000);
+  assert.equal(outcomeOf(translated), outcomeOf(interpreted));
+  return translated.processor;
+}
+
+test("a wait that makes calls and rewrites the stack is skipped", () => {
+  const processor = runBothWays({ main: WAIT_FOR_TICKS });
+  assert.is(processor.registers[4], 10);
+  assert.ok(processor.idleCycles > 420_000);
+});
+
+test("a loop that counts in memory is not a wait", () => {
+  const main = code(`
+    6878  1: ldr r0, [r7, #4]
+    3001  adds r0, #1
+    6078  str r0, [r7, #4]
+    2000  movs r0, #0
+    e7fa  b 1b`);
+  assert.is(runBothWays({ main }).idleCycles, 0);
+});
+
+test("a loop that reads a running counter is not a wait", () => {
+  const main = code(`
+    6808  1: ldr r0, [r1]
+    0bc0  lsrs r0, #15
+    d1fc  bne 1b
+    3401  adds r4, #1
+    e7fa  b 1b`);
+  assert.is(runBothWays({ main, registers: { 1: 0xe000e018 } }).idleCycles, 0);
+});
+
+test("calls that never return do not overflow the host's stack", () => {
+  assert.ok(runBothWays({ main: code("f7ff fffe  bl .") }).instructions > 160_000);
+});
+
+test("recursion goes as deep as the guest's stack allows", () => {
+  const main = code(`
+    f000 f801  bl 1f
+    be00       bkpt 0
+    b500       1: push {lr}
+    3801       subs r0, #1
+    d001       beq 2f
+    f7ff fffb  bl 1b
+    3401       2: adds r4, #1
+    bd00       pop {pc}`);
+  assert.is(runToBreakpoint({ main, registers: { 0: 8000 } }).r[4], 8000);
+});
+
+test("hot code in RAM runs as it was last written", () => {
+  // Each turn rewrites `adds r4, #n` with the low byte of its count.
+  const main = code(`
+    7038  1: strb r0, [r7]
+    4788  blx r1
+    3801  subs r0, #1
+    d1fb  bne 1b
+    be00  bkpt 0`);
+  const { r } = runToBreakpoint({ main, registers: { 0: 2560, 1: RAM + 1, 7: RAM } }, ({ memory }) => {
+    memory.state.ram.set(bytesOf([0x3400, 0x4770]));
+  });
+  assert.is(r[4], (10 * 255 * 256) / 2);
+});
+
+const ADD_LITERAL = code(`
+  493f       1: ldr r1, [pc, #252]
+  1864       adds r4, r1
+  f000 f803  bl 2f
+  3801       subs r0, #1
+  d1f9       bne 1b
+  be00       bkpt 0
+  6030       2: str r0, [r6]
+  4770       bx lr`);
+
+for (const [what, address, halfwords, expected] of [
+  ["a literal", MAIN + 256, [3, 0], 5000 + 3 * 5000],
+  ["an instruction", MAIN + 2, code("3407  adds r4, #7"), 5000 + 7 * 5000],
+] as const) {
+  test(`reprogramming ${what} takes effect in the translated code that is running`, () => {
+    const { r } = runToBreakpoint(
+      { main: ADD_LITERAL, registers: { 0: 10_000, 6: 0x4100_4000 } },
+      ({ bus, memory }) => {
+        memory.programFlash(MAIN + 256, bytesOf([1, 0]));
+        const write = (_: number, count: number) =>
+          count === 5001 && memory.programFlash(address, bytesOf([...halfwords]));
+        bus.map({ base: 0x4100_4000, bytes: 4, device: { read: () => 0, write } });
+      },
+    );
+    assert.is(r[4], expected);
+  });
+}
+
+test("a checkpoint replaces the code that another processor has translated", () => {
+  const original = startTicking({ main: WAIT_FOR_TICKS });
+  const other = startTicking({ main: [0x3501, 0xe7fd] });
+  for (const { processor } of [original, other]) processor.runUntil(100_000);
+  other.processor.restore(structuredClone(original.processor.save()));
+  for (const { processor } of [original, other]) processor.runUntil(300_000);
+  assert.equal(outcomeOf(other), outcomeOf(original));
+});
+
+test("where generated code is forbidden, the interpreter runs and still skips waits", () => {
+  const { Module } = WebAssembly;
+  const forbid = () => {
+    throw new WebAssembly.CompileError("refused by the content security policy");
+  };
+  WebAssembly.Module = new Proxy(Module, { construct: forbid });
+  try {
+    assert.ok(runBothWays({ main: WAIT_FOR_TICKS }).idleCycles > 420_000);
+  } finally {
+    WebAssembly.Module = Module;
+  }
+});
+
+test.run();

@@ -1,0 +1,84 @@
+import { Clock } from "../../emulator/board/clock.ts";
+import { Processor, type ProcessorOptions } from "../../emulator/firmware/cpu/processor.ts";
+
+export const VECTORS = 0x4000;
+export const MAIN = 0x4100;
+export const RAM = 0x2000_0000;
+/** As in Arduino builds, not a multiple of 8. */
+export const STACK_TOP = 0x2000_7ffc;
+export const [NMI, SVCALL, PENDSV, SYSTICK, IRQ0] = [2, 11, 14, 15, 16];
+
+/** The halfwords in a listing's first column, which is what GNU as makes of the rest of each line. */
+export function code(listing: string) {
+  const columns = listing.match(/^ *[0-9a-f]{4}( [0-9a-f]{4})?(?= {2})/gm) ?? [];
+  return columns.flatMap((column) => column.trim().split(" ")).map((digits) => Number.parseInt(digits, 16));
+}
+
+export function bytesOf(halfwords: number[]) {
+  return new Uint8Array(Uint16Array.from(halfwords).buffer);
+}
+
+export interface Rig extends ProcessorOptions {
+  main: number[];
+  /** By exception number. */
+  handlers?: Record<number, number[]>;
+  /** Starting values, by register number. */
+  registers?: Record<number, number>;
+}
+
+export function handlerAddress(exception: number) {
+  return 0x10000 + 0x400 * exception;
+}
+
+/** A processor with no devices, just out of reset. */
+export function boot({ main, handlers = {}, registers = {}, ...options }: Rig) {
+  const clock = new Clock();
+  const processor = new Processor(clock, options);
+  const vectors = Uint32Array.from({ length: 48 }, (_, exception) => handlerAddress(exception) + 1);
+  vectors.set([STACK_TOP, MAIN + 1]);
+  processor.memory.programFlash(VECTORS, new Uint8Array(vectors.buffer));
+  processor.memory.programFlash(MAIN, bytesOf(main));
+  for (const [exception, handler] of Object.entries(handlers)) {
+    processor.memory.programFlash(handlerAddress(Number(exception)), bytesOf(handler));
+  }
+  processor.reset(VECTORS);
+  for (const [register, value] of Object.entries(registers)) processor.registers[Number(register)] = value;
+  return { processor, clock };
+}
+
+/** Boots, lets `prepare` set the scene, and runs to the first `bkpt`, whose own cycle is not counted. */
+export function runToBreakpoint(rig: Rig, prepare?: (processor: Processor) => void) {
+  let reached = false;
+  const { processor, clock } = boot({
+    ...rig,
+    onBreakpoint() {
+      processor.stop();
+      reached = true;
+      return true;
+    },
+  });
+  prepare?.(processor);
+  processor.runUntil(10_000_000);
+  if (!reached) throw new Error("The program reached no breakpoint.");
+  return {
+    processor,
+    cycles: clock.state.cycles - 1,
+    r: [...processor.registers.subarray(0, 16)].map((value) => value >>> 0),
+    word: (address: number) => processor.bus.read(address, 4) >>> 0,
+  };
+}
+
+export function startSysTick(processor: Processor, periodCycles: number) {
+  processor.bus.write(0xe000e014, periodCycles - 1, 4);
+  processor.bus.write(0xe000e010, 7, 4);
+}
+
+/** All that must be the same with and without translation. */
+export function outcomeOf({ processor, clock }: ReturnType<typeof boot>) {
+  return {
+    cycles: clock.state.cycles,
+    instructions: processor.instructions,
+    registers: [...processor.registers.subarray(0, 21)],
+    ram: Buffer.from(processor.memory.state.ram).toString("base64"),
+  };
+}
