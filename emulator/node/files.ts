@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { threadId } from "node:worker_threads";
@@ -42,22 +42,52 @@ export function readUserText(path: string, limitMib: number): string {
 
 /** Replaces a file in one step, making its folder if need be: a kill or a full disk leaves the old file whole. */
 export function writeAtomically(path: string, contents: Uint8Array | string): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}-${threadId}.tmp`);
-  try {
-    // A device such as /dev/null or a pipe is written to, not replaced.
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing && !existing.isFile()) {
-      writeFileSync(path, contents);
-      return;
-    }
-    mkdirSync(dirname(path), { recursive: true });
+  new AtomicFile(path).commit(contents);
+}
+
+/** A file that is written piece by piece, and takes the old one's place only when whole. Exit discards it. */
+export class AtomicFile {
+  /** Any thread may write to it. */
+  readonly descriptor: number;
+  private readonly draft: string | undefined;
+  private open = true;
+
+  constructor(readonly path: string) {
     try {
-      writeFileSync(draft, contents);
-      renameSync(draft, path);
-    } finally {
-      rmSync(draft, { force: true });
+      // A device such as /dev/null or a pipe is written to, not replaced.
+      if (statSync(path, { throwIfNoEntry: false })?.isFile() ?? true) {
+        mkdirSync(dirname(path), { recursive: true });
+        this.draft = join(dirname(path), `.${basename(path)}.${process.pid}-${threadId}.tmp`);
+      }
+      this.descriptor = openSync(this.draft ?? path, "w");
+    } catch (error) {
+      throw fileError("write", path, error);
     }
-  } catch (error) {
-    throw fileError("write", path, error);
+    process.once("exit", this.discard);
+  }
+
+  /** Ends the file with `rest`, and puts it in place. */
+  commit(rest: Uint8Array | string = ""): void {
+    try {
+      writeFileSync(this.descriptor, rest);
+      this.close();
+      if (this.draft) renameSync(this.draft, this.path);
+    } catch (error) {
+      throw fileError("write", this.path, error);
+    } finally {
+      this.discard();
+    }
+  }
+
+  private readonly discard = (): void => {
+    process.off("exit", this.discard);
+    this.close();
+    if (this.draft) rmSync(this.draft, { force: true });
+  };
+
+  private close(): void {
+    if (!this.open) return;
+    this.open = false;
+    closeSync(this.descriptor);
   }
 }

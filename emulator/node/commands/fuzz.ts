@@ -64,7 +64,7 @@ async function createPlay(pool: CapturePool, location: GameLocation, sd: string 
   const name = gameLabel(location);
   return async (seed, holds, frames, frameTimeLimitMs) => {
     const job = { ...game, seed, input: formatHolds(holds), snapshots: [Math.max(frames, 1)] };
-    const error = await pool.run(job, { name, frameTimeLimitMs } as { name: string }).then(
+    const error = await pool.run(job, { name, frameTimeLimitMs }).then(
       ({ crash }) => crash && reviveError(crash),
       (stopped: unknown) => stopped,
     );

@@ -1,8 +1,7 @@
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
-import { AtomicFile } from "../atomic-file.ts";
 import type { FolderCard } from "../card-folders.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { AtomicFile, displayPath, writeAtomically } from "../files.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";

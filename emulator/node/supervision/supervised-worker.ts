@@ -9,6 +9,8 @@ const POLL_MS = 20;
 export interface JobOptions<Note> {
   /** What messages call the game. */
   name: string;
+  /** How long a frame may take before it counts as a hang. */
+  frameTimeLimitMs?: number;
   onNote?(note: Note): void;
 }
 
@@ -31,7 +33,7 @@ export class SupervisedWorker<Job, Result, Note> {
     return this.stopping !== undefined;
   }
 
-  async run(job: Job, { name, onNote }: JobOptions<Note>): Promise<Result> {
+  async run(job: Job, { name, onNote, frameTimeLimitMs = FRAME_TIME_LIMIT_MS }: JobOptions<Note>): Promise<Result> {
     const { worker } = this;
     let release = (): void => {};
     try {
@@ -46,7 +48,7 @@ export class SupervisedWorker<Job, Result, Note> {
         const onExit = (): void => {
           if (!this.stopped) abort(this.failure(GameFailure, name, "stopped", "it ended its own thread."));
         };
-        const timer = setInterval(this.createWatch(name, abort), POLL_MS);
+        const timer = setInterval(this.createWatch(name, frameTimeLimitMs, abort), POLL_MS);
         worker.on("message", onMessage).on("error", onError).on("exit", onExit);
         release = () => {
           clearInterval(timer);
@@ -65,7 +67,7 @@ export class SupervisedWorker<Job, Result, Note> {
   }
 
   // Resident memory is watched because a worker's resourceLimits miss typed arrays.
-  private createWatch(name: string, abort: (failure: GameFailure) => void): () => void {
+  private createWatch(name: string, limitMs: number, abort: (failure: GameFailure) => void): () => void {
     const beatBeforeJob = Atomics.load(this.pulse, Pulse.beat);
     let lastBeat = beatBeforeJob;
     let stuckMs = 0;
@@ -85,8 +87,8 @@ export class SupervisedWorker<Job, Result, Note> {
       if (bytes - baselineBytes > MEMORY_LIMIT_MIB * 2 ** 20) {
         const cause = `it took over ${MEMORY_LIMIT_MIB} MiB. Look for an array or a string that keeps growing.`;
         abort(this.failure(MemoryExceeded, name, "ran out of memory", cause));
-      } else if (stuckMs > FRAME_TIME_LIMIT_MS) {
-        const cause = `it was still running after ${FRAME_TIME_LIMIT_MS / 1000} s. Look for an endless loop.`;
+      } else if (stuckMs > limitMs) {
+        const cause = `it was still running after ${limitMs / 1000} s. Look for an endless loop.`;
         abort(this.failure(GameFailure, name, "hung", cause));
       }
     };
