@@ -17,15 +17,17 @@ type Boot = (card: SdCard) => Pick<Machine, "step">;
  * shows when it makes that folder, so the game is first booted on an empty card and watched.
  */
 export function placeFiles(files: CardFiles, boot: Boot): CardFiles {
-  const paths = [...files.keys()].map(foldPath);
-  if (paths.length === 0 || paths.includes(LOADER_PATH)) return files;
+  if (files.size === 0 || [...files.keys()].map(foldPath).includes(LOADER_PATH)) return files;
   const folder = findGameFolder(boot);
   if (folder === undefined) return files;
-  const prefix = `${folder}/`;
-  const placed = [...files].map(([path, bytes]): [string, Uint8Array] => [prefix + path, bytes]);
-  // Files that include the game's folder may be laid out as a card already.
-  const asCard = paths.some((path) => path.startsWith(foldPath(prefix)));
-  return new Map(asCard ? [...placed, ...files] : placed);
+  const placed = new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
+  // Folders appear at the root too, for games that use absolute paths. Games seed their random numbers from the time
+  // that they take to search the root, so loose files and the user's letter case are kept out of it.
+  for (const [path, bytes] of files) {
+    const slash = path.indexOf("/");
+    if (slash >= 0) placed.set(path.slice(0, slash).toUpperCase() + path.slice(slash), bytes);
+  }
+  return placed;
 }
 
 function findGameFolder(boot: Boot): string | undefined {

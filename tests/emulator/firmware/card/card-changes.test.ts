@@ -128,9 +128,9 @@ const pong = (crashes: boolean) => (card: SdCard) => {
 };
 
 for (const [what, boot, given, placed] of [
-  ["go in the folder that the game makes", pong(false), ["a.bmp", "b/c"], ["PONG/a.bmp", "PONG/b/c"]],
+  ["go in the folder that the game makes", pong(false), ["a.bmp"], ["PONG/a.bmp"]],
   ["go there even if the game then crashes", pong(true), ["a.bmp"], ["PONG/a.bmp"]],
-  ["stay at the root too if they hold that folder", pong(false), ["pong/a"], ["PONG/pong/a", "pong/a"]],
+  ["appear at the root too if they are in folders", pong(false), ["music/a"], ["PONG/music/a", "MUSIC/a"]],
   ["stay at the root if the game makes no folder", () => ({ step: () => 40 }), ["a.bmp"], ["a.bmp"]],
   ["stay at the root beside a loader", pong(false), ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
 ] as const) {
