@@ -1,7 +1,7 @@
 import type { Blend } from "./blend.ts";
 import { blit } from "./blit.ts";
 import { PALETTE_SIZE } from "./palette.ts";
-import { type Picture, surfaceOf } from "./picture.ts";
+import { type Picture, pagesOf, surfaceOf } from "./picture.ts";
 import { cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
 import { PixelFormat, Surface } from "./surface.ts";
 
@@ -18,16 +18,16 @@ export interface SheetLayout {
 }
 
 /**
- * A picture cut into frames, numbered from 0, row by row. It works on a copy of the picture.
+ * A copy of a picture, cut into frames that are numbered row by row, and on through an `Image`'s own frames.
  * A frame is flipped and converted to its target's format when it is first drawn, and kept that way.
  */
 export class SpriteSheet {
   readonly width: number;
   readonly height: number;
   readonly frameCount: number;
-  private readonly original: Surface;
-  private readonly source: Surface;
+  private readonly pages: readonly Surface[];
   private readonly columns: number;
+  private readonly rows: number;
   private readonly margin: number;
   private readonly spacing: number;
   /** For each target format, by frame and flip. */
@@ -35,7 +35,10 @@ export class SpriteSheet {
   /** The palette that the indexed frames were matched to. */
   private readonly matchedColors = new Uint16Array(PALETTE_SIZE);
 
-  constructor(picture: Picture, layout: SheetLayout = {}) {
+  constructor(
+    private readonly picture: Picture,
+    layout: SheetLayout = {},
+  ) {
     const original = surfaceOf(picture);
     const { width = original.width, height = original.height, margin = 0, spacing = 0 } = layout;
     const columns = Math.floor((original.width - margin + spacing) / (width + spacing));
@@ -48,14 +51,12 @@ export class SpriteSheet {
     }
     this.width = width;
     this.height = height;
-    this.frameCount = columns * rows;
     this.columns = columns;
+    this.rows = rows;
     this.margin = margin;
     this.spacing = spacing;
-    this.original = original;
-    this.source = new Surface(original.format, original.width, original.height, original.pixels.slice());
-    this.source.key = original.key;
-    this.source.alpha = original.alpha?.slice();
+    this.pages = pagesOf(picture).map(copyOf);
+    this.frameCount = this.pages.length * columns * rows;
   }
 
   /** Draws a frame with its top left corner at (x, y). A frame that the sheet lacks draws nothing. */
@@ -73,15 +74,15 @@ export class SpriteSheet {
     const slot = (frame | 0) * FLIP_COUNT + (flip & (FLIP_COUNT - 1));
     if (fitted[slot] === undefined) fitted[slot] = fitFrame(this.cut(frame | 0, flip), target);
     const picture = fitted[slot];
-    if (picture) picture.palette = this.original.palette;
+    if (picture?.format === PixelFormat.indexed4) picture.palette = surfaceOf(this.picture).palette;
     return picture;
   }
 
   private cut(frame: number, flip: Flip): Surface {
-    const { width, height, columns, margin, spacing } = this;
+    const { width, height, columns, rows, margin, spacing } = this;
     const left = margin + (frame % columns) * (width + spacing);
-    const top = margin + Math.floor(frame / columns) * (height + spacing);
-    return cutFrame(this.source, left, top, width, height, flip);
+    const top = margin + (Math.floor(frame / columns) % rows) * (height + spacing);
+    return cutFrame(this.pages[Math.floor(frame / (columns * rows))], left, top, width, height, flip);
   }
 
   private matchPalette({ palette }: Surface): void {
@@ -91,4 +92,8 @@ export class SpriteSheet {
       this.fitted[PixelFormat.indexed4] = [];
     }
   }
+}
+
+function copyOf({ format, width, height, pixels, key, alpha }: Surface): Surface {
+  return Object.assign(new Surface(format, width, height, pixels.slice()), { key, alpha: alpha?.slice() });
 }
