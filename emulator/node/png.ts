@@ -1,5 +1,6 @@
 import { blueOf, greenOf, redOf } from "../../core/color.ts";
 import { type Picture, screenPicture } from "../snapshot/picture.ts";
+import { loadSharp } from "./native-tools.ts";
 
 /** A 160x128 RGB565 frame as an 8-bit RGB PNG, each pixel `scale` wide. The top 5/6/5 bits give the frame back. */
 export function encodeFramePng(frame: Uint16Array, scale: number = 1): Promise<Buffer> {
@@ -7,7 +8,7 @@ export function encodeFramePng(frame: Uint16Array, scale: number = 1): Promise<B
 }
 
 export async function encodePicturePng({ width, height, pixels }: Picture, scale: number = 1): Promise<Buffer> {
-  const { default: sharp } = await import("sharp");
+  const sharp = loadSharp();
   const rgb = new Uint8Array(pixels.length * 3);
   for (let i = 0; i < pixels.length; i++) {
     rgb[i * 3] = redOf(pixels[i]);

@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
-import { type BuildFailure, build, type Message } from "esbuild";
+import type { BuildFailure, Message } from "esbuild";
 import { InputError } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
 import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
 import { assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files.ts";
+import { loadEsbuild } from "../native-tools.ts";
 import type { GameLocation } from "./locate-game.ts";
 
 const MAX_ERRORS_SHOWN = 5;
@@ -29,25 +30,27 @@ export class CartBuildError extends InputError {
 /** Bundles a cart and its imports into a `CartFactory`. `"gbmeta"` is left for the machine to supply. */
 export async function bundleCart({ name, path }: GameLocation, { minify = false } = {}): Promise<BundledCart> {
   const sources = new Set<string>();
-  const { outputFiles } = await build({
-    entryPoints: [path],
-    outfile: "cart.js",
-    absWorkingDir: process.cwd(),
-    write: false,
-    bundle: true,
-    format: "cjs",
-    target: "es2022",
-    external: ["gbmeta"],
-    // `**` would reach the engine's own pow, past the Math that the cart is given.
-    supported: { "exponent-operator": false },
-    banner: { js: `(function ({ ${SCOPE_NAMES.join(", ")} }) { return (() => { "use strict";` },
-    footer: { js: "return module.exports; })(); })" },
-    loader: { ".TS": "ts", ".JS": "js", ".JSON": "json" },
-    minify,
-    sourcemap: "external",
-    plugins: [assetPlugin(sources)],
-    logLevel: "silent",
-  }).catch((failure) => explainFailure(failure, [...sources]));
+  const { outputFiles } = await loadEsbuild()
+    .build({
+      entryPoints: [path],
+      outfile: "cart.js",
+      absWorkingDir: process.cwd(),
+      write: false,
+      bundle: true,
+      format: "cjs",
+      target: "es2022",
+      external: ["gbmeta"],
+      // `**` would reach the engine's own pow, past the Math that the cart is given.
+      supported: { "exponent-operator": false },
+      banner: { js: `(function ({ ${SCOPE_NAMES.join(", ")} }) { return (() => { "use strict";` },
+      footer: { js: "return module.exports; })(); })" },
+      loader: { ".TS": "ts", ".JS": "js", ".JSON": "json" },
+      minify,
+      sourcemap: "external",
+      plugins: [assetPlugin(sources)],
+      logLevel: "silent",
+    })
+    .catch((failure) => explainFailure(failure, [...sources]));
   const output = (extension: string): string => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
   return {
     bundle: { kind: "cart", name, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },

@@ -2,6 +2,7 @@ import { rgb565 } from "../../../core/color.ts";
 import { InputError } from "../../board/errors.ts";
 import { type Picture, sizeOf } from "../../snapshot/picture.ts";
 import { displayPath, readUserFile } from "../files.ts";
+import { loadSharp } from "../native-tools.ts";
 
 const MAX_FILE_MIB = 64;
 /** A screenshot at the largest `--scale`. */
@@ -23,7 +24,7 @@ export async function readPicture(path: string, size?: Pick<Picture, "width" | "
   if (size && sizeOf(found) !== sizeOf(size)) refuse(`is the wrong size: ${sizeOf(found)}, not ${sizeOf(size)}`);
   if (found.width * found.height > MAX_PIXELS) refuse(`is ${sizeOf(found)}, over the limit of ${MAX_PIXELS} pixels`);
 
-  const { default: sharp } = await import("sharp");
+  const sharp = loadSharp();
   const { data, info } = await sharp(png, { ignoreIcc: true })
     .raw()
     .toBuffer({ resolveWithObject: true })
