@@ -12,6 +12,8 @@ interface DisplayCase {
   ops: Call[];
   crc32: string;
   cursor?: [number, number];
+  /** What the last call gives back. */
+  returns?: unknown;
 }
 
 /** Makes the calls in a cart, with a new frame at each `gb.update`, and compares what the panel then shows. */
@@ -20,11 +22,12 @@ export function checkDisplay(recorded: DisplayCase): void {
   const calls = [...recorded.ops];
   let images: Image[] = [];
   let cursor: number[] = [];
+  let returned: unknown;
   const playFrame = ({ display }: Gamebuino): void => {
     for (let call = calls.shift(); call && call[0] !== "gb.update"; call = calls.shift()) {
       const values = call.slice(1).map((value) => resolve(value, recorded, images));
       if (call[0].startsWith("image.")) apply(values[0] as Image, call[0].slice("image.".length), values.slice(1));
-      else apply(display, call[0], values);
+      else returned = apply(display, call[0], values);
     }
     cursor = [display.getCursorX(), display.getCursorY()];
   };
@@ -47,14 +50,14 @@ export function checkDisplay(recorded: DisplayCase): void {
     recorded.crc32,
   );
   if (recorded.cursor) expectSame("the cursor", cursor, recorded.cursor);
+  if (recorded.returns) expectSame("the last call's result", returned, recorded.returns);
 }
 
 /** Calls a method, or sets a field such as `alpha`. */
-function apply(target: Image, name: string, values: unknown[]): void {
+function apply(target: Image, name: string, values: unknown[]): unknown {
   if (!(name in target)) throw new Error(`there is no ${name}`);
   const member = Reflect.get(target, name);
-  if (typeof member === "function") member.apply(target, values);
-  else Reflect.set(target, name, values[0]);
+  return typeof member === "function" ? member.apply(target, values) : Reflect.set(target, name, values[0]);
 }
 
 function resolve(value: unknown, { bitmaps, fonts }: DisplayCase, images: Image[]): unknown {
