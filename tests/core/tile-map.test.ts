@@ -17,6 +17,8 @@ import {
   TileMap,
   TileSet,
 } from "../../core/index.ts";
+import { Image } from "../../emulator/cart/index.ts";
+import { startCart } from "../helpers/carts.ts";
 import { assertSamePixels } from "../helpers/pixels.ts";
 
 const FORMATS = [PixelFormat.rgb565, PixelFormat.rgb565Swapped, PixelFormat.indexed4];
@@ -148,6 +150,25 @@ test("a sheet draws what blit would, for any formats and any kind of transparenc
       assertSamePixels(colorsOf(actual), colorsOf(expected), 15);
     }),
     { seed: 1, numRuns: 400 },
+  );
+});
+
+test("a sheet runs on through an Image's frames, and follows the console's palette", () => {
+  let sheet: SpriteSheet;
+  const machine = startCart({
+    setup() {
+      sheet = new SpriteSheet(new Image(Uint8Array.of(2, 1, 2, 0, 0, 0xff, 1, 0x12, 0x34)), { width: 1 });
+    },
+    loop(gb) {
+      gb.display.setPalette(Array.from({ length: 16 }, (_, index) => 0x100 * gb.frameCount + index));
+      for (const frame of [0, 1, 2, 3]) sheet.draw(gb.display, frame, 0, frame);
+    },
+  });
+  machine.step(0);
+  machine.step(0);
+  assert.equal(
+    [0, 2, 4, 6].map((x) => machine.readScreen()[x]),
+    [0x201, 0x202, 0x203, 0x204],
   );
 });
 
