@@ -1,11 +1,12 @@
 import type { Commands, Report, Request } from "./worker/protocol.ts";
 
 const FRAME_TIME_LIMIT_MS = 5000;
+const PAUSE_LIMIT_MS = 500;
 const POLL_MS = 250;
 
 export interface ThreadListener {
   onReport(report: Report): void;
-  /** The thread has been stopped. `problem` reads on from the game's name. */
+  /** The thread is past saving, and should be stopped. `problem` reads on from the game's name. */
   onLost(problem: string): void;
 }
 
@@ -14,7 +15,7 @@ interface Caller {
   reject(error: Error): void;
 }
 
-/** The worker that runs a game, stopped if a frame never ends. */
+/** The worker that runs a game, watched for a frame that never ends. */
 export class GameThread {
   private readonly worker: Worker;
   private readonly callers = new Map<number, Caller>();
@@ -34,7 +35,7 @@ export class GameThread {
     URL.revokeObjectURL(url);
     this.worker.onmessage = ({ data }) => this.receive(data);
     this.worker.onerror = ({ message }) => {
-      this.lose(`could not run: ${message ?? "this page's policy forbids workers from blob: addresses."}`);
+      this.listener.onLost(`could not run: ${message ?? "this page's policy forbids workers from blob: addresses."}`);
     };
   }
 
@@ -48,6 +49,17 @@ export class GameThread {
     return new Promise((resolve, reject) => this.callers.set(request.id, { resolve, reject }));
   }
 
+  /** Whether the thread paused promptly. One that did not is stuck in a frame, or deep in a replay. */
+  pause(): Promise<boolean> {
+    return new Promise((resolve) => {
+      setTimeout(resolve, PAUSE_LIMIT_MS, false);
+      this.call("setSpeed", 0).then(
+        () => resolve(true),
+        () => resolve(false),
+      );
+    });
+  }
+
   stop(): void {
     clearInterval(this.watchdog);
     this.worker.terminate();
@@ -57,25 +69,24 @@ export class GameThread {
   private receive(report: Report): void {
     this.silentMs = 0;
     this.inFrame = report.type === "entering" ? report.frame : undefined;
-    if (report.type !== "reply") return this.listener.onReport(report);
-    const caller = this.callers.get(report.id);
-    this.callers.delete(report.id);
-    if (report.error === undefined) caller?.resolve(report.result as never);
-    else caller?.reject(new Error(report.error));
+    if (report.type === "reply") this.answer(report);
+    else this.listener.onReport(report);
+  }
+
+  private answer({ id, result, error }: Extract<Report, { type: "reply" }>): void {
+    const caller = this.callers.get(id);
+    this.callers.delete(id);
+    if (error === undefined) caller?.resolve(result as never);
+    else caller?.reject(new Error(error));
   }
 
   private watch(): void {
     if (this.inFrame === undefined) return;
     this.silentMs += POLL_MS;
     if (this.silentMs < FRAME_TIME_LIMIT_MS) return;
-    this.lose(
+    this.listener.onLost(
       `hung ${this.inFrame > 0 ? `in frame ${this.inFrame}` : "while starting"}: it had not finished after ` +
         `${FRAME_TIME_LIMIT_MS / 1000} s. Look for an endless loop, or an array that keeps growing.`,
     );
-  }
-
-  private lose(problem: string): void {
-    this.stop();
-    this.listener.onLost(problem);
   }
 }

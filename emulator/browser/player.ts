@@ -6,7 +6,7 @@ import { HeldButtons } from "./input/held-buttons.ts";
 import { Model } from "./model.ts";
 import { GameSaves } from "./saves/game-saves.ts";
 import { SoundOutput } from "./sound/sound-output.ts";
-import type { Picture, Report } from "./worker/protocol.ts";
+import type { CardWrites, Picture, Report } from "./worker/protocol.ts";
 
 export interface PlayerOptions {
   /** The script of a worker that runs this player's kinds of game. */
@@ -28,7 +28,7 @@ export class Player extends Model {
   /** Without one, each start draws its own. */
   seed: number | undefined;
   picture: Picture | undefined;
-  /** Shown in place of the picture, while the studio looks into the past. */
+  /** Shown until the next picture, while the studio looks into the past. */
   still: Uint16Array | undefined;
   paused = false;
   speed = 1;
@@ -45,24 +45,26 @@ export class Player extends Model {
     super();
   }
 
+  /** What is on show. */
+  get screen(): Uint16Array | undefined {
+    return this.still ?? this.picture?.screen;
+  }
+
   /** Starts a game with the saves that are kept under `saveKey`. */
   load(bundle: GameBundle, saveKey: string = bundle.name): Promise<void> {
     // A thread of its own, so that nothing late from the last game is taken for this one's.
     this.stop();
-    this.picture = undefined;
-    this.saves?.close();
     this.saves = new GameSaves(saveKey, (notice) => this.tell(notice));
     this.bundle = bundle;
     return this.restart();
   }
 
-  async restart(): Promise<void> {
+  /** `writes` go to the saves first. */
+  async restart(writes?: CardWrites): Promise<void> {
     const { bundle, saves } = this;
     if (!bundle || !saves) return;
-    this.paused = false;
     await this.launch(async (thread, superseded) => {
-      // Once this is answered, the last run's final save is in.
-      await thread.call("setSpeed", 0);
+      if (writes) await saves.write(writes, true);
       const card = await saves.readCard();
       if (superseded()) return;
       const seed = this.seed ?? crypto.getRandomValues(new Uint32Array(1))[0];
@@ -76,7 +78,11 @@ export class Player extends Model {
     const launching = {};
     const superseded = (): boolean => this.launching !== launching;
     this.launching = launching;
-    this.failure = this.still = undefined;
+    // Once the thread has paused, the last run's final input and saves are in.
+    const reusable = await this.thread?.pause();
+    if (superseded()) return;
+    if (!reusable) this.dropThread();
+    this.failure = undefined;
     try {
       this.thread ??= this.createThread();
       this.send("hold", this.buttons.held);
@@ -96,7 +102,6 @@ export class Player extends Model {
 
   /** Tells the thread how fast to run. A hidden tab's game waits for its player. */
   keepPace(): void {
-    if (!this.paused) this.still = undefined;
     if (!this.launching) this.send("setSpeed", this.paused || this.failure || document.hidden ? 0 : this.speed);
     this.changed();
   }
@@ -108,21 +113,31 @@ export class Player extends Model {
 
   /** Ends the game and frees its thread. `failure` is shown in its place. */
   stop(failure?: string): void {
-    this.thread?.stop();
-    this.thread = this.launching = undefined;
+    this.dropThread();
+    this.saves?.close();
+    this.launching = this.bundle = this.saves = this.picture = this.still = this.notice = undefined;
     this.failure = failure;
     this.changed();
+  }
+
+  private dropThread(): void {
+    this.thread?.stop();
+    this.thread = undefined;
   }
 
   private createThread(): GameThread {
     return new GameThread(this.options.workerSource, {
       onReport: (report) => this.receive(report),
-      onLost: (problem) => this.stop(`${this.bundle?.name} ${problem}`),
+      onLost: (problem) => {
+        this.dropThread();
+        this.failure = `${this.bundle?.name} ${problem}`;
+        this.changed();
+      },
     });
   }
 
   private receive(report: Report): void {
-    if (report.type === "picture") this.picture = report.picture;
+    if (report.type === "picture") [this.picture, this.still] = [report.picture, undefined];
     else if (report.type === "failure") this.failure = report.message;
     else if (report.type === "sound") this.sound.play(report.samples);
     else if (report.type === "saved") void this.saves?.write(report.writes, report.branched);

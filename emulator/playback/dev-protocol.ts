@@ -1,7 +1,5 @@
 // What passes between the player's page and the server of `gbmeta play`.
 // A refusal is a status of 400 or more, with a message for the user as plain text.
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import type { GameBundle } from "../board/game-bundle.ts";
 
 /** GET: a `DevSession` as JSON. */
 export const SESSION_ROUTE: string = "/api/session";
@@ -32,21 +30,4 @@ export interface ServedGame {
   saveKey: string;
   /** The `game` of a scenario that is saved for it. */
   scenarioGame: string;
-}
-
-const HEADER = "bundle.json";
-
-export function packBundle(bundle: GameBundle): Uint8Array {
-  if (bundle.kind === "cart") return zipSync({ [HEADER]: strToU8(JSON.stringify(bundle)) }, { level: 0 });
-  const { image, files, ...rest } = bundle;
-  const header = strToU8(JSON.stringify({ ...rest, paths: [...files.keys()] }));
-  return zipSync({ [HEADER]: header, image, ...Object.fromEntries([...files.values()].entries()) }, { level: 0 });
-}
-
-export function unpackBundle(bytes: Uint8Array): GameBundle {
-  const entries = unzipSync(bytes);
-  const { paths, ...header } = JSON.parse(strFromU8(entries[HEADER]));
-  if (header.kind === "cart") return header;
-  const files = new Map(paths.map((path: string, index: number) => [path, entries[index]]));
-  return { ...header, image: entries.image, files };
 }

@@ -1,1 +1,66 @@
-export async function buildBrowser(): Promise<void> {}
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { build, type Format, type Plugin } from "esbuild";
+import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
+import { writeAtomically } from "../../emulator/node/files.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { describeCarts } from "./gallery.ts";
+
+const SOURCE_FOLDER = join(PACKAGE_ROOT, "emulator/browser");
+
+/** `import text from "./file?inline"` gives that script or style sheet, itself bundled, as a string. */
+const inlinePlugin: Plugin = {
+  name: "inline",
+  setup(esbuild) {
+    esbuild.onResolve({ filter: /\?inline$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace("?inline", "")),
+      namespace: "inline",
+    }));
+    esbuild.onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => ({
+      contents: await bundle(path),
+      loader: "text",
+    }));
+  },
+};
+
+/** The element, the page of `gbmeta play`, the scripts for `gbmeta build`, and the static site. */
+export async function buildBrowser(): Promise<void> {
+  const [element, studio, cartPage, firmwarePage, gallery] = await Promise.all([
+    bundle("index.ts", "esm"),
+    bundle("studio/main.ts"),
+    bundle("page/cart-page.ts"),
+    bundle("page/firmware-page.ts"),
+    describeCarts(),
+  ]);
+  const withoutCode = Object.entries(gallery).map(([name, card]) => [name, { ...card, bundle: undefined }]);
+  const files = {
+    "browser/player.js": element,
+    "browser/studio.js": studio,
+    "browser/play.html": studioPage(Object.fromEntries(withoutCode)),
+    "pages/cart.js": cartPage,
+    "pages/firmware.js": firmwarePage,
+    "site/studio.js": studio,
+    "site/index.html": studioPage(gallery),
+  };
+  for (const [path, contents] of Object.entries(files)) writeAtomically(distPath(path), contents);
+}
+
+async function bundle(entry: string, format: Format = "iife"): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [resolve(SOURCE_FOLDER, entry)],
+    bundle: true,
+    write: false,
+    minify: true,
+    format,
+    target: "es2022",
+    plugins: [inlinePlugin],
+    logLevel: "warning",
+  });
+  return outputFiles[0].text;
+}
+
+function studioPage(gallery: Gallery): string {
+  // No "</script>" in a cart may end the element early.
+  const json = JSON.stringify(gallery).replaceAll("<", "\\u003c");
+  return readFileSync(join(SOURCE_FOLDER, "studio/index.html"), "utf8").replace("{}", () => json);
+}

@@ -73,7 +73,11 @@ export class GameSaves {
       this.unstored.set(this.keyOf(version).join(), version);
     }
     this.otherTabs.postMessage("saved");
-    await this.flush().catch((error) => this.tellOnce(explainRefusal(error)));
+    await this.flush().catch((error) =>
+      this.tellOnce(
+        `${explainRefusal(error)}, so this save lasts only until you leave. To keep it, export it under Saves.`,
+      ),
+    );
   }
 
   close(): void {
@@ -108,7 +112,8 @@ export class GameSaves {
   }
 }
 
-function explainRefusal(error: DOMException | null): string {
-  const cause = error?.name === "QuotaExceededError" ? "storage is full" : "storage is forbidden on this page";
-  return `The browser's ${cause}, so this save lasts only until you leave. To keep it, export it under Saves.`;
+/** The start of a sentence on why IndexedDB did not take something. */
+export function explainRefusal(error: unknown): string {
+  const full = error instanceof DOMException && error.name === "QuotaExceededError";
+  return `The browser's storage is ${full ? "full" : "forbidden on this page"}`;
 }

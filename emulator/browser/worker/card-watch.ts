@@ -16,7 +16,8 @@ export class CardWatch {
     private readonly machine: Machine,
     private readonly startingCard: CardOverlay,
   ) {
-    this.revision = machine.cardRevision;
+    // What a cart's setup writes is a save like any other.
+    this.revision = machine.frame === 0 ? 0 : machine.cardRevision;
   }
 
   check(): void {

@@ -1,4 +1,5 @@
 import { messageOf } from "../../board/errors.ts";
+import { refuseHugeArrays } from "../../playback/array-guard.ts";
 import type { Commands, PlayCommands, Report, Request } from "./protocol.ts";
 
 export function report(message: Report): void {
@@ -7,6 +8,7 @@ export function report(message: Report): void {
 
 /** Answers the page's requests, in order. */
 export function serve(commands: PlayCommands & Partial<Commands>): void {
+  refuseHugeArrays();
   let previous = Promise.resolve();
   addEventListener("message", ({ data: { id, name, values } }: MessageEvent<Request>) => {
     previous = previous.then(async () => {

@@ -13,6 +13,7 @@ export function createProgram(): Command {
   declareTest(program);
   declareDiff(program);
   declareFuzz(program);
+  declareBuild(program);
   declareConvert(program);
   declareNew(program);
   return program;
@@ -93,6 +94,16 @@ function declareFuzz(program: Command): void {
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
+}
+
+function declareBuild(program: Command): void {
+  program
+    .command("build")
+    .description("make one web page that holds a game and plays it, even from file://")
+    .argument("<game>", GAME)
+    .option("-o, --output <file.html>", "the page to write (default: named after the game)")
+    .option("--seed <n>", "seed of the game's randomness (default: a new one for each play)", seed)
+    .action(async (game, options) => (await import("./build.ts")).build(game, options));
 }
 
 function declareNew(program: Command): void {

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { dirname, relative, sep } from "node:path";
 import { messageOf } from "../../board/errors.ts";
-import { packBundle, type ServedGame } from "../../playback/dev-protocol.ts";
+import type { ServedGame } from "../../playback/dev-protocol.ts";
+import { packBundle } from "../../playback/packed-bundle.ts";
 import { isInside } from "../files.ts";
 import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
 import { loadBundle } from "../loading/load-bundle.ts";

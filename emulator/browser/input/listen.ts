@@ -1,0 +1,23 @@
+import type { Player } from "../player.ts";
+import { listenToGamepads } from "./gamepads.ts";
+import { listenToKeyboard } from "./keyboard.ts";
+
+/**
+ * Connects a player to the keyboard, the gamepads and the page's comings and goings, until `signal` aborts.
+ * It hears them while the focus is within `element`, or anywhere on the page if that has `autofocus`.
+ */
+export function listenToUser(element: HTMLElement, player: Player, signal: AbortSignal): void {
+  const { buttons, sound } = player;
+  const scope = element.autofocus ? document.documentElement : element;
+  const isActive = (): boolean => document.hasFocus() && (element.autofocus || element.matches(":focus-within"));
+  listenToKeyboard(scope, buttons, signal);
+  listenToGamepads(isActive, buttons, signal);
+  for (const gesture of ["keydown", "pointerup"]) scope.addEventListener(gesture, () => sound.wake(), { signal });
+  const onVisibilityChange = (): void => {
+    buttons.release();
+    player.keepPace();
+  };
+  addEventListener("blur", () => buttons.release(), { signal });
+  document.addEventListener("visibilitychange", onVisibilityChange, { signal });
+  signal.addEventListener("abort", () => buttons.release());
+}

@@ -1,0 +1,68 @@
+import {
+  CHANGES_ROUTE,
+  type DevSession,
+  GAME_ROUTE,
+  SESSION_ROUTE,
+  TEST_ROUTE,
+  TOKEN_HEADER,
+} from "../../playback/dev-protocol.ts";
+import { unpackBundle } from "../../playback/packed-bundle.ts";
+import { bytesOf } from "../ui/files.ts";
+import type { Gallery, StudioGame } from "./studio-game.ts";
+
+/** The games that `gbmeta play` serves. `onChange` is told of each that may have changed on disk. */
+export async function servedGames(gallery: Gallery, onChange: (game: StudioGame) => void): Promise<StudioGame[]> {
+  const games = new Map<string, StudioGame>();
+  for (const { id, bundled, ...names } of (await describeServer()).games) {
+    games.set(id, {
+      ...names,
+      card: bundled ? gallery[id] : undefined,
+      load: async () => unpackBundle(await bytesOf(await (await ask(GAME_ROUTE + id)).blob())),
+      storeTest: (zip) => storeTest(id, names.saveKey, zip),
+    });
+  }
+  followChanges((id) => {
+    for (const [known, game] of games) if (known === (id ?? known)) onChange(game);
+  });
+  return [...games.values()];
+}
+
+/**
+ * `onChange` gets a game's id, or nothing after a time in which changes may have been missed. A browser allows a
+ * server only six connections, so a hidden tab gives its own up.
+ */
+function followChanges(onChange: (id?: string) => void): void {
+  let changes: EventSource | undefined;
+  const follow = (): void => {
+    changes?.close();
+    if (document.hidden) return;
+    changes = new EventSource(CHANGES_ROUTE);
+    changes.onopen = () => onChange();
+    changes.onmessage = ({ data }) => onChange(data);
+  };
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}
+
+/** The token is asked for afresh, so that a recording outlives a restart of the server. */
+async function storeTest(id: string, saveKey: string, zip: Uint8Array): Promise<string> {
+  const { token, games } = await describeServer();
+  if (!games.some((game) => game.id === id && game.saveKey === saveKey)) {
+    throw new Error("gbmeta play now serves another game. Start it again with this one.");
+  }
+  return (
+    await ask(TEST_ROUTE + id, { method: "POST", headers: { [TOKEN_HEADER]: token }, body: zip as BodyInit })
+  ).text();
+}
+
+async function describeServer(): Promise<DevSession> {
+  return (await ask(SESSION_ROUTE)).json();
+}
+
+async function ask(route: string, request?: RequestInit): Promise<Response> {
+  const response = await fetch(route, request).catch(() => {
+    throw new Error("gbmeta play is not answering. Start it again, and this page will carry on.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}

@@ -1,0 +1,13 @@
+import { strToU8 } from "fflate";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import { crc32 } from "../../firmware/loading/crc32.ts";
+
+/** Tells one build of a game from another. */
+export function fingerprint(bundle: GameBundle): string {
+  if (bundle.kind === "cart") return checksum(bundle.code + bundle.sourceMap);
+  return checksum(`${crc32(bundle.image)} ${[...bundle.files].map(([path, bytes]) => [path, crc32(bytes)])}`);
+}
+
+export function checksum(text: string): string {
+  return crc32(strToU8(text)).toString(16);
+}

@@ -1,0 +1,16 @@
+import { messageOf } from "../../board/errors.ts";
+import { servedGames } from "./dev-client.ts";
+import { Studio } from "./studio.ts";
+import { type Gallery, staticGames } from "./studio-game.ts";
+import { StudioView } from "./studio-view.ts";
+
+async function start(studio: Studio): Promise<void> {
+  const gallery: Gallery = JSON.parse(document.getElementById("gallery")?.textContent ?? "{}");
+  studio.games = staticGames(gallery);
+  if (studio.games.length === 0) studio.games = await servedGames(gallery, (game) => studio.refresh(game));
+  await studio.open(studio.games[0]);
+}
+
+const studio = new Studio();
+document.body.append(new StudioView(studio));
+start(studio).catch((error) => studio.player.stop(messageOf(error)));

@@ -1,0 +1,90 @@
+import { createStore, get, set } from "idb-keyval";
+import { html, nothing, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
+import type { Checkpoint } from "../../board/machine.ts";
+import type { Moment } from "../../playback/sparse-history.ts";
+import type { Recording } from "../../playback/timeline.ts";
+import { explainRefusal } from "../saves/game-saves.ts";
+import { define, ModelElement, withControls } from "../ui/model-element.ts";
+import { drawScreen } from "../ui/pixels.ts";
+import type { Studio } from "./studio.ts";
+import styles from "./tools.css?inline";
+
+const SLOTS = [1, 2, 3];
+
+/** The recording is the state. The checkpoint only gets there sooner, and only on the build that made it. */
+interface SaveState {
+  recording: Recording;
+  screen: Uint16Array;
+  savedAt: number;
+  build: string;
+  shortcut?: Moment<Checkpoint>;
+}
+
+const store = createStore("gbmeta-states", "slots");
+
+/** Keeps moments of a game to come back to. */
+class StatesPanel extends ModelElement<Studio> {
+  static override styles = withControls(styles);
+  /** By their keys in the store. A slot that has been looked for and not found is undefined. */
+  private readonly states = new Map<string, SaveState | undefined>();
+
+  protected override render(): TemplateResult {
+    return html`<ul>${SLOTS.map((slot) => this.renderSlot(slot))}</ul>`;
+  }
+
+  private renderSlot(slot: number): TemplateResult {
+    const key = `${this.model.game?.saveKey} ${slot}`;
+    if (!this.states.has(key)) void this.read(key);
+    const state = this.states.get(key);
+    return html`<li class="row slot">
+      <div class="thumbnail">${guard([state], () => (state ? thumbnail(state.screen) : nothing))}</div>
+      <p class="grow">
+        ${state ? `Frame ${state.recording.inputs.length}` : "Empty"}<br />
+        <span class="soft">${state && new Date(state.savedAt).toLocaleString([], { dateStyle: "short", timeStyle: "short" })}</span>
+      </p>
+      <button aria-label="Save state ${slot}" ?disabled=${this.model.frame === 0} @click=${() => this.save(key)}>Save</button>
+      <button aria-label="Load state ${slot}" ?disabled=${!state} @click=${() => state && this.load(state)}>Load</button>
+    </li>`;
+  }
+
+  private async read(key: string): Promise<void> {
+    this.states.set(key, undefined);
+    try {
+      const stored = await get<SaveState>(key, store);
+      this.states.set(key, this.states.get(key) ?? stored);
+      this.requestUpdate();
+    } catch {
+      // Saving a state says so if the store is forbidden.
+    }
+  }
+
+  private async save(key: string): Promise<void> {
+    const { model } = this;
+    const { picture } = model.player;
+    if (!picture) return;
+    const { frame, screen } = picture;
+    const moment = { recording: model.recorder.upTo(frame), screen, savedAt: Date.now(), build: model.build };
+    const state = { ...moment, shortcut: await model.ask((thread) => thread.call("shortcutTo", frame)) };
+    try {
+      await set(key, state, store);
+    } catch (error) {
+      model.player.tell(`${explainRefusal(error)}, so this state lasts only until you leave.`);
+    }
+    this.states.set(key, state);
+    this.requestUpdate();
+  }
+
+  private load({ recording, build, shortcut }: SaveState): Promise<void> {
+    return this.model.resume(recording, build === this.model.build ? shortcut : undefined);
+  }
+}
+
+function thumbnail(screen: Uint16Array): HTMLCanvasElement {
+  const canvas = Object.assign(document.createElement("canvas"), { width: SCREEN_WIDTH, height: SCREEN_HEIGHT });
+  drawScreen(canvas, screen);
+  return canvas;
+}
+
+define("gbmeta-states-panel", StatesPanel);

@@ -1,0 +1,33 @@
+import type { CardFiles } from "../../board/card.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+
+/** A game that the studio can open. */
+export interface StudioGame {
+  name: string;
+  /** What its saves and save states are kept under. */
+  saveKey: string;
+  /** How a scenario names it. With `files`, this is a path among them. */
+  scenarioGame: string;
+  /** The files that it came as, if a test has to carry them along. */
+  files?: CardFiles;
+  card?: GalleryCard;
+  load(): Promise<GameBundle>;
+  /** Writes a zipped test into the project, and returns the scenario's path. Without it, tests are downloaded. */
+  storeTest?(zip: Uint8Array): Promise<string>;
+}
+
+export interface GalleryCard {
+  about: string;
+  /** An image's address. */
+  thumbnail: string;
+}
+
+/** The bundled carts by name, as the build writes them into the page. Only the static site's come with their code. */
+export type Gallery = Record<string, GalleryCard & { bundle?: GameBundle }>;
+
+/** The games of the static site, which needs no server. */
+export function staticGames(gallery: Gallery): StudioGame[] {
+  return Object.entries(gallery).flatMap(([name, { bundle, ...card }]) =>
+    bundle ? [{ name, saveKey: name, scenarioGame: name, card, load: async () => bundle }] : [],
+  );
+}

@@ -1,0 +1,173 @@
+import { messageOf } from "../../board/errors.ts";
+import type { Checkpoint } from "../../board/machine.ts";
+import type { Moment } from "../../playback/sparse-history.ts";
+import type { Recording } from "../../playback/timeline.ts";
+import type { GameThread } from "../game-thread.ts";
+import { Model } from "../model.ts";
+import { Player } from "../player.ts";
+import type { Report } from "../worker/protocol.ts";
+import workerSource from "../worker/studio.worker.ts?inline";
+import { checksum, fingerprint } from "./fingerprint.ts";
+import { Recorder } from "./recorder.ts";
+import type { StudioGame } from "./studio-game.ts";
+
+const MAX_LOG_CHARACTERS = 20_000;
+
+/** A player with a past: it records what is played, goes back and forth in it, and replays it on each new build. */
+export class Studio extends Model {
+  readonly player = new Player({
+    workerSource,
+    onStart: (seed, card) => this.startOver({ seed, card, inputs: [] }),
+    onReport: (report) => this.receive(report),
+  });
+  games: StudioGame[] = [];
+  game: StudioGame | undefined;
+  recorder = new Recorder({ seed: 0, card: new Map(), inputs: [] });
+  /** Why the game on disk could not be loaded. The last good build goes on running. */
+  buildError: string | undefined;
+  log = "";
+  readonly warnings = new Set<string>();
+  /** The frame that the timeline is being dragged to, or that the game is on its way to. */
+  private destination: number | undefined;
+  private seeking = false;
+  private loads = 0;
+
+  constructor() {
+    super();
+    // As on the command line, so that what is seen here is what a test sees.
+    this.player.seed = 0;
+    this.player.addEventListener("change", () => this.changed());
+  }
+
+  get frame(): number {
+    return this.destination ?? this.player.picture?.frame ?? 0;
+  }
+
+  /** Names the game's code and the emulator's, both of which a checkpoint depends on. */
+  get build(): string {
+    return `${this.player.bundle && fingerprint(this.player.bundle)} ${checksum(workerSource)}`;
+  }
+
+  async open(game: StudioGame): Promise<void> {
+    if (!this.games.includes(game)) this.games = [game, ...this.games.filter(({ files }) => !files)];
+    this.game = game;
+    this.buildError = undefined;
+    this.player.paused = false;
+    this.player.stop();
+    this.startOver({ seed: 0, card: new Map(), inputs: [] });
+    await this.refresh(game);
+  }
+
+  /** Loads the game again. If it has changed, the input so far is replayed on the new build. */
+  async refresh(game: StudioGame): Promise<void> {
+    if (game !== this.game) return;
+    const { player } = this;
+    const load = ++this.loads;
+    const bundle = await game.load().catch(messageOf);
+    if (load !== this.loads) return;
+    this.buildError = typeof bundle === "string" ? bundle : undefined;
+    this.changed();
+    if (typeof bundle === "string") return;
+    if (!player.bundle) return player.load(bundle, game.saveKey);
+    if (fingerprint(bundle) === fingerprint(player.bundle)) return;
+    player.bundle = bundle;
+    // With nothing played there is nothing to replay, and the first start may not have read the saves yet.
+    await (this.recorder.inputs.length > 0 ? this.replay() : player.restart());
+  }
+
+  /** Takes up another recording at its end. */
+  resume(recording: Recording, shortcut?: Moment<Checkpoint>): Promise<void> {
+    return this.replay(() => this.startOver(recording), shortcut);
+  }
+
+  /** Shows a picture from about `frame` at once, and leaves the game where it is. */
+  async scrub(frame: number): Promise<void> {
+    this.headFor(frame);
+    const still = await this.ask((thread) => thread.call("preview", frame));
+    if (this.destination !== undefined) this.player.still = still;
+    this.player.changed();
+  }
+
+  /** Pauses on a recorded frame. Of the calls that come while one is under way, only the last is carried out. */
+  async seek(frame: number): Promise<void> {
+    this.headFor(frame);
+    if (this.seeking) return;
+    this.seeking = true;
+    for (let reached: number | undefined; this.destination !== undefined && this.destination !== reached; ) {
+      reached = this.destination;
+      await this.goTo(reached);
+    }
+    this.seeking = false;
+    this.destination = undefined;
+    this.changed();
+  }
+
+  /** Runs one frame: the recorded one, unless there is none or a button is held. */
+  async stepForward(): Promise<void> {
+    const { player, frame } = this;
+    const recorded = frame < this.recorder.inputs.length && player.paused && player.buttons.held === 0;
+    if (recorded) return this.seek(frame + 1);
+    player.setPaused(true);
+    if (!player.failure) await this.ask((thread) => thread.call("step"));
+  }
+
+  toggleMark(frame: number = this.frame): void {
+    if (frame > 0) this.recorder.toggleMark(frame);
+    this.changed();
+  }
+
+  /** Puts a question to the game's thread. If it goes wrong, the user is told and there is no answer. */
+  async ask<Answer>(question: (thread: GameThread) => Promise<Answer>): Promise<Answer | undefined> {
+    const { player } = this;
+    const { thread } = player;
+    try {
+      return thread && (await question(thread));
+    } catch (error) {
+      if (thread === player.thread) player.tell(messageOf(error));
+      return undefined;
+    }
+  }
+
+  private headFor(frame: number): void {
+    this.destination = Math.max(0, Math.min(frame, this.recorder.inputs.length));
+    this.player.setPaused(true);
+  }
+
+  private async goTo(frame: number): Promise<void> {
+    const arrive = (): void => {
+      this.recorder.frame = frame;
+    };
+    if (!this.player.thread) return this.replay(arrive);
+    this.player.failure = undefined;
+    await this.ask((thread) => thread.call("seek", frame));
+    arrive();
+  }
+
+  /** Starts the current build on the recording. `prepare` runs once the last run has fallen silent. */
+  private replay(prepare?: () => void, shortcut?: Moment<Checkpoint>): Promise<void> {
+    return this.player.launch(async (thread) => {
+      prepare?.();
+      this.clearOutput();
+      const { recorder, player } = this;
+      if (player.bundle) await thread.call("replay", player.bundle, recorder.upTo(Infinity), recorder.frame, shortcut);
+    });
+  }
+
+  private startOver(recording: Recording): void {
+    this.recorder = new Recorder(recording);
+    this.destination = undefined;
+    this.clearOutput();
+  }
+
+  private clearOutput(): void {
+    this.log = "";
+    this.warnings.clear();
+  }
+
+  private receive(report: Report): void {
+    if (report.type === "entering" && report.buttons !== undefined) this.recorder.record(report.frame, report.buttons);
+    if (report.type !== "picture") return;
+    this.log = (this.log + report.printed).slice(-MAX_LOG_CHARACTERS);
+    for (const warning of report.warnings) this.warnings.add(warning);
+  }
+}

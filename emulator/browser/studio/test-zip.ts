@@ -1,0 +1,34 @@
+import { strToU8, zipSync } from "fflate";
+import { formatInputScript } from "../../playback/holds.ts";
+import type { Recording } from "../../playback/timeline.ts";
+import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
+import { bytesOf } from "../ui/files.ts";
+import { encodePng } from "./png.ts";
+import type { StudioGame } from "./studio-game.ts";
+
+const DELETED_LIST = ".gbmeta-deleted";
+
+/** A scenario, its baselines and its card's starting state, with the game itself if that came from the user's disk. */
+export async function zipTest(
+  name: string,
+  game: StudioGame,
+  { seed, card, inputs }: Recording,
+  screens: ReadonlyMap<number, Uint16Array>,
+): Promise<Uint8Array> {
+  const files: Record<string, Uint8Array> = {};
+  for (const [frame, screen] of screens) {
+    files[`${name}${BASELINES_SUFFIX}/${baselineName(frame)}`] = await bytesOf(encodePng(screen));
+  }
+  for (const [path, contents] of game.files ?? []) files[`${name}.game/${path}`] = contents;
+  for (const [path, contents] of card) if (contents) files[`${name}.sd/${path}`] = contents;
+  const deleted = [...card].flatMap(([path, contents]) => (contents ? [] : `${path}\n`));
+  if (deleted.length > 0) files[`${name}.sd/${DELETED_LIST}`] = strToU8(deleted.join(""));
+  const scenario = formatScenario({
+    game: game.files ? `./${name}.game/${game.scenarioGame}` : game.scenarioGame,
+    input: formatInputScript(inputs),
+    seed,
+    sd: card.size > 0 ? `./${name}.sd` : undefined,
+    snapshots: [...screens.keys()],
+  });
+  return zipSync({ ...files, [name + SCENARIO_SUFFIX]: strToU8(scenario) });
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError } from "../../board/errors.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import { displayPath, writeAtomically } from "../files.ts";
+import { formatGamePage } from "../game-page.ts";
+import { loadBundle } from "../loading/load-bundle.ts";
+import { type GameLocation, locateGame } from "../loading/locate-game.ts";
+import { distPath } from "../package-paths.ts";
+
+export interface BuildOptions {
+  output?: string;
+  seed?: number;
+}
+
+export async function build(game: string, options: BuildOptions): Promise<void> {
+  const location = locateGame(game);
+  const output = resolve(options.output ?? `${location.name}.html`);
+  if (!/\.html?$/i.test(output)) {
+    throw new InputError(`The output is a web page, so its name must end in .html, unlike ${displayPath(output)}.`);
+  }
+  const bundle = await loadForShipping(location);
+  const page = formatGamePage(bundle, readFileSync(distPath("pages", `${bundle.kind}.js`)), options.seed);
+  writeAtomically(output, page);
+  process.stdout.write(`Wrote ${displayPath(output)}, ${Buffer.byteLength(page).toLocaleString("en")} bytes.\n`);
+}
+
+/** A page that goes out to the public carries neither the cart's source nor its path. */
+async function loadForShipping(location: GameLocation): Promise<GameBundle> {
+  if (location.kind !== "cart" || location.bundled) return loadBundle(location);
+  const { bundleCart } = await import("../loading/bundle-cart.ts");
+  const { bundle } = await bundleCart(location, { minify: true });
+  return { ...bundle, entry: bundle.name, sourceMap: undefined };
+}
