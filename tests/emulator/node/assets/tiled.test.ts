@@ -1,0 +1,207 @@
+import { writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { deflateSync, gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { PixelFormat, Surface } from "../../../../core/index.ts";
+import { InputError } from "../../../../emulator/board/errors.ts";
+import { AssetCode } from "../../../../emulator/node/assets/asset-code.ts";
+import { importMap } from "../../../../emulator/node/assets/tiled/import-map.ts";
+import { bmp, importAsset, png, refusal } from "../../../helpers/assets.ts";
+import { scratch } from "../../../helpers/scratch.ts";
+
+const [H, V, D] = [0x80000000, 0x40000000, 0x20000000];
+/** Two 2x2 tiles whose pixels are, in RGB565, 1 2 / 3 4 and 5 6 / 7 8. */
+const TILES = bmp({ width: 4, height: -2, depth: 16 }, "0100 0200 0500 0600 0300 0400 0700 0800");
+const TILE_SET = '<tileset firstgid="1" name="t" tilewidth="2" tileheight="2"><image source="tiles.bmp"/></tileset>';
+const JSON_TILE_SET = { firstgid: 1, tilewidth: 2, tileheight: 2, image: "tiles.bmp" };
+const IDS = [2, 0, 1 + H];
+const PACKED = Buffer.from(Uint32Array.from(IDS).buffer);
+const PICTURE = [5, 6, 0, 0, 2, 1, 7, 8, 0, 0, 4, 3];
+
+const csv = (ids: unknown[], attributes = 'name="ground"') =>
+  `<layer ${attributes}><data encoding="csv">\n${ids}\n</data></layer>`;
+const base64 = (bytes: Buffer, compression = "") =>
+  `<layer><data encoding="base64" compression="${compression}">\n   ${bytes.toString("base64")}\n  </data></layer>`;
+const tmx = (layers: string, tileSets = TILE_SET, attributes = 'width="3" height="1"') =>
+  `<?xml version="1.0" encoding="UTF-8"?>\n<map ${attributes} tilewidth="2" tileheight="2">\n${tileSets}\n${layers}\n</map>\n`;
+const tmj = (layer: object, tileSet: object = JSON_TILE_SET) =>
+  JSON.stringify({
+    width: 3,
+    height: 1,
+    tilewidth: 2,
+    tileheight: 2,
+    tilesets: [tileSet],
+    layers: [{ type: "tilelayer", ...layer }],
+  });
+
+function load(text: string, files = {}, name = "map.tmx") {
+  return importAsset(name, { [name]: text, "tiles.bmp": TILES, ...files });
+}
+
+function draw({ default: map }, timeMs = 0) {
+  const target = new Surface(PixelFormat.rgb565, map.width, map.height);
+  map.draw(target, { x: 0, y: 0 }, timeMs);
+  return [...target.pixels];
+}
+
+for (const [how, name, text] of [
+  ["CSV", "map.tmx", tmx(csv(IDS))],
+  ["base64", "map.tmx", tmx(base64(PACKED))],
+  ["zlib", "map.tmx", tmx(base64(deflateSync(PACKED), "zlib"))],
+  ["gzip", "map.tmx", tmx(base64(gzipSync(PACKED), "gzip"))],
+  ["XML tiles", "map.tmx", tmx(`<layer><data><tile gid="2"/><tile/><tile gid="${1 + H}"/></data></layer>`)],
+  ["a JSON list", "map.tmj", tmj({ data: IDS })],
+  [
+    "zlib in JSON",
+    "map.tmj",
+    tmj({ data: deflateSync(PACKED).toString("base64"), encoding: "base64", compression: "zlib" }),
+  ],
+  [
+    "CSV with spaces, CRLF, a byte-order mark and capitals",
+    "MAP.TMX",
+    `\ufeff\n${tmx(csv([IDS.join(" , ")]))}`.replaceAll("\n", "\r\n"),
+  ],
+  ["JSON with a byte-order mark", "MAP.TMJ", `\ufeff${tmj({ data: IDS })}`],
+]) {
+  test(`a layer saved as ${how} draws its tiles`, async () => assert.equal(draw(await load(text, {}, name)), PICTURE));
+}
+
+test("tiles are flipped as Tiled flips them: diagonally first", async () => {
+  const map = await load(tmx(csv([1 + V, 1 + D, 1 + D + H])));
+  assert.equal(draw(map), [3, 4, 1, 3, 3, 1, 1, 2, 2, 4, 4, 2]);
+});
+
+test("a build that fails still lists the tile sets and images that it read", async () => {
+  const framed = await png(5, 4, (x, y) => (x >= 1 && x <= 2 && y >= 1 && y <= 2 ? 0x000048ff : 0xffffffff));
+  const map = await load(
+    tmx(csv([1, 2, 4]), '<tileset firstgid="1" source="sets/a.tsx"/><tileset firstgid="3" source="sets/b.tsj"/>'),
+    {
+      "sets/a.tsx": '<tileset tilewidth="2" tileheight="2" margin="1" spacing="1"><image source="art.png"/></tileset>',
+      "sets/b.tsj": JSON.stringify({ tilewidth: 2, tileheight: 2, image: "../tiles.bmp", transparentcolor: "#000029" }),
+      "sets/art.png": framed,
+    },
+  ).catch((error) => error);
+  assert.match(map.message, /tile 2 at column 1, row 0, which is in none of the tile sets/);
+  assert.equal(map.sources.map((path) => basename(path)).sort(), [
+    "a.tsx",
+    "art.png",
+    "b.tsj",
+    "cart.ts",
+    "map.tmx",
+    "tiles.bmp",
+  ]);
+});
+
+test("several tile sets, with margins, spacing and a transparent colour, share one map", async () => {
+  const isTile = (at: number) => at % 3 > 0;
+  const map = await load(
+    tmx(csv([1, 2, 4]), '<tileset firstgid="1" source="sets/a.tsx"/><tileset firstgid="3" source="sets/b.tsj"/>'),
+    {
+      "sets/a.tsx": '<tileset tilewidth="2" tileheight="2" margin="1" spacing="1"><image source="art.png"/></tileset>',
+      "sets/b.tsj": JSON.stringify({ tilewidth: 2, tileheight: 2, image: "../tiles.bmp", transparentcolor: "#000029" }),
+      "sets/art.png": await png(7, 4, (x, y) => (isTile(x) && isTile(y) ? ((10 + x) << 11) | 0xff : 0xffffffff)),
+    },
+  );
+  assert.equal(draw(map), [11, 12, 14, 15, 0, 6, 11, 12, 14, 15, 7, 8]);
+  assert.is(map.sources.length, 6);
+});
+
+test("a collection of images, animations and tile properties come along", async () => {
+  const tileSets = `<tileset firstgid="1" tilewidth="2" tileheight="2"><image source="tiles.bmp"/>
+    <tile id="0" type="water"><properties><property name="solid" type="bool" value="false"/></properties>
+      <animation><frame tileid="0" duration="100"/><frame tileid="1" duration="50"/></animation></tile></tileset>
+    <tileset firstgid="3" tilewidth="4" tileheight="2"><tile id="5"><image source="tiles.bmp"/></tile></tileset>`;
+  const map = await load(tmx(csv([1, 8, 0]), tileSets));
+  assert.equal(draw(map, 99), [1, 2, 1, 2, 5, 6, 3, 4, 3, 4, 7, 8]);
+  assert.is(draw(map, 100)[0], 5);
+  assert.equal(map.tiles, { 1: { type: "water", properties: { solid: false } } });
+});
+
+test("groups pass their offset, opacity and visibility to their layers and objects", async () => {
+  const objects = `<objectgroup name="things" offsety="1">
+    <object name="door" class="exit" x="4" y="6.5" width="2" height="3"><properties>
+      <property name="to" type="int" value="2"/><property name="note">"*/\n\${x}</property></properties></object>
+    <object gid="${2 + H}" x="0" y="2" width="2" height="2"/><object><polyline points="0,0 3,-1"/></object></objectgroup>`;
+  const inner = `<group visible="0" opacity="0.5">${csv(IDS, 'name="hidden" offsetx="1" opacity="0.5"')}<imagelayer/></group>`;
+  const { default: map } = await load(tmx(`<group offsetx="10">${inner}${objects}</group>`));
+  const { visible, opacity, offsetX } = map.layer("hidden");
+  assert.equal([visible, opacity, offsetX], [false, 0.25, 11]);
+  const [door, sprite, path] = map.objects;
+  assert.equal(door, {
+    name: "door",
+    type: "exit",
+    layer: "things",
+    x: 14,
+    y: 7.5,
+    width: 2,
+    height: 3,
+    properties: { to: 2, note: '"*/\n$' + "{x}" },
+  });
+  assert.equal([sprite.y, sprite.tile, sprite.flip], [1, 2, 1]);
+  assert.equal(path.points, [
+    { x: 0, y: 0 },
+    { x: 3, y: -1 },
+  ]);
+});
+
+const folder = scratch({ "tiles.bmp": TILES, "bad.tsx": "<tileset" });
+
+function read(text: string) {
+  const path = join(folder, "map.tmx");
+  writeFileSync(path, text);
+  return importMap({ path, attributes: {}, code: new AssetCode(), sources: new Set() });
+}
+
+for (const [what, text, message] of [
+  ["an isometric map", tmx("", "", 'orientation="isometric" width="1" height="1"'), /map\.tmx: it is isometric/],
+  ["an infinite map", tmx("", "", 'infinite="1" width="1" height="1"'), /Untick Infinite/],
+  ["a map with no width", tmx("", "", 'height="1"'), /no usable "width"/],
+  ["a huge map", tmx(csv([1]), "", 'width="99999" height="99999"'), /over the limit/],
+  ["zstd", tmx(base64(PACKED, "zstd")), /uses zstd compression/],
+  ["a decompression bomb", tmx(base64(deflateSync(Buffer.alloc(1 << 22)), "zlib")), /unpacks to more tiles/],
+  ["a short layer", tmx(csv([1, 1])), /layer "ground" has 2 tiles, but the map has 3 cells/],
+  ["a negative tile", tmx(csv([1, -1, 1])), /has "-" at tile 2/],
+  ["an image layer", tmx('<imagelayer name="sky"/>'), /"sky" is an image layer/],
+  ["a missing image", tmx("", TILE_SET.replace("tiles", "gone")), /gone\.bmp: no such file/],
+  ["a broken tile set", tmx("", '<tileset firstgid="1" source="bad.tsx"/>'), /bad\.tsx: it is not valid XML/],
+  ["deep groups", tmx("<group>".repeat(40) + "</group>".repeat(40)), /nested more than 32 deep/],
+  ["deep XML", "<a>".repeat(50_000), /nested too deeply/],
+  ["endless JSON", "[".repeat(600_000), /limit of 500000 elements/],
+] as const) {
+  test(`${what} is refused with the reason`, async () => assert.match(await refusal(read(text)), message));
+}
+
+test("a damaged map is read or refused in our own words", async () => {
+  const samples = [
+    tmx(`<group>${csv(IDS)}<objectgroup><object gid="1"><polygon points="1,2"/></object></objectgroup></group>`),
+    tmj({ data: IDS }),
+  ];
+  const words = fc.constantFrom(
+    "",
+    "0",
+    "-1",
+    "1e9",
+    "null",
+    "[]",
+    "{}",
+    "layer",
+    "data",
+    "tile",
+    "tileset",
+    "source",
+    "type",
+    "properties",
+  );
+  const property = fc.asyncProperty(fc.constantFrom(...samples), fc.nat(70), words, async (sample, place, word) => {
+    let count = 0;
+    await read(sample.replace(/\w+/g, (old) => (count++ === place ? word : old))).catch((error) => {
+      assert.instance(error, InputError);
+      assert.not.match(error.message, /Cannot read properties|is not a function|is not iterable/);
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.run();

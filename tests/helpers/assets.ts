@@ -1,0 +1,63 @@
+import { relative } from "node:path";
+import sharp from "sharp";
+import * as assert from "uvu/assert";
+import { InputError } from "../../emulator/board/errors.ts";
+import * as gbmeta from "../../emulator/cart/index.ts";
+import { bundleCart } from "../../emulator/node/loading/bundle-cart.ts";
+import { locateGame } from "../../emulator/node/loading/locate-game.ts";
+import { scratch } from "./scratch.ts";
+
+/** A PNG whose pixels are 0xRRGGBBAA. */
+export function png(width: number, height: number, colorAt: (x: number, y: number) => number) {
+  const rgba = Buffer.alloc(width * height * 4);
+  for (let i = 0; i < width * height; i++) rgba.writeUInt32BE(colorAt(i % width, Math.floor(i / width)) >>> 0, i * 4);
+  return sharp(rgba, { raw: { width, height, channels: 4 } })
+    .png()
+    .toBuffer();
+}
+
+/** A BMP with a 40-byte header. `table` is its palette or its masks. */
+export function bmp({ width, height, depth, compression = 0, table = [] }, pixelsInHex: string) {
+  const words = [
+    0,
+    0,
+    54 + table.length * 4,
+    40,
+    width,
+    height,
+    1 | (depth << 16),
+    compression,
+    0,
+    0,
+    0,
+    0,
+    0,
+    ...table,
+  ];
+  return Buffer.concat([
+    Buffer.from("BM"),
+    Buffer.from(Int32Array.from(words).buffer),
+    Buffer.from(pixelsInHex.replaceAll(" ", ""), "hex"),
+  ]);
+}
+
+/** The message of the `InputError` that `work` must end with. */
+export async function refusal(work: Promise<unknown>) {
+  const error = await work.then(
+    () => undefined,
+    (error) => error,
+  );
+  assert.instance(error, InputError);
+  return error.message;
+}
+
+/** What a cart gets by importing `name` from among these files. */
+export async function importAsset(name: string, files: Record<string, string | Uint8Array>, attributes = "") {
+  const folder = scratch({ ...files, "cart.ts": `export * as asset from "./${name}" ${attributes};` });
+  const { bundle, sources } = await bundleCart(locateGame(folder));
+  return { ...evaluate(bundle.code).asset, sources: sources.map((path) => relative(folder, path)).sort() };
+}
+
+function evaluate(code: string) {
+  return new Function(`return ${code}`)()({ ...globalThis, globalThis, Math, module: {}, require: () => gbmeta });
+}
