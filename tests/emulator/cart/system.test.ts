@@ -5,13 +5,13 @@ import { constrain, type Gamebuino, LangCode, map, wrap } from "../../../emulato
 import { startCart } from "../../helpers/carts.ts";
 
 function startGb(seed = 0) {
-  let gb: Gamebuino;
-  const machine = startCart({ setup: (given) => void (gb = given), loop() {} }, { seed });
-  return { gb, machine };
+  const given: Gamebuino[] = [];
+  startCart({ setup: (gb) => given.push(gb), loop() {} }, { seed });
+  return given[0];
 }
 
 test("collisions match what the library recorded", () => {
-  const { gb } = startGb();
+  const gb = startGb();
   const lines = readFileSync("tests/data/conformance/collide.jsonl", "utf8").trim().split("\n");
   assert.is(lines.length, 150);
   for (const { id, fn, args, result } of lines.map((line) => JSON.parse(line)))
@@ -19,7 +19,7 @@ test("collisions match what the library recorded", () => {
 });
 
 test("the older names collide too, bitmaps by their set pixels", () => {
-  const { gb } = startGb();
+  const gb = startGb();
   const corner = [10, 2, 0x00, 0x00, 0x00, 0x40];
   const dot = [1, 1, 0x80];
   assert.equal(
@@ -30,7 +30,7 @@ test("the older names collide too, bitmaps by their set pixels", () => {
 });
 
 test("random covers Arduino's ranges, and an empty range gives its start", () => {
-  const { gb } = startGb();
+  const gb = startGb();
   const drawn = (draw: () => number) => [...new Set(Array.from({ length: 200 }, draw))].sort((a, b) => a - b);
   assert.equal(
     drawn(() => gb.random(3)),
@@ -44,7 +44,7 @@ test("random covers Arduino's ranges, and an empty range gives its start", () =>
 });
 
 test("random follows the machine's seed, until randomSeed gives another", () => {
-  const [first, again, other] = [1, 1, 2].map((seed) => startGb(seed).gb);
+  const [first, again, other] = [1, 1, 2].map((seed) => startGb(seed));
   const value = first.random(1e9);
   assert.is(again.random(1e9), value);
   other.pickRandomSeed();
@@ -71,7 +71,7 @@ test("the load is the share of the frame that its transfers took", () => {
 });
 
 test("a text falls back to English, and then to its first translation", () => {
-  const { language } = startGb().gb;
+  const { language } = startGb();
   const [german, english, french] = [
     [LangCode.de, "Hallo"],
     [LangCode.en, "Hello"],

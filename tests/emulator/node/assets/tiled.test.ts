@@ -164,7 +164,7 @@ for (const [what, text, message] of [
   ["a short layer", tmx(csv([1, 1])), /layer "ground" has 2 tiles, but the map has 3 cells/],
   ["a negative tile", tmx(csv([1, -1, 1])), /has "-" at tile 2/],
   ["an image layer", tmx('<imagelayer name="sky"/>'), /"sky" is an image layer/],
-  ["a missing image", tmx("", TILE_SET.replace("tiles", "gone")), /gone\.bmp: no such file/],
+  ["a missing image", tmx("", TILE_SET.replace("tiles.bmp", "gone.bmp")), /gone\.bmp: no such file/],
   ["a broken tile set", tmx("", '<tileset firstgid="1" source="bad.tsx"/>'), /bad\.tsx: it is not valid XML/],
   ["deep groups", tmx("<group>".repeat(40) + "</group>".repeat(40)), /nested more than 32 deep/],
   ["deep XML", "<a>".repeat(50_000), /nested too deeply/],
