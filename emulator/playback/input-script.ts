@@ -1,14 +1,13 @@
 import { BUTTON_NAMES, type ButtonMask, buttonMask } from "../board/buttons.ts";
 import { InputError } from "../board/errors.ts";
 import type { Hold } from "./holds.ts";
-import { suggest } from "./suggest.ts";
+import { lineAt, quote, suggest } from "./wording.ts";
 
 export const MAX_FRAME: number = 2 ** 31 - 1;
 /** Days of recorded play. */
 export const MAX_SCRIPT_MIB: number = 4;
 
 const MASK_BY_NAME = new Map<string, ButtonMask>(BUTTON_NAMES.map((name) => [name, buttonMask(name)]));
-const MAX_QUOTED = 40;
 
 /** Which buttons are down in each frame. */
 export interface InputScript {
@@ -26,26 +25,21 @@ export function parseInputScript(text: string, source: string = "the input scrip
   if (text.length > MAX_SCRIPT_MIB << 20) {
     throw new InputError(`Cannot read ${source}: it is larger than the limit of ${MAX_SCRIPT_MIB} MiB.`);
   }
-  const lines = text.split(/\r\n?|\n/);
-  const holds: Hold[] = [];
-  lines.forEach((line, index) => {
-    for (const entry of splitEntries(line)) {
-      const hold = parseEntry(entry);
-      if (typeof hold === "string") {
-        throw new InputError(`In ${source}${lines.length > 1 ? `, line ${index + 1}` : ""}: ${quote(entry)} ${hold}`);
-      }
-      holds.push(hold);
-    }
-  });
-  return new Timeline(holds);
-}
-
-function splitEntries(line: string): string[] {
-  const tight = line
-    .split("#", 1)[0]
-    .replace(/\s+/g, " ")
+  const tidy = text
+    .replace(/\r\n?/g, "\n")
+    .replace(/#[^\n]*/g, "")
+    .replace(/[^\S\n]+/g, " ")
     .replace(/ ?([-:+]) ?/g, "$1");
-  return tight.match(/[^ ,]+/g) ?? [];
+  const holds: Hold[] = [];
+  for (const { 0: entry, index } of tidy.matchAll(/[^\s,]+/g)) {
+    const hold = parseEntry(entry);
+    if (typeof hold === "string") {
+      const line = tidy.includes("\n") ? `, line ${lineAt(tidy, index)}` : "";
+      throw new InputError(`In ${source}${line}: ${quote(entry)} ${hold}`);
+    }
+    holds.push(hold);
+  }
+  return new Timeline(holds);
 }
 
 /** The hold, or what is wrong with the entry. */
@@ -65,10 +59,6 @@ function parseEntry(entry: string): Hold | string {
     buttons |= mask;
   }
   return { first, last, buttons };
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text);
 }
 
 // A change is one number, so that a typed array can sort them: frame, then a release flag, then the buttons.

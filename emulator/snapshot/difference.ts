@@ -1,7 +1,7 @@
 import { blueOf, greenOf, redOf, rgb565 } from "../../core/color.ts";
+import { counted } from "../playback/wording.ts";
 import { type Picture, type Point, paintMasks } from "./picture.ts";
 import type { Region } from "./scenario.ts";
-import { counted } from "./wording.ts";
 
 const CHANGED = rgb565(255, 0, 96);
 const MASKED = rgb565(40, 72, 152);

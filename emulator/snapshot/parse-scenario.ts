@@ -1,6 +1,6 @@
 import type { core } from "zod/mini";
 import { InputError, messageOf } from "../board/errors.ts";
-import { suggest } from "../playback/suggest.ts";
+import { lineAt, quote, suggest } from "../playback/wording.ts";
 import { MAX_CHECKSUMS } from "./checksums.ts";
 import { hidesWholeScreen } from "./picture.ts";
 import type { Scenario } from "./scenario.ts";
@@ -22,7 +22,7 @@ export function parseScenario(text: string, source: string): Scenario {
     refuse(explainSyntax(messageOf(error), text));
   }
   const repeated = findRepeatedKey(text);
-  if (repeated) refuse(`the key ${repeated} appears twice, and only one could count. Remove one.`);
+  if (repeated !== undefined) refuse(`the key ${quote(repeated)} appears twice, and only one could count. Remove one.`);
 
   const { data, error } = SCENARIO_SCHEMA.safeParse(json);
   if (error) return refuse(explainIssues(error.issues, json));
@@ -37,9 +37,9 @@ export function parseScenario(text: string, source: string): Scenario {
 function explainSyntax(message: string, text: string): string {
   const cause = message.replace(
     /(?: in JSON)? at position (\d+).*/s,
-    (_, position) => ` on line ${text.slice(0, position).split("\n").length}`,
+    (_, position) => ` on line ${lineAt(text, Number(position))}`,
   );
-  return `it is not valid JSON (${cause}). Save it as UTF-8, with no comments or trailing commas.`;
+  return `it is not valid JSON (${cause.replace(/\s+/g, " ")}). Save it as UTF-8, with no comments or trailing commas.`;
 }
 
 /** `JSON.parse` would keep the last and say nothing, which could drop half of a scenario's snapshots. */
@@ -51,7 +51,7 @@ function findRepeatedKey(text: string): string | undefined {
     else if (colon) {
       const keys = objects[objects.length - 1];
       const key: string = JSON.parse(string);
-      if (keys.has(key)) return string;
+      if (keys.has(key)) return key;
       keys.add(key);
     }
   }
@@ -63,7 +63,7 @@ function explainIssues(issues: core.$ZodIssue[], json: unknown): string {
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
   if (unknown) {
     const choices = Object.keys(unknown.path.length > 0 ? REGION_SCHEMA.shape : MEANINGS);
-    return `unknown key ${JSON.stringify(unknown.keys[0])}. ${suggest(unknown.keys[0], choices)}`;
+    return `unknown key ${quote(unknown.keys[0])}. ${suggest(unknown.keys[0], choices)}`;
   }
   const [key, index] = issues[0].path as [(keyof Scenario)?, number?];
   if (!key) return `a scenario is an object, such as ${EXAMPLE}.`;

@@ -1,9 +1,9 @@
 import { InputError } from "../../board/errors.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
+import { counted } from "../../playback/wording.ts";
 import { describeDifference, findDifference } from "../../snapshot/difference.ts";
 import { type Picture, screenPicture, sizeOf } from "../../snapshot/picture.ts";
 import { emptyResult, type Failure } from "../../snapshot/results.ts";
-import { counted } from "../../snapshot/wording.ts";
 import { readCardFolders } from "../card-folders.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { locateGame } from "../loading/locate-game.ts";

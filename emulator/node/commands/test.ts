@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { relative, sep } from "node:path";
+import { counted } from "../../playback/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { junitReport } from "../../snapshot/reports/junit.ts";
 import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
-import { counted } from "../../snapshot/wording.ts";
 import { writeAtomically } from "../files.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
@@ -64,8 +64,9 @@ function conclude(results: ScenarioResult[], options: TestOptions): void {
   if (options.update) log(`${counted(results.flatMap(({ changes }) => changes).length, "baseline")} changed`);
   try {
     if (options.junit) writeAtomically(options.junit, junitReport(results));
-    // A report from an earlier run would go on showing failures that are fixed.
-    if (failed.length > 0 || options.report || report.hasPage) log(`Report: ${report.write(results)}`);
+    if (failed.length > 0 || options.report) log(`Report: ${report.write(results)}`);
+    // An earlier run's report would go on showing failures that are fixed.
+    else if (report.hasPage) report.write(results);
   } finally {
     log(tally(results), failed.length > 0 ? "red" : "green");
   }

@@ -6,7 +6,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { PACKAGE_ROOT } from "../package-paths.ts";
 
 /** What npm adds to a package's `files`. */
-const ALWAYS_PACKED = ["package.json", "README.md", "LICENSE"];
+const ALWAYS_PACKED = ["README.md", "LICENSE"];
 
 /**
  * The running copy of gbmeta, as npm installs it. `npm pack` itself will not do: it runs the build, which writes into
@@ -17,7 +17,9 @@ export function packOwnTarball(): Uint8Array {
     name: `package/${path}`,
     data: readFileSync(join(PACKAGE_ROOT, path)),
   }));
-  return gzipSync(createTar(files, { attrs: { mtime: 0, mode: "644" } }));
+  // It is built already, and npm warns of a package with scripts.
+  const built = { name: "package/package.json", data: JSON.stringify({ ...manifest, scripts: undefined }, null, 2) };
+  return gzipSync(createTar([built, ...files], { attrs: { mtime: 0, mode: "644" } }));
 }
 
 /** The files at or under a path of the package, by their paths from its root. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { isScenarioPath } from "../../snapshot/scenario.ts";
+import { formatScenario, isScenarioPath } from "../../snapshot/scenario.ts";
 import { PACKAGE_ROOT } from "../package-paths.ts";
 import { packageFiles, packOwnTarball } from "./own-tarball.ts";
 
@@ -82,8 +82,11 @@ export function projectFiles(folderName: string): Map<string, Uint8Array | strin
 
 function copyOfStarter(path: string): [string, Uint8Array | string] {
   const bytes = readFileSync(join(PACKAGE_ROOT, path));
-  const contents = isScenarioPath(path) ? bytes.toString().replace("{", () => `{\n  "$schema": "${SCHEMA}",`) : bytes;
-  return [path.slice(STARTER_CART.length + 1), contents];
+  return [path.slice(STARTER_CART.length + 1), isScenarioPath(path) ? withSchema(bytes.toString()) : bytes];
+}
+
+function withSchema(scenario: string): string {
+  return formatScenario(JSON.parse(scenario)).replace("{", () => `{\n  "$schema": "${SCHEMA}",`);
 }
 
 function packageManifest(name: string): object {

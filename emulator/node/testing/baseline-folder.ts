@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../board/errors.ts";
+import { counted } from "../../playback/wording.ts";
 import { formatChecksums, parseChecksums } from "../../snapshot/checksums.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
 import type { BaselineChange, Failure } from "../../snapshot/results.ts";
 import { baselineName, CHECKSUMS_NAME, isBaselineName, type Scenario } from "../../snapshot/scenario.ts";
-import { counted } from "../../snapshot/wording.ts";
 import { displayPath, fileError, readUserText } from "../files.ts";
 import { Baseline, replaceFile } from "./baseline.ts";
 import { showFrame } from "./evidence.ts";

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../board/errors.ts";
+import { counted } from "../../playback/wording.ts";
 import { BASELINES_SUFFIX, baselineFolder, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
-import { counted } from "../../snapshot/wording.ts";
 import { displayPath, fileError } from "../files.ts";
 
 export interface Shard {

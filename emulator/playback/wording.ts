@@ -1,3 +1,21 @@
+// Parts of the messages about scripts, scenarios and their results.
+const MAX_QUOTED = 40;
+
+/** "1 frame", "2 frames". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A user's word in quotes, cut short if it runs on. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text);
+}
+
+/** The number of the line that holds this position. */
+export function lineAt(text: string, position: number): number {
+  return text.slice(0, position).split("\n").length;
+}
+
 /** Advice to follow the report of an unknown word: the choice that it most resembles, or else all of them. */
 export function suggest(word: string, choices: readonly string[]): string {
   const typed = word.toLowerCase();
