@@ -1,0 +1,112 @@
+import { Random } from "../../../core/random.ts";
+import { Lights } from "../../board/lights.ts";
+import type { PanelTransfer } from "../../board/machine.ts";
+import { Speaker } from "../../board/speaker.ts";
+import { St7735 } from "../../board/st7735.ts";
+import type { SdCard } from "../card/sd-card.ts";
+import type { Processor } from "../cpu/processor.ts";
+import type { Pin } from "../samd21/port.ts";
+import { Samd21 } from "../samd21/samd21.ts";
+import type { Sercom } from "../samd21/sercom.ts";
+import type { Stateful } from "../saved-state.ts";
+import { Neopixels } from "./neopixels.ts";
+import { SpiBus } from "./spi-bus.ts";
+import { TransferLog } from "./transfer-log.ts";
+import { UsbTerminal } from "./usb-terminal.ts";
+
+const SPEAKER: Pin = 2;
+const LIGHTS_DATA: Pin = 13;
+const CARD_SELECT: Pin = 27;
+const BUTTONS_SELECT: Pin = 32 + 3;
+const PANEL_SELECT: Pin = 32 + 22;
+const PANEL_DATA: Pin = 32 + 23;
+const SPI_SERCOM = 4;
+
+const SPEAKER_HIGH = 1023;
+const BATTERY_INPUT = 10;
+/** A guess: a full cell of 4.1 V, halved, against 3.3 V. */
+const BATTERY_LEVEL = 2544;
+/** An input that nothing drives wanders about mid-scale. */
+const NOISE_FLOOR = 1536;
+const NOISE_RANGE = 1024;
+
+export interface BoardOptions {
+  readonly seed: number;
+  readonly sound: boolean;
+  onButtonsSelected(): void;
+  onButtonRead(): void;
+  /** A byte from any serial port, USB included. */
+  onSerialByte(byte: number): void;
+  /** Times count from reset. */
+  onTransfer?(transfer: PanelTransfer): void;
+  onWatchdog(): void;
+  onUnmodelled(address: number): void;
+}
+
+/** The console's circuit board: wires the chip to the panel, buttons, card, lights, speaker and USB socket. */
+export class MetaBoard implements Stateful {
+  readonly state: object;
+  readonly panel = new St7735();
+  readonly lights = new Lights();
+  /** Absent when nobody listens. */
+  readonly speaker?: Speaker;
+  readonly spiBus: SpiBus;
+  readonly chip: Samd21;
+  private readonly spi: Sercom;
+
+  constructor(
+    processor: Processor,
+    private readonly card: SdCard,
+    private readonly options: BoardOptions,
+  ) {
+    const { events } = processor;
+    const noise = new Random(options.seed);
+    const terminal = new UsbTerminal(options.onSerialByte);
+    const speaker = options.sound ? new Speaker() : undefined;
+    const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
+    this.speaker = speaker;
+    this.spiBus = new SpiBus(this.panel, card, options.onButtonRead, log);
+    this.chip = new Samd21(processor, {
+      spi: { [SPI_SERCOM]: this.spiBus },
+      usbHost: terminal,
+      onUsartByte: options.onSerialByte,
+      onDacLevel: speaker && ((level) => speaker.setLevel(events.now, level)),
+      sampleAnalog: (input) => (input === BATTERY_INPUT ? BATTERY_LEVEL : NOISE_FLOOR + noise.below(NOISE_RANGE)),
+      onWatchdog: options.onWatchdog,
+      onUnmodelled: options.onUnmodelled,
+    });
+    this.spi = this.chip.sercoms[SPI_SERCOM];
+    const neopixels = new Neopixels(this.lights, this.chip.nvmctrl);
+    this.chip.port.watch(LIGHTS_DATA, false, (high) => neopixels.onEdge(high, events.now));
+    this.chip.port.watch(SPEAKER, false, (high) => speaker?.setLevel(events.now, high ? SPEAKER_HIGH : 0));
+    this.wireSpiBus();
+    const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, terminal, noise, speaker];
+    this.state = parts.map((part) => part?.state);
+  }
+
+  private wireSpiBus(): void {
+    const { state } = this.spiBus;
+    this.watchSpiPin(PANEL_DATA, (high) => {
+      state.panelTakesData = high;
+    });
+    this.watchSpiPin(PANEL_SELECT, (high) => {
+      state.panelSelected = !high;
+    });
+    this.watchSpiPin(CARD_SELECT, (high) => {
+      state.cardSelected = !high;
+      if (high) this.card.deselect();
+    });
+    this.watchSpiPin(BUTTONS_SELECT, (high) => {
+      state.buttonsSelected = !high;
+      if (!high) this.options.onButtonsSelected();
+    });
+  }
+
+  /** A byte belongs to the levels at the moment when it ends, so those that have ended go first. */
+  private watchSpiPin(pin: Pin, listener: (high: boolean) => void): void {
+    this.chip.port.watch(pin, true, (high) => {
+      this.spi.catchUp();
+      listener(high);
+    });
+  }
+}

@@ -1,0 +1,231 @@
+import type { ButtonMask } from "../board/buttons.ts";
+import type { CardOverlay } from "../board/card.ts";
+import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
+import { GameFailure } from "../board/errors.ts";
+import type { FirmwareBundle } from "../board/game-bundle.ts";
+import type { Checkpoints, Machine, MachineOptions, PanelTransfer, ProcessorProbe } from "../board/machine.ts";
+import type { SdCard, SdCardCheckpoint } from "./card/sd-card.ts";
+import { Bootloader } from "./console/bootloader.ts";
+import { findEndlessLoop } from "./console/endless-loop.ts";
+import { MetaBoard } from "./console/meta-board.ts";
+import { hex, ProcessorFault } from "./cpu/fault.ts";
+import { Processor } from "./cpu/processor.ts";
+import { BOOTLOADER_BYTES } from "./samd21/nvmctrl.ts";
+import type { ResetCause } from "./samd21/pm.ts";
+import { restoreStates, saveStates } from "./saved-state.ts";
+
+/** This long without a button read ends a frame too. */
+const FRAME_TIMEOUT_CYCLES = 250 * CYCLES_PER_MS;
+/** A game that resets this many times in a row without reading the buttons is never going to start. */
+const MAX_BLIND_RESETS = 16;
+/** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
+const MAX_WARNINGS = 20;
+
+interface FirmwareCheckpoint {
+  processor: object[];
+  parts: object[];
+  card: SdCardCheckpoint;
+}
+
+/** Runs a compiled game on the emulated chip, a frame being the time from one button read to just before the next. */
+export class FirmwareMachine implements Machine {
+  readonly state = {
+    frame: 0,
+    frameStartCycle: 0,
+    timeoutCycle: 0,
+    buttonsWereRead: false,
+    frameIsOver: false,
+    load: 0,
+    pendingReset: undefined as ResetCause | undefined,
+    blindResets: 0,
+    /** Once set, the machine goes no further. */
+    failure: undefined as string | undefined,
+  };
+  readonly processor: ProcessorProbe;
+  readonly checkpoints: Checkpoints = {
+    save: () => this.save(),
+    restore: (checkpoint) => this.restore(checkpoint as FirmwareCheckpoint),
+  };
+  private readonly clock = new Clock();
+  private readonly core: Processor;
+  private readonly board: MetaBoard;
+  private readonly warnings = new Set<string>();
+  private readonly printDecoder = new TextDecoder();
+  private readonly printed: number[] = [];
+
+  constructor(
+    private readonly program: Pick<FirmwareBundle, "name" | "image">,
+    private readonly card: SdCard,
+    private readonly options: MachineOptions = {},
+  ) {
+    this.core = new Processor(this.clock, {
+      interpret: options.interpret,
+      onBreakpoint: (comment) => bootloader.serve(comment),
+      onResetRequest: () => this.requestReset("system"),
+    });
+    this.board = this.buildBoard();
+    const bootloader = new Bootloader(this.core, this.board.chip.nvmctrl, card, {
+      restart: () => this.requestReset("system"),
+      fail: (cause) => this.fail("stopped", cause),
+      warn: (message) => this.warn(message),
+    });
+    this.processor = probeOf(this.core, this.state);
+    bootloader.install(program.image);
+    if (!options.coldBoot) this.board.panel.wake();
+    this.board.chip.reset(options.coldBoot ? "powerOn" : "system", BOOTLOADER_BYTES);
+  }
+
+  get frame(): number {
+    return this.state.frame;
+  }
+
+  get cardRevision(): number {
+    return this.card.revision;
+  }
+
+  step(buttons: ButtonMask): number {
+    const { state, core } = this;
+    const idleBefore = core.idleCycles;
+    this.board.spiBus.state.buttons = buttons;
+    state.frameStartCycle = this.now;
+    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
+    state.buttonsWereRead = state.frameIsOver = false;
+    this.runFrame();
+    this.flushPrinted();
+    this.card.endFrame(state.frameIsOver);
+    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
+    const cycles = this.now - state.frameStartCycle;
+    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
+    state.frame++;
+    return cycles / CYCLES_PER_MS;
+  }
+
+  readScreen(target?: Uint16Array): Uint16Array {
+    return this.board.panel.readScreen(target);
+  }
+
+  readLights(): Uint8Array {
+    return this.board.lights.state.rgb.slice();
+  }
+
+  takeSound(): Int16Array {
+    return this.board.speaker?.take(this.now) ?? new Int16Array(0);
+  }
+
+  readCardChanges(): CardOverlay {
+    return this.card.readChanges();
+  }
+
+  private get now(): number {
+    return this.clock.state.cycles;
+  }
+
+  private buildBoard(): MetaBoard {
+    const { state, options } = this;
+    return new MetaBoard(this.core, this.card, {
+      seed: options.seed ?? 0,
+      sound: options.sound ?? false,
+      onButtonsSelected: () => {
+        if (!state.buttonsWereRead) return;
+        state.frameIsOver = true;
+        this.core.stop();
+      },
+      onButtonRead: () => {
+        state.buttonsWereRead = true;
+        state.blindResets = 0;
+        state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
+      },
+      onSerialByte: (byte) => this.printed.push(byte),
+      onTransfer: options.onTransfer && ((transfer) => this.reportTransfer(transfer)),
+      onWatchdog: () => {
+        this.warn("The watchdog timed out and reset the game.");
+        this.requestReset("watchdog");
+      },
+      onUnmodelled: (address) => this.warn(`The register at ${hex(address)} is not modelled: it reads 0.`),
+    });
+  }
+
+  private runFrame(): void {
+    const { state } = this;
+    try {
+      while (state.failure === undefined && !state.frameIsOver && this.now < state.timeoutCycle) {
+        this.core.runUntil(state.timeoutCycle);
+        this.board.chip.catchUp();
+        if (state.pendingReset) this.reset(state.pendingReset);
+      }
+      if (!state.frameIsOver) this.checkForHang();
+    } catch (error) {
+      if (!(error instanceof ProcessorFault)) throw error;
+      this.board.chip.catchUp();
+      this.fail("crashed", error.message);
+    }
+  }
+
+  /** Only a handler that never returns is a failure: a program may well draw its picture and then stop. */
+  private checkForHang(): void {
+    const loop = findEndlessLoop(this.core);
+    if (!loop || this.board.chip.wdt.running) return;
+    if (loop.handler) {
+      this.fail("hung", `its ${loop.handler} handler is an endless loop, at ${loop.address}. Does it define one?`);
+    } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
+  }
+
+  private requestReset(cause: ResetCause): void {
+    this.state.pendingReset = cause;
+    this.core.stop();
+  }
+
+  private reset(cause: ResetCause): void {
+    this.state.pendingReset = undefined;
+    if (++this.state.blindResets >= MAX_BLIND_RESETS) {
+      this.fail("hung", `it has reset ${MAX_BLIND_RESETS} times in a row without reading the buttons`);
+    }
+    this.board.speaker?.setLevel(this.now, 0);
+    this.board.chip.reset(cause, BOOTLOADER_BYTES);
+  }
+
+  private fail(verb: string, cause: string): void {
+    const message = `${this.program.name} ${verb} in frame ${this.state.frame + 1}: ${cause}`;
+    this.state.failure ??= message.endsWith("?") ? message : `${message}.`;
+    this.core.stop();
+  }
+
+  private warn(message: string): void {
+    if (this.warnings.has(message) || this.warnings.size >= MAX_WARNINGS) return;
+    this.warnings.add(message);
+    this.options.onWarning?.(message);
+  }
+
+  private flushPrinted(): void {
+    if (this.printed.length === 0) return;
+    this.options.onPrint?.(this.printDecoder.decode(Uint8Array.from(this.printed.splice(0)), { stream: true }));
+  }
+
+  private reportTransfer(transfer: PanelTransfer): void {
+    const frameStartMs = this.state.frameStartCycle / CYCLES_PER_MS;
+    const { startMs, endMs } = transfer;
+    this.options.onTransfer?.({ ...transfer, startMs: startMs - frameStartMs, endMs: endMs - frameStartMs });
+  }
+
+  private save(): FirmwareCheckpoint {
+    return { processor: this.core.save(), parts: saveStates([this, this.board]), card: this.card.save() };
+  }
+
+  private restore({ processor, parts, card }: FirmwareCheckpoint): void {
+    this.core.restore(processor);
+    restoreStates([this, this.board], parts);
+    this.card.restore(card);
+  }
+}
+
+function probeOf(core: Processor, lastFrame: { readonly load: number }): ProcessorProbe {
+  return {
+    get instructions(): number {
+      return core.instructions;
+    },
+    get load(): number {
+      return lastFrame.load;
+    },
+    readRam: () => core.memory.state.ram.slice(),
+  };
+}

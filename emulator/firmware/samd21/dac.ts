@@ -1,0 +1,77 @@
+import type { Device, InterruptLine } from "../bus.ts";
+import type { AccessSize } from "../memory.ts";
+import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
+import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
+
+const CTRLA = 0x0;
+const CTRLB = 0x1;
+const EVCTRL = 0x2;
+const DATA = 0x8;
+const DATABUF = 0xc;
+
+const LEFTADJ = 1 << 2;
+const STARTEI = 1 << 0;
+const UNDERRUN = 1 << 0;
+const EMPTY = 1 << 1;
+const TRIGGER_EMPTY = 40;
+
+/** The 10-bit DAC. Not modelled: its reference voltage, so the range is always the same, and its settling time. */
+export class Dac implements Device, DmaClient {
+  readonly state: { readonly registers: object; level: number; buffered: boolean };
+  private readonly registers: RegisterFile;
+  private readonly dma: DmaTrigger;
+
+  constructor(
+    dmac: Dmac,
+    line: InterruptLine,
+    private readonly onLevel?: (level: number) => void,
+  ) {
+    this.registers = new RegisterFile(0x10, { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 }, line);
+    this.dma = dmac.connect(TRIGGER_EMPTY, this);
+    this.state = { registers: this.registers.state, level: 0, buffered: false };
+  }
+
+  read(offset: number): number {
+    return this.registers.read(offset);
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    const { registers, state } = this;
+    if (offset === CTRLA && value & SWRST) {
+      registers.reset();
+      state.buffered = false;
+    } else registers.write(offset, value, size);
+    if (offset >= DATABUF) {
+      state.buffered = true;
+      registers.setFlags(EMPTY, 0);
+    } else this.convert();
+  }
+
+  isSteady(offset: number): boolean {
+    return offset < DATABUF;
+  }
+
+  /** The START event: the buffered value goes out, and the DMA may bring another. */
+  start(): void {
+    const { registers, state } = this;
+    if (!(registers.get(EVCTRL) & STARTEI)) return;
+    if (state.buffered) registers.set(DATA, registers.get(DATABUF), 4);
+    registers.raise(state.buffered ? EMPTY : UNDERRUN);
+    state.buffered = false;
+    this.convert();
+    this.dma.fire();
+  }
+
+  onDmaChange(): void {
+    if (!this.state.buffered) this.dma.fire();
+  }
+
+  private convert(): void {
+    const { registers, state } = this;
+    const data = registers.get(DATA) >> (registers.get(CTRLB) & LEFTADJ ? 6 : 0);
+    const level = registers.get(CTRLA) & ENABLE ? data & 0x3ff : 0;
+    if (level === state.level) return;
+    state.level = level;
+    this.onLevel?.(level);
+  }
+}

@@ -1,0 +1,115 @@
+import type { Device, InterruptLine } from "../bus.ts";
+import { type AccessSize, FLASH_BYTES, type Memory } from "../memory.ts";
+import { fromWord, RegisterFile } from "./register-file.ts";
+
+const CTRLA = 0x00;
+const CTRLB = 0x04;
+const PARAM = 0x08;
+const INTFLAG = 0x14;
+const STATUS = 0x18;
+const ADDR = 0x1c;
+const LOCK = 0x20;
+
+const KEY = 0xa5;
+const ERASE_ROW = 0x02;
+const WRITE_PAGE = 0x04;
+const CLEAR_PAGE_BUFFER = 0x44;
+const MANW = 1 << 7;
+const READMODE_DETERMINISTIC = 2;
+const READY = 1 << 0;
+const ERROR = 1 << 1;
+const PROGE = 1 << 2;
+const LOCKE = 1 << 3;
+
+const PAGE_BYTES = 64;
+export const ROW_BYTES: number = 256;
+/** The fuses protect this much flash for the bootloader. A game starts where it ends. */
+export const BOOTLOADER_BYTES: number = 0x4000;
+
+/**
+ * The flash controller. Writes to flash addresses fill its page buffer, and commands erase rows and program pages.
+ * Not modelled: the milliseconds that those take, region locks, and writing the user row.
+ */
+export class Nvmctrl implements Device {
+  readonly state: { readonly registers: object; readonly pageBuffer: Uint8Array };
+  /** Goes on the bus at the flash's own addresses. */
+  readonly pageBuffer: Device = {
+    read: () => 0,
+    write: (address, value, size) => this.load(address, value, size),
+  };
+  private readonly registers: RegisterFile;
+
+  constructor(
+    private readonly memory: Memory,
+    line: InterruptLine,
+  ) {
+    this.registers = new RegisterFile(0x24, { intenclr: 0x0c, intenset: 0x10, intflag: INTFLAG, size: 1 }, line);
+    this.registers.set(CTRLB, MANW, 4);
+    this.registers.set(LOCK, 0xffff, 2);
+    this.registers.raise(READY);
+    this.state = { registers: this.registers.state, pageBuffer: new Uint8Array(PAGE_BYTES).fill(0xff) };
+  }
+
+  /** Whether the program has asked for every fetch from flash to take as long as a cache miss. */
+  get readsSlowly(): boolean {
+    return ((this.registers.get(CTRLB) >> 16) & 3) === READMODE_DETERMINISTIC;
+  }
+
+  /** Erases whole rows, from the one that holds `start` up to `end`. */
+  erase(start: number, end: number): void {
+    const first = start & -ROW_BYTES;
+    if (this.mayChange(first, end)) this.memory.programFlash(first, new Uint8Array(end - first).fill(0xff));
+  }
+
+  /** Programming only turns ones into zeros. */
+  program(address: number, bytes: Uint8Array): void {
+    if (!this.mayChange(address, address + bytes.length)) return;
+    const { flash } = this.memory.state;
+    this.memory.programFlash(
+      address,
+      bytes.map((byte, index) => byte & flash[address + index]),
+    );
+  }
+
+  read(offset: number): number {
+    if ((offset & ~3) === PARAM) return fromWord(offset, (3 << 16) | (FLASH_BYTES / PAGE_BYTES));
+    return this.registers.read(offset);
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    const { registers } = this;
+    if (offset === CTRLA) this.execute(value & 0x7f, (value >> 8) & 0xff);
+    else if (offset === STATUS) registers.set(STATUS, registers.get(STATUS) & ~value, 4);
+    else registers.write(offset, offset === INTFLAG ? value & ~READY : value, size);
+  }
+
+  private execute(command: number, key: number): void {
+    const address = (this.registers.get(ADDR) & 0x3fffff) * 2;
+    if (key !== KEY) this.fail(PROGE);
+    else if (command === ERASE_ROW) this.erase(address, (address & -ROW_BYTES) + ROW_BYTES);
+    else if (command === WRITE_PAGE) this.writePage(address);
+    else if (command === CLEAR_PAGE_BUFFER) this.state.pageBuffer.fill(0xff);
+  }
+
+  private load(address: number, value: number, size: AccessSize): void {
+    for (let i = 0; i < size; i++) this.state.pageBuffer[(address + i) % PAGE_BYTES] = value >> (8 * i);
+    this.registers.set(ADDR, address >> 1, 4);
+    if ((address + size) % PAGE_BYTES === 0 && !(this.registers.get(CTRLB) & MANW)) this.writePage(address);
+  }
+
+  private writePage(address: number): void {
+    this.program(address & -PAGE_BYTES, this.state.pageBuffer);
+    this.state.pageBuffer.fill(0xff);
+  }
+
+  private mayChange(start: number, end: number): boolean {
+    const allowed = start >= BOOTLOADER_BYTES && start <= end && end <= FLASH_BYTES;
+    if (!allowed) this.fail(LOCKE);
+    return allowed;
+  }
+
+  private fail(statusBit: number): void {
+    this.registers.set(STATUS, this.registers.get(STATUS) | statusBit, 4);
+    this.registers.raise(ERROR);
+  }
+}

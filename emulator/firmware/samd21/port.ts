@@ -1,0 +1,121 @@
+import type { Device } from "../bus.ts";
+import type { AccessSize } from "../memory.ts";
+import { fromWord, inWord, merged, RegisterFile } from "./register-file.ts";
+
+/** DIR is at 0 and OUT follows it. After each come its three companions, at these distances. */
+const CLR = 0x4;
+const SET = 0x8;
+const TGL = 0xc;
+const OUT = 0x10;
+const IN = 0x20;
+const WRCONFIG = 0x28;
+const PMUX = 0x30;
+const PINCFG = 0x40;
+const GROUP_BYTES = 0x80;
+
+const PULLEN = 1 << 2;
+const PINCFG_BITS = 0x47;
+const WRPMUX = 1 << 28;
+const WRPINCFG = 1 << 30;
+
+/** PA00 to PA31 are pins 0 to 31, and PB00 to PB31 are 32 to 63. */
+export type Pin = number;
+
+/** DIR or OUT after a write to it or to one of its companions. */
+function changed(pins: number, offset: number, value: number, size: AccessSize): number {
+  const companion = offset & 0xc;
+  if (companion === SET) return pins | inWord(offset, value);
+  if (companion === CLR) return pins & ~inWord(offset, value);
+  return companion === TGL ? pins ^ inWord(offset, value) : merged(pins, offset, value, size);
+}
+
+/** One group of 32 pins. */
+class PortGroup {
+  private readonly registers = new RegisterFile(0x60);
+  readonly state = { dir: 0, out: 0, levels: 0, registers: this.registers.state };
+  private readonly listeners: ((high: boolean) => void)[] = [];
+  private watched = 0;
+  private pulledUp = 0;
+
+  watch(bit: number, restsHigh: boolean, listener: (high: boolean) => void): void {
+    this.listeners[bit] = listener;
+    this.watched |= 1 << bit;
+    if (restsHigh) this.pulledUp |= 1 << bit;
+    this.state.levels = this.pulledUp;
+  }
+
+  read(offset: number): number {
+    if (offset < IN) return fromWord(offset, offset < OUT ? this.state.dir : this.state.out);
+    return offset < IN + 4 ? fromWord(offset, this.inputs()) : this.registers.get(offset);
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    const { dir, out } = this.state;
+    if (offset < OUT) this.drive(changed(dir, offset, value, size), out);
+    else if (offset < IN) this.drive(dir, changed(out, offset, value, size));
+    else if (offset === WRCONFIG) this.configurePins(value);
+    else this.registers.set(offset, value, size);
+  }
+
+  drive(dir: number, out: number): void {
+    const { state } = this;
+    const levels = (out & dir) | (this.pulledUp & ~dir);
+    let edges = (levels ^ state.levels) & this.watched;
+    state.dir = dir;
+    state.out = out;
+    state.levels = levels;
+    while (edges !== 0) {
+      const bit = 31 - Math.clz32(edges);
+      edges ^= 1 << bit;
+      this.listeners[bit](((levels >> bit) & 1) === 1);
+    }
+  }
+
+  /** An input with its pull resistor on is pulled towards its bit of OUT. */
+  private inputs(): number {
+    let pulled = 0;
+    for (let bit = 0; bit < 32; bit++) if (this.registers.get(PINCFG + bit) & PULLEN) pulled |= 1 << bit;
+    return this.state.levels | (this.state.out & pulled);
+  }
+
+  private configurePins(config: number): void {
+    const { registers } = this;
+    const pins = (config & 0xffff) << (config < 0 ? 16 : 0);
+    for (let bit = 0; bit < 32; bit++) {
+      if (!((pins >> bit) & 1)) continue;
+      if (config & WRPINCFG) registers.set(PINCFG + bit, (config >> 16) & PINCFG_BITS, 1);
+      if (config & WRPMUX) {
+        const shift = (bit & 1) * 4;
+        const otherPin = registers.get(PMUX + (bit >> 1)) & (0xf0 >> shift);
+        registers.set(PMUX + (bit >> 1), otherPin | (((config >> 24) & 15) << shift), 1);
+      }
+    }
+  }
+}
+
+/** The I/O pins. Not modelled: the multiplexer. A peripheral reaches its wires whatever PMUX says. */
+export class Port implements Device {
+  private readonly a = new PortGroup();
+  private readonly b = new PortGroup();
+  readonly state = { a: this.a.state, b: this.b.state };
+
+  /** Tells `listener` of each change of a pin's level. `restsHigh` is its level while it is not an output. */
+  watch(pin: Pin, restsHigh: boolean, listener: (high: boolean) => void): void {
+    (pin < 32 ? this.a : this.b).watch(pin & 31, restsHigh, listener);
+  }
+
+  /** Turns every pin into an input, as a reset does. */
+  release(): void {
+    this.a.drive(0, 0);
+    this.b.drive(0, 0);
+  }
+
+  read(offset: number): number {
+    return offset < GROUP_BYTES ? this.a.read(offset) : this.b.read(offset - GROUP_BYTES);
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    if (offset < GROUP_BYTES) this.a.write(offset, value, size);
+    else this.b.write(offset - GROUP_BYTES, value, size);
+  }
+}

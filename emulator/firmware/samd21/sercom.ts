@@ -1,0 +1,138 @@
+import type { Device, InterruptLine } from "../bus.ts";
+import type { AccessSize } from "../memory.ts";
+import type { PeripheralClock } from "./gclk.ts";
+import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
+import { type SerialLine, Shifter, type ShifterWiring } from "./shifter.ts";
+
+const CTRLA = 0x00;
+const CTRLB = 0x04;
+const BAUD = 0x0c;
+const INTFLAG = 0x18;
+const STATUS = 0x1a;
+const ADDR = 0x24;
+export const SERCOM_DATA: number = 0x28;
+
+const MODE_USART = 1;
+const MODE_SPI_MASTER = 3;
+const MODE_I2C_MASTER = 5;
+
+const RXEN = 1 << 17;
+const BUFOVF = 1 << 2;
+/** A start bit, eight data bits and a stop bit. */
+const USART_FRAME_BITS = 10;
+const USART_OVERSAMPLING = [16, 8, 3, 3];
+
+const I2C_MB = 1 << 0;
+const I2C_RXNACK = 1 << 2;
+const I2C_IDLE = 1 << 4;
+const I2C_OWNER = 2 << 4;
+const I2C_CMD_STOP = 3 << 16;
+
+export interface SercomWiring extends ShifterWiring {
+  readonly clock: PeripheralClock;
+  readonly line: InterruptLine;
+  /** What is on its SPI bus. Without anything, every byte reads 0xFF. */
+  readonly spi?: SerialLine;
+  onUsartByte(byte: number): void;
+}
+
+/**
+ * A serial port: an SPI master, a USART that only sends, or an I²C master whose every address goes unanswered.
+ * Not modelled: slave modes, 9-bit characters, parity, bit order and clock polarity, and the time that I²C takes.
+ */
+export class Sercom implements Device {
+  readonly state: object;
+  private readonly registers: RegisterFile;
+  private readonly shifter: Shifter;
+
+  constructor(private readonly wiring: SercomWiring) {
+    this.registers = new RegisterFile(0x28, { intenclr: 0x14, intenset: 0x16, intflag: INTFLAG, size: 1 }, wiring.line);
+    this.shifter = new Shifter(wiring, this.registers, {
+      exchange: (sent, received, start, end) => this.exchange(sent, received, start, end),
+      onBlockEnding: (bytes, startCycle, endCycle) => wiring.spi?.onBlockEnding?.(bytes, startCycle, endCycle),
+    });
+    this.state = { registers: this.registers.state, shifter: this.shifter.state };
+  }
+
+  /** Delivers the bytes that have crossed the wire by now. */
+  catchUp(): void {
+    this.shifter.catchUp();
+  }
+
+  read(offset: number): number {
+    const { registers, shifter } = this;
+    if (offset < INTFLAG) return registers.read(offset);
+    shifter.catchUp();
+    if (offset === INTFLAG) return registers.state.flags;
+    if (offset === SERCOM_DATA) return shifter.receive();
+    if (offset === STATUS && this.mode !== MODE_I2C_MASTER) return shifter.state.overflowed ? BUFOVF : 0;
+    return registers.get(offset);
+  }
+
+  write(offset: number, value: number, size: AccessSize): void {
+    const { registers, shifter } = this;
+    shifter.catchUp();
+    if (offset < CTRLB) this.writeCtrla(offset, value, size);
+    else if (this.mode === MODE_I2C_MASTER) this.writeI2c(offset, value, size);
+    else if (offset === SERCOM_DATA) shifter.send(value);
+    else if (offset === STATUS) shifter.state.overflowed &&= !(value & BUFOVF);
+    else if ((offset & ~3) !== BAUD || !this.enabled) {
+      registers.write(offset, value, size);
+      this.updateReceiver();
+      shifter.settle();
+    }
+  }
+
+  private get mode(): number {
+    return (this.registers.get(CTRLA) >> 2) & 7;
+  }
+
+  private get enabled(): boolean {
+    return (this.registers.get(CTRLA) & ENABLE) !== 0;
+  }
+
+  private writeCtrla(offset: number, value: number, size: AccessSize): void {
+    const wasEnabled = this.enabled;
+    if (offset === CTRLA && value & SWRST) this.registers.reset();
+    else this.registers.set(offset, value, size);
+    if (this.enabled === wasEnabled) return;
+    this.updateReceiver();
+    if (wasEnabled) this.shifter.stop();
+    else if (this.mode === MODE_I2C_MASTER) this.registers.set(STATUS, I2C_IDLE, 2);
+    else this.shifter.start(Math.round(this.clocksPerByte() * this.wiring.clock.periodCycles()));
+  }
+
+  private updateReceiver(): void {
+    this.shifter.state.receiving = this.mode === MODE_SPI_MASTER && (this.registers.get(CTRLB) & RXEN) !== 0;
+  }
+
+  /** By the baud rate equations of datasheet 25.6.2.3; 0 in a mode that waits for a master. */
+  private clocksPerByte(): number {
+    const baud = this.registers.get(BAUD) & 0xffff;
+    if (this.mode === MODE_SPI_MASTER) return 16 * ((baud & 0xff) + 1);
+    if (this.mode !== MODE_USART) return 0;
+    const sampr = (this.registers.get(CTRLA) >> 13) & 7;
+    const division = sampr & 1 ? Math.max((baud & 0x1fff) + (baud >> 13) / 8, 1) : 0x10000 / (0x10000 - baud);
+    return USART_FRAME_BITS * USART_OVERSAMPLING[sampr >> 1] * division;
+  }
+
+  private exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): void {
+    const { spi, onUsartByte } = this.wiring;
+    if (this.mode === MODE_USART) for (let i = start; i < end; i++) onUsartByte(sent[i]);
+    else if (spi) spi.exchange(sent, received, start, end);
+    else received.fill(0xff, start, end);
+  }
+
+  private writeI2c(offset: number, value: number, size: AccessSize): void {
+    const { registers } = this;
+    if (offset === ADDR || offset === SERCOM_DATA) {
+      registers.set(STATUS, I2C_OWNER | I2C_RXNACK, 2);
+      registers.raise(I2C_MB);
+    } else if (offset !== STATUS) registers.write(offset, value, size);
+    if ((registers.get(CTRLB) & I2C_CMD_STOP) === I2C_CMD_STOP) {
+      registers.set(CTRLB, registers.get(CTRLB) & ~I2C_CMD_STOP, 4);
+      registers.set(STATUS, I2C_IDLE | I2C_RXNACK, 2);
+      registers.setFlags(I2C_MB, 0);
+    }
+  }
+}
