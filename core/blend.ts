@@ -5,15 +5,15 @@ export type Blend = (under: Rgb565, over: Rgb565, alpha: number) => Rgb565;
 
 /** `(over - under) * alpha / 255 + under` for each channel, to the nearest step. */
 export function blendLinear(under: Rgb565, over: Rgb565, alpha: number): Rgb565 {
-  return (
-    (mix((under >> 11) & 31, (over >> 11) & 31, alpha) << 11) |
-    (mix((under >> 5) & 63, (over >> 5) & 63, alpha) << 5) |
-    mix(under & 31, over & 31, alpha)
-  );
+  // Red and blue are worked out side by side. Adding a value's top byte to it turns a shift by 8 into division by 255.
+  const redBlue = Math.imul(spreadRedBlue(over), alpha) + Math.imul(spreadRedBlue(under), 255 - alpha) + 0x800080;
+  const green = Math.imul((over >> 5) & 63, alpha) + Math.imul((under >> 5) & 63, 255 - alpha) + 0x80;
+  const rounded = redBlue + ((redBlue >> 8) & 0xff00ff);
+  return ((rounded >> 13) & 0xf800) | (((green + (green >> 8)) >> 3) & 0x07e0) | ((rounded >> 8) & 31);
 }
 
-function mix(under: number, over: number, alpha: number): number {
-  return (((over - under) * alpha + under * 255 + 128) * 257) >> 16;
+function spreadRedBlue(color: Rgb565): number {
+  return ((color & 0xf800) << 5) | (color & 31);
 }
 
 /** Mixes light rather than stored values, under a gamma of 2.2, so that fades and soft edges keep their brightness. */

@@ -1,6 +1,7 @@
 import type { Blend } from "./blend.ts";
-import { copyColors, copyIndices, expandIndices, mixColors } from "./blit-loops.ts";
-import { PixelFormat, Surface } from "./surface.ts";
+import { copyColors, copyIndices, copyPixels, copyUnchanged, expandIndices, STRIP_WIDTH } from "./copy-loops.ts";
+import { matchColors, mixColors, mixIndices } from "./mix-loops.ts";
+import { NO_KEY, PixelFormat, Surface } from "./surface.ts";
 
 /**
  * Draws a rectangle of `source` with its top left corner at (x, y), clipped to both surfaces. The source's key is left
@@ -28,20 +29,38 @@ export function blit(
   if (columns <= 0 || rows <= 0) return;
   const to = (row + top) * target.stride + column + left;
   const from = (sourceRow + top) * source.stride + sourceColumn + left;
-  const input = source === target ? copyOf(source) : source;
-  const ontoIndices = target.format === PixelFormat.indexed4;
-  const fromIndices = source.format === PixelFormat.indexed4;
-  if (blend || source.alpha || (ontoIndices && !fromIndices)) mixColors(target, to, input, from, columns, rows, blend);
-  else if (ontoIndices) copyIndices(target, to, input, from, columns, rows);
-  else if (fromIndices) expandIndices(target, to, input, from, columns, rows);
-  else copyColors(target, to, input, from, columns, rows);
+  blitInside(target, to, source === target ? source.copy() : source, from, columns, rows, blend);
 }
 
-/** A scaled picture is sampled into a strip of this width, which is then blitted like any other. */
-const STRIP_WIDTH = 256;
-const strips: Surface[] = [];
-const stripAlpha = new Uint8Array(STRIP_WIDTH);
-const sourceColumns = new Int32Array(STRIP_WIDTH);
+function blitInside(
+  target: Surface,
+  to: number,
+  source: Surface,
+  from: number,
+  width: number,
+  height: number,
+  blend?: Blend,
+): void {
+  const ontoIndices = target.format === PixelFormat.indexed4;
+  const fromIndices = source.format === PixelFormat.indexed4;
+  const sameFormat = target.format === source.format;
+  const narrow = width < STRIP_WIDTH;
+  if (blend || source.alpha || (!sameFormat && (ontoIndices || narrow))) {
+    const mix = fromIndices ? mixIndices : ontoIndices ? matchColors : mixColors;
+    mix(target, to, source, from, width, height, blend);
+  } else if (narrow) copyPixels(target, to, source, from, width, height);
+  else if (sameFormat && source.key === NO_KEY && (!ontoIndices || (width >= 16 && ((to | from | width) & 1) === 0))) {
+    copyUnchanged(target, to, source, from, width, height);
+  } else if (ontoIndices) copyIndices(target, to, source, from, width, height);
+  else if (fromIndices) expandIndices(target, to, source, from, width, height);
+  else copyColors(target, to, source, from, width, height);
+}
+
+/** A scaled picture is sampled a square patch at a time, which is then blitted like any other. */
+const PATCH_SIZE = 64;
+const patches: Surface[] = [];
+const patchAlpha = new Uint8Array(PATCH_SIZE * PATCH_SIZE);
+const sourceColumns = new Int32Array(PATCH_SIZE);
 
 /** Draws all of `source` at another size, without smoothing. A negative size mirrors it in place. */
 export function blitScaled(
@@ -54,44 +73,53 @@ export function blitScaled(
   blend?: Blend,
 ): void {
   if (source.pixels.length === 0) return;
-  const input = source === target ? copyOf(source) : source;
+  const input = source === target ? source.copy() : source;
   const right = Math.min((x | 0) + Math.abs(width | 0), target.width);
   const bottom = Math.min((y | 0) + Math.abs(height | 0), target.top + target.height);
-  const strip = stripFor(source);
-  for (let left = Math.max(x | 0, 0); left < right; left += STRIP_WIDTH) {
-    const columns = Math.min(right - left, STRIP_WIDTH);
+  const patch = patchFor(source);
+  for (let left = Math.max(x | 0, 0); left < right; left += PATCH_SIZE) {
+    const columns = Math.min(right - left, PATCH_SIZE);
     for (let i = 0; i < columns; i++) sourceColumns[i] = sample(left + i - (x | 0), width | 0, source.width);
-    for (let row = Math.max(y | 0, target.top), sampled = -1; row < bottom; row++) {
-      const sourceRow = sample(row - (y | 0), height | 0, source.height);
-      if (sourceRow !== sampled) fillStrip(strip, input, sourceRow * source.stride, columns);
-      sampled = sourceRow;
-      blit(target, left, row, strip, 0, 0, columns, 1, blend);
+    for (let top = Math.max(y | 0, target.top); top < bottom; top += PATCH_SIZE) {
+      const rows = Math.min(bottom - top, PATCH_SIZE);
+      for (let row = 0; row < rows; row++) {
+        const sourceRow = sample(top + row - (y | 0), height | 0, source.height);
+        sampleRow(patch, row * PATCH_SIZE, input, sourceRow * source.stride, columns);
+      }
+      blit(target, left, top, patch, 0, 0, columns, rows, blend);
     }
   }
 }
 
 /** The source coordinate that shows at `position` of a picture drawn `size` long. */
 function sample(position: number, size: number, sourceSize: number): number {
-  const forward = Math.floor((position * sourceSize) / Math.abs(size));
+  const forward = ((position * sourceSize) / Math.abs(size)) | 0;
   return size < 0 ? sourceSize - 1 - forward : forward;
 }
 
-function stripFor(source: Surface): Surface {
-  strips[source.format] ??= new Surface(source.format, STRIP_WIDTH, 1);
-  const strip = strips[source.format];
-  strip.key = source.key;
-  strip.palette = source.palette;
-  strip.alpha = source.alpha && stripAlpha;
-  return strip;
+function patchFor(source: Surface): Surface {
+  patches[source.format] ??= new Surface(source.format, PATCH_SIZE, PATCH_SIZE);
+  const patch = patches[source.format];
+  patch.key = source.key;
+  patch.palette = source.palette;
+  patch.alpha = source.alpha && patchAlpha;
+  return patch;
 }
 
-function fillStrip(strip: Surface, source: Surface, rowStart: number, columns: number): void {
-  const { alpha } = source;
-  for (let i = 0; i < columns; i++) strip.write(i, source.read(rowStart + sourceColumns[i]));
-  if (alpha) for (let i = 0; i < columns; i++) stripAlpha[i] = alpha[rowStart + sourceColumns[i]];
-}
-
-/** Lets a surface be drawn onto itself, as when it scrolls. */
-function copyOf({ format, width, height, pixels, key, alpha, palette }: Surface): Surface {
-  return Object.assign(new Surface(format, width, height, pixels.slice()), { key, alpha, palette });
+function sampleRow(patch: Surface, to: number, source: Surface, from: number, width: number): void {
+  const { view: output } = patch;
+  const { view: input, alpha } = source;
+  const columns = sourceColumns;
+  if (source.format === PixelFormat.indexed4) {
+    for (let i = 0, pair = 0; i < width; i++) {
+      const read = (from + columns[i]) | 0;
+      const index = (input.getUint8(read >> 1) >> ((~read & 1) << 2)) & 15;
+      pair = i & 1 ? pair | index : index << 4;
+      output.setUint8((to + i) >> 1, pair);
+    }
+  } else {
+    for (let i = 0; i < width; i++)
+      output.setInt16((to + i) << 1, input.getInt16((from + columns[i]) << 1, true), true);
+  }
+  if (alpha) for (let i = 0; i < width; i++) patchAlpha[to + i] = alpha[from + columns[i]];
 }

@@ -1,4 +1,4 @@
-import type { CellFont } from "./text.ts";
+import { type CellFont, createCellFont } from "./text.ts";
 
 /**
  * A font as a drawing, in bands: a line that names the characters, then their glyphs side by side with a space between.
@@ -16,9 +16,8 @@ const HOUSE = "⌂";
 const GLYPH_COUNT = 224;
 const DOTS = " '.:";
 
-/** The console's code for a character. One that it lacks becomes a question mark. */
-export function characterCode(codePoint: number): number {
-  if (codePoint < 256) return codePoint;
+/** The console's code for a character beyond Latin-1. One that it lacks becomes a question mark. */
+export function symbolCode(codePoint: number): number {
   const symbol = SYMBOLS.indexOf(String.fromCodePoint(codePoint));
   return symbol > 0 ? symbol : "?".charCodeAt(0);
 }
@@ -36,7 +35,7 @@ export function fontOf(sheet: GlyphSheet): CellFont {
         SYMBOLS[glyph] ?? (glyph === 127 ? HOUSE : String.fromCharCode(glyph < 128 ? glyph : glyph + 32));
       columns.set(glyphs.get(character) ?? compose(character, glyphs), glyph * sheet.width);
     }
-    font = { width: sheet.width, height: sheet.height, columns };
+    font = createCellFont(sheet.width, sheet.height, columns);
     fonts.set(sheet, font);
   }
   return font;

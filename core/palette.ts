@@ -13,9 +13,10 @@ export const DEFAULT_PALETTE: readonly Rgb565[] = Object.freeze([
 
 /** The entry whose 8-bit channels differ least from the colour's, in sum. The first wins a tie. */
 export function nearestIndex(palette: Palette, color: Rgb565): number {
+  for (let index = 0; index < PALETTE_SIZE; index++) if (palette[index] === color) return index;
   let nearest = 0;
   let least = 1024;
-  for (let index = 0; index < PALETTE_SIZE && least > 0; index++) {
+  for (let index = 0; index < PALETTE_SIZE; index++) {
     const entry = palette[index];
     const distance =
       Math.abs(((entry >> 8) & 0xf8) - ((color >> 8) & 0xf8)) +
@@ -29,22 +30,35 @@ export function nearestIndex(palette: Palette, color: Rgb565): number {
   return nearest;
 }
 
+/** Palettes are changed in place, so whatever is worked out from one keeps a copy, to know when to start again. */
+export class PaletteCopy {
+  readonly colors = new Uint16Array(PALETTE_SIZE);
+
+  /** Takes the palette's colours, and says whether any was new. */
+  update(palette: Palette): boolean {
+    const { colors } = this;
+    let same = 0;
+    while (same < PALETTE_SIZE && colors[same] === (palette[same] & 0xffff)) same++;
+    for (let index = same; index < PALETTE_SIZE; index++) colors[index] = palette[index];
+    return same < PALETTE_SIZE;
+  }
+}
+
 /** `nearestIndex` for whole pictures: it remembers its answers for as long as the palette's colours stay the same. */
 export class PaletteMatcher {
-  private readonly colors = new Uint16Array(PALETTE_SIZE);
+  private readonly palette = new PaletteCopy();
   /** For each colour, its index plus one, or 0 if it has not been asked for. */
   private readonly answers = new Uint8Array(0x10000);
 
   use(palette: Palette): void {
-    let same = 0;
-    while (same < PALETTE_SIZE && this.colors[same] === (palette[same] & 0xffff)) same++;
-    if (same === PALETTE_SIZE) return;
-    for (let index = 0; index < PALETTE_SIZE; index++) this.colors[index] = palette[index];
-    this.answers.fill(0);
+    if (this.palette.update(palette)) this.answers.fill(0);
   }
 
   match(color: Rgb565): number {
-    this.answers[color] ||= nearestIndex(this.colors, color) + 1;
-    return this.answers[color] - 1;
+    const known = this.answers[color];
+    if (known !== 0) return known - 1;
+    const index = nearestIndex(this.palette.colors, color);
+    this.answers[color] = index + 1;
+    return index;
   }
 }

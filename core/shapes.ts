@@ -1,5 +1,5 @@
 // Shapes take 16-bit coordinates, as on the console, which also bounds how long any of them can take.
-import type { Canvas, Pixel } from "./surface.ts";
+import { type Canvas, type Pixel, PixelFormat, Surface, writeNibble } from "./surface.ts";
 
 /** Bits that choose quarters of a circle. */
 export const TOP_LEFT: number = 1;
@@ -12,28 +12,61 @@ export function int16(value: number): number {
   return (value << 16) >> 16;
 }
 
-/** Both ends are included, and either may come first. */
+/** Bresenham's line. Both ends are included, and either may come first. */
 export function drawLine(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, pixel: Pixel): void {
-  const steep = Math.abs(int16(y1) - int16(y0)) > Math.abs(int16(x1) - int16(x0));
-  const [along0, across0, along1, across1] = [
-    int16(steep ? y0 : x0),
-    int16(steep ? x0 : y0),
-    int16(steep ? y1 : x1),
-    int16(steep ? x1 : y1),
-  ];
-  const forward = along0 <= along1;
-  const start = forward ? along0 : along1;
-  const length = Math.abs(along1 - along0);
-  const rise = Math.abs(across1 - across0);
-  const step = across0 < across1 === forward ? 1 : -1;
-  const end = Math.min(start + length + 1, steep ? canvas.top + canvas.height : canvas.width);
-  let across = forward ? across0 : across1;
-  for (let along = start, error = length >> 1; along < end; along++) {
-    canvas.plot(steep ? across : along, steep ? along : across, pixel);
+  const dx = int16(x1) - int16(x0);
+  const dy = int16(y1) - int16(y0);
+  const steep = Math.abs(dy) > Math.abs(dx);
+  const length = Math.abs(steep ? dy : dx);
+  const rise = Math.abs(steep ? dx : dy);
+  const backward = (steep ? dy : dx) < 0;
+  const sidestep = (steep ? dx : dy) < 0 === backward ? 1 : -1;
+  let x = int16(backward ? x1 : x0);
+  let y = int16(backward ? y1 : y0);
+  if (canvas instanceof Surface && canvas.contains(int16(x0), int16(y0)) && canvas.contains(int16(x1), int16(y1))) {
+    const { stride } = canvas;
+    traceInside(
+      canvas,
+      (y - canvas.top) * stride + x,
+      steep ? stride : 1,
+      steep ? sidestep : sidestep * stride,
+      length,
+      rise,
+      pixel,
+    );
+    return;
+  }
+  const steps = Math.min(length, steep ? canvas.top + canvas.height - y : canvas.width - x);
+  for (let step = 0, error = length >> 1; step <= steps; step++) {
+    canvas.plot(x, y, pixel);
     error -= rise;
+    const aside = error < 0 ? sidestep : 0;
+    if (error < 0) error += length;
+    x += steep ? aside : 1;
+    y += steep ? 1 : aside;
+  }
+}
+
+/** The same walk for a line that needs no clipping, where a step is a distance in memory. */
+function traceInside(
+  { view, format }: Surface,
+  start: number,
+  step: number,
+  sidestep: number,
+  length: number,
+  rise: number,
+  pixel: Pixel,
+): void {
+  const indexed = format === PixelFormat.indexed4;
+  const value = pixel | 0;
+  for (let left = length | 0, offset = start | 0, error = length >> 1; left >= 0; left--) {
+    if (indexed) writeNibble(view, offset, value);
+    else view.setInt16(offset << 1, value, true);
+    offset = (offset + step) | 0;
+    error = (error - rise) | 0;
     if (error < 0) {
-      across += step;
-      error += length;
+      offset = (offset + sidestep) | 0;
+      error = (error + length) | 0;
     }
   }
 }

@@ -1,3 +1,4 @@
+import { fillStrips } from "./byte-strips.ts";
 import { type Rgb565, swapBytes } from "./color.ts";
 import { DEFAULT_PALETTE, nearestIndex, type Palette } from "./palette.ts";
 import { SCREEN_WIDTH } from "./screen.ts";
@@ -85,24 +86,21 @@ export class Surface implements Canvas {
   }
 
   write(offset: number, pixel: Pixel): void {
-    const { view } = this;
-    if (this.format !== PixelFormat.indexed4) {
-      view.setUint16(offset << 1, pixel, true);
-      return;
-    }
-    const shift = (~offset & 1) << 2;
-    view.setUint8(offset >> 1, (view.getUint8(offset >> 1) & (0xf0 >> shift)) | ((pixel & 15) << shift));
+    if (this.format === PixelFormat.indexed4) writeNibble(this.view, offset, pixel);
+    else this.view.setUint16(offset << 1, pixel, true);
+  }
+
+  contains(x: number, y: number): boolean {
+    return x >= 0 && x < this.width && y >= this.top && y < this.top + this.height;
   }
 
   /** Gives 0 outside the surface. */
   getPixel(x: number, y: number): Pixel {
-    const row = (y | 0) - this.top;
-    return this.holds(x | 0, row) ? this.read(row * this.stride + (x | 0)) : 0;
+    return this.contains(x | 0, y | 0) ? this.read(((y | 0) - this.top) * this.stride + (x | 0)) : 0;
   }
 
   plot(x: number, y: number, pixel: Pixel): void {
-    const row = (y | 0) - this.top;
-    if (this.holds(x | 0, row)) this.write(row * this.stride + (x | 0), pixel);
+    if (this.contains(x | 0, y | 0)) this.write(((y | 0) - this.top) * this.stride + (x | 0), pixel);
   }
 
   fill(pixel: Pixel): void {
@@ -115,9 +113,8 @@ export class Surface implements Canvas {
     const right = Math.min((x | 0) + (width | 0), this.width);
     const firstRow = Math.max((y | 0) - this.top, 0);
     const endRow = Math.min((y | 0) - this.top + (height | 0), this.height);
-    if (left >= right) return;
-    for (let row = firstRow; row < endRow; row++)
-      this.fillRun(row * this.stride + left, row * this.stride + right, pixel);
+    if (left < right && firstRow < endRow)
+      this.fillInside(firstRow * this.stride + left, right - left, endRow - firstRow, pixel);
   }
 
   /** Rows `firstRow` onward, as a surface that shares this one's memory. */
@@ -130,26 +127,45 @@ export class Surface implements Canvas {
     return part;
   }
 
-  private holds(column: number, row: number): boolean {
-    return column >= 0 && column < this.width && row >= 0 && row < this.height;
+  /** A surface like this one, with memory of its own. */
+  copy(): Surface {
+    const { format, width, height, pixels, key, alpha, palette } = this;
+    return Object.assign(new Surface(format, width, height, pixels.slice()), { key, alpha: alpha?.slice(), palette });
   }
 
-  private fillRun(start: number, end: number, pixel: Pixel): void {
-    const { view } = this;
-    const indexed = this.format === PixelFormat.indexed4;
-    if (indexed && start & 1) this.write(start, pixel);
-    if (indexed && end & 1) this.write(end - 1, pixel);
-    const pattern = indexed ? Math.imul(pixel & 15, 0x11111111) : Math.imul(pixel & 0xffff, 0x10001);
-    const endByte = indexed ? end >> 1 : end << 1;
-    let byte = indexed ? (start + 1) >> 1 : start << 1;
-    if (endByte - byte >= NATIVE_FILL_BYTES) {
-      this.pixels.fill(pattern, indexed ? byte : start, indexed ? endByte : end);
+  private fillInside(offset: number, width: number, height: number, pixel: Pixel): void {
+    const { format, stride } = this;
+    if (format !== PixelFormat.indexed4) {
+      this.fillBytes(offset << 1, width << 1, height, stride << 1, pixel & 0xffff);
       return;
     }
-    for (; byte + 4 <= endByte; byte += 4) view.setInt32(byte, pattern, true);
-    for (; byte + 2 <= endByte; byte += 2) view.setInt16(byte, pattern, true);
-    if (byte < endByte) view.setInt8(byte, pattern);
+    const end = offset + width;
+    if (offset & 1) this.fillColumn(offset, height, pixel);
+    if (end & 1) this.fillColumn(end - 1, height, pixel);
+    const firstByte = (offset + 1) >> 1;
+    if (end >> 1 > firstByte)
+      this.fillBytes(firstByte, (end >> 1) - firstByte, height, stride >> 1, (pixel & 15) * 0x1111);
   }
+
+  private fillColumn(offset: number, height: number, pixel: Pixel): void {
+    const { view, stride } = this;
+    for (let row = 0, at = offset; row < height; row++, at += stride) writeNibble(view, at, pixel);
+  }
+
+  private fillBytes(start: number, width: number, rows: number, stride: number, pattern: number): void {
+    if (width < NATIVE_FILL_BYTES) {
+      fillStrips(this.view, start, width, rows, stride, pattern);
+      return;
+    }
+    const shift = this.pixels.BYTES_PER_ELEMENT >> 1;
+    for (let row = 0, at = start; row < rows; row++, at += stride)
+      this.pixels.fill(pattern, at >> shift, (at + width) >> shift);
+  }
+}
+
+export function writeNibble(view: DataView, offset: number, index: Pixel): void {
+  const shift = (~offset & 1) << 2;
+  view.setUint8(offset >> 1, (view.getUint8(offset >> 1) & (0xf0 >> shift)) | ((index & 15) << shift));
 }
 
 /** How many bytes (`indexed4`) or 16-bit words hold a picture of this size. */

@@ -4,8 +4,15 @@ import { type Canvas, type Pixel, PixelFormat, Surface } from "./surface.ts";
 export interface CellFont {
   readonly width: number;
   readonly height: number;
-  /** `width` bytes for each glyph, bit 0 at the top. */
-  readonly columns: ArrayLike<number>;
+  /** `width` bytes for each of 256 glyphs, bit 0 at the top, and three to spare. */
+  readonly columns: DataView;
+}
+
+/** Glyphs that `columns` does not reach are blank. */
+export function createCellFont(width: number, height: number, columns: ArrayLike<number>): CellFont {
+  const bytes = new Uint8Array(Math.max(256 * width, columns.length) + 3);
+  bytes.set(columns);
+  return { width, height, columns: new DataView(bytes.buffer) };
 }
 
 /** A glyph of a proportional font. Its offsets lead from the cursor, on the baseline, to its top left corner. */
@@ -28,58 +35,110 @@ export interface GFXfont {
   readonly yAdvance: number;
 }
 
-/** All that a glyph needs of a canvas. */
-export type DotTarget = Pick<Canvas, "fillRect">;
+export interface TextStyle {
+  readonly font: CellFont;
+  /** The side of a dot, in pixels. */
+  readonly size: number;
+  readonly ink: Pixel;
+  /** Left out if it is the same as the ink. */
+  readonly background: Pixel;
+}
 
-/** Draws one cell, column by column, in dots of `size` pixels square. A background the same as the ink is left out. */
-export function drawCell(
-  canvas: DotTarget,
+/** Draws the first `count` of `glyphs` in a row of cells. */
+export function drawCells(
+  canvas: Canvas,
   x: number,
   y: number,
-  font: CellFont,
-  glyph: number,
-  size: number,
-  ink: Pixel,
-  background: Pixel,
+  glyphs: Uint8Array,
+  count: number,
+  style: TextStyle,
 ): void {
-  const { width, height, columns } = font;
-  const rows = -1 >>> (31 - Math.min(height, 31));
-  const direct = canvas instanceof Surface && takesWholeDots(canvas, x, y, font, size) ? canvas : undefined;
-  for (let column = 0, left = x; column <= width; column++, left += size) {
-    const dots = column < width ? columns[glyph * width + column] & 0xff & rows : 0;
-    if (direct) storeDots(direct, left, y, dots, ink);
-    else fillDots(canvas, left, y, dots, size, ink);
-    if (background === ink) continue;
-    if (direct) storeDots(direct, left, y, ~dots & rows, background);
-    else fillDots(canvas, left, y, ~dots & rows, size, background);
+  const { font, size, ink, background } = style;
+  const cellWidth = (font.width + 1) * size;
+  const cellHeight = (font.height + 1) * size;
+  if (background !== ink) canvas.fillRect(x, y, cellWidth * count, cellHeight, background);
+  if (
+    canvas instanceof Surface &&
+    hasWholeDots(canvas, x, size) &&
+    canvas.contains(x, y) &&
+    canvas.contains(x + cellWidth * count - 1, y + cellHeight - 1)
+  ) {
+    storeCells(canvas, x, y, glyphs, count, style);
+    return;
+  }
+  for (let cell = 0, left = x; cell < count && left < canvas.width; cell++, left += cellWidth) {
+    for (let column = 0; column < font.width && left + cellWidth > 0; column++) {
+      const dots = dotsOf(font, glyphs[cell], column);
+      if (size > 1) fillDots(canvas, left + column * size, y, dots, size, ink);
+      else
+        for (let rest = dots; rest !== 0 && size === 1; rest &= rest - 1)
+          canvas.plot(left + column, y + lowestBit(rest), ink);
+    }
   }
 }
 
-function fillDots(canvas: DotTarget, x: number, y: number, dots: number, size: number, pixel: Pixel): void {
-  for (let rest = dots; rest !== 0; rest &= rest - 1) {
-    canvas.fillRect(x, y + lowestBit(rest) * size, size, size, pixel);
+/** A column of a cell, bit 0 at the top. */
+export function dotsOf({ width, height, columns }: CellFont, glyph: number, column: number): number {
+  return column < width ? columns.getUint8(glyph * width + column) & rowMask(height) : 0;
+}
+
+/** The bits of a column that lie in its cell. */
+function rowMask(glyphHeight: number): number {
+  return glyphHeight < 7 ? (2 << glyphHeight) - 1 : 0xff;
+}
+
+function fillDots(canvas: Canvas, x: number, y: number, dots: number, size: number, pixel: Pixel): void {
+  for (let rest = dots; rest !== 0; rest &= rest - 1) canvas.fillRect(x, y + lowestBit(rest) * size, size, size, pixel);
+}
+
+/** Whether each dot is whole words or bytes, as it is at each mode's default size. */
+function hasWholeDots({ format }: Surface, x: number, size: number): boolean {
+  return format === PixelFormat.indexed4 ? size === 2 && (x & 1) === 0 : size === 1;
+}
+
+/** For each bit of four columns, counted from the top one, how many bytes its dot lies from the first column's top. */
+const dotOffsets = new Int32Array(32);
+
+function dotOffsetsFor(dotWidth: number, dotHeight: number): Int32Array {
+  if (dotOffsets[31 - 8] !== dotWidth || dotOffsets[31 - 1] !== dotHeight) {
+    for (let bit = 0; bit < 32; bit++) dotOffsets[31 - bit] = (bit >> 3) * dotWidth + (bit & 7) * dotHeight;
   }
+  return dotOffsets;
 }
 
-/** Whether the cell needs no clipping and each dot is whole words or bytes, as it is at each mode's default size. */
-function takesWholeDots(surface: Surface, x: number, y: number, font: CellFont, size: number): boolean {
-  return (
-    (surface.format === PixelFormat.indexed4 ? size === 2 && (x & 1) === 0 : size === 1) &&
-    x >= 0 &&
-    y >= surface.top &&
-    x + (font.width + 1) * size <= surface.width &&
-    y + (font.height + 1) * size <= surface.top + surface.height
-  );
-}
-
-function storeDots({ view, format, stride, top }: Surface, x: number, y: number, dots: number, pixel: Pixel): void {
-  const origin = (y - top) * stride + x;
-  for (let rest = dots; rest !== 0; rest &= rest - 1) {
-    if (format === PixelFormat.indexed4) {
-      const byte = (origin >> 1) + lowestBit(rest) * stride;
-      view.setUint8(byte, (pixel & 15) * 0x11);
-      view.setUint8(byte + (stride >> 1), (pixel & 15) * 0x11);
-    } else view.setUint16((origin + lowestBit(rest) * stride) << 1, pixel, true);
+/** Draws cells that need no clipping, four columns at a time. An indexed dot is a byte in each of two rows. */
+function storeCells(
+  surface: Surface,
+  x: number,
+  y: number,
+  glyphs: Uint8Array,
+  count: number,
+  { font, ink }: TextStyle,
+): void {
+  const { view, stride } = surface;
+  const { width, columns } = font;
+  const indexed = surface.format === PixelFormat.indexed4;
+  const value = indexed ? Math.imul(ink & 15, 0x11) : ink | 0;
+  const dotWidth = indexed ? 1 : 2;
+  const offsets = dotOffsetsFor(dotWidth, stride * dotWidth);
+  const origin = (((y - surface.top) * stride + x) << 1) >> (indexed ? 2 : 0);
+  const cellBytes = Math.imul(width + 1, dotWidth);
+  const nextRow = stride >> 1;
+  for (let column = 0; column < width; column += 4) {
+    const mask = Math.imul(rowMask(font.height), 0x01010101) & (-1 >>> (8 * Math.max(column + 4 - width, 0)));
+    for (let cell = 0, left = (origin + column * dotWidth) | 0; cell < count; cell++, left = (left + cellBytes) | 0) {
+      for (
+        let dots = columns.getInt32((Math.imul(glyphs[cell], width) + column) | 0, true) & mask;
+        dots !== 0;
+        dots &= (dots - 1) | 0
+      ) {
+        const at = (left + offsets[Math.clz32(dots & ((0 - dots) | 0))]) | 0;
+        if (indexed) {
+          view.setInt8(at, value);
+          view.setInt8((at + nextRow) | 0, value);
+        } else view.setInt16(at, value, true);
+      }
+    }
   }
 }
 
@@ -89,7 +148,7 @@ function lowestBit(bits: number): number {
 
 /** Draws a proportional glyph with the cursor at (x, y). */
 export function drawGlyph(
-  canvas: DotTarget,
+  canvas: Canvas,
   x: number,
   y: number,
   font: GFXfont,

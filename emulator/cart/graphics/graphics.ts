@@ -1,7 +1,7 @@
 import type { GlyphSheet } from "../../../core/glyph-sheet.ts";
 import { int16 } from "../../../core/shapes.ts";
 import type { Surface } from "../../../core/surface.ts";
-import type { GFXfont } from "../../../core/text.ts";
+import { createCellFont, type GFXfont } from "../../../core/text.ts";
 import type { Translatable } from "../language.ts";
 import { type ImageData, readImageData } from "./image-data.ts";
 import { codeAt, drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
@@ -101,9 +101,7 @@ export abstract class Graphics extends Painter {
       return;
     }
     state.font =
-      "drawing" in font
-        ? font
-        : { width: font[0] & 0xff, height: font[1] & 0xff, columns: Uint8Array.from(font).subarray(2) };
+      "drawing" in font ? font : createCellFont(font[0] & 0xff, font[1] & 0xff, new Uint8Array(font).subarray(2));
     state.cp437 = true;
   }
 

@@ -1,4 +1,5 @@
 import { convertSurface } from "../../../core/pixel-conversion.ts";
+import { int16 } from "../../../core/shapes.ts";
 import { NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
 import { asColor, type Color, type ColorIndex, ColorMode, type Ink } from "./colors.ts";
 import { runningDrawingState } from "./drawing-state.ts";
@@ -108,6 +109,29 @@ export class Image extends Graphics implements Picture {
   set transparentColor(pixel: Pixel) {
     this.setTransparentColor(this.indexed ? pixel & 15 : asColor(pixel));
   }
+
+  get transparentColorIndex(): ColorIndex {
+    return this.transparentColor;
+  }
+
+  set transparentColorIndex(index: ColorIndex) {
+    this.setTransparentColor(index & 15);
+  }
+
+  /** Set it by `setTransparentColor` and `clearTransparentColor`. */
+  get useTransparentIndex(): boolean {
+    return this.indexed && this.sheet.key !== NO_KEY;
+  }
+
+  /** Draws one row of pixels in this image's own mode, leaving out `image`'s key. */
+  drawBufferedLine(x: number, y: number, buffer: Uint16Array | Uint8Array, width: number, image?: Image): void {
+    const line = new Surface(this.canvas.format, Math.max(int16(width), 0), 1, buffer);
+    line.key = image?.indexed === this.indexed ? image.sheet.key : NO_KEY;
+    this.pasteRect(int16(x), int16(y), line, false, 0, 0, line.width, 1);
+  }
+
+  /** Only `gb.tft` can invert; as in the library, an image ignores this. */
+  invertDisplay(_inverted: boolean): void {}
 
   /** Past the last frame, shows the last. */
   setFrame(frame: number): void {

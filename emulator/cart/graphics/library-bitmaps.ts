@@ -1,9 +1,22 @@
 // One-bit bitmaps as the library draws them, bugs included. Quirk bitmap-int8: positions are signed bytes.
 import type { Canvas, Pixel } from "../../../core/surface.ts";
-import { FLIPH, FLIPV, ROT180, ROTCCW } from "./constants.ts";
+import { FLIPH, FLIPV } from "./constants.ts";
 
 /** Width, height, then rows padded to whole bytes, top bit leftmost. */
 export type Bitmap = ArrayLike<number>;
+
+/** Where a bitmap's first dot lands, and how far each step across or down the bitmap moves on the canvas. */
+interface Placement {
+  x: number;
+  y: number;
+  acrossX: number;
+  acrossY: number;
+  downX: number;
+  downY: number;
+  size: number;
+  /** Whether each dot's position is cut to a signed byte too. */
+  wraps: boolean;
+}
 
 export function getBitmapPixel(bitmap: Bitmap, x: number, y: number): boolean {
   return (bitmap[2 + (y | 0) * ((bitmap[0] + 7) >> 3) + (x >> 3)] & (0x80 >> (x & 7))) !== 0;
@@ -14,7 +27,14 @@ export function drawBitmap(canvas: Canvas, indexed: boolean, x: number, y: numbe
   const left = int8(x);
   const top = int8(y);
   if (left >= canvas.width || top >= canvas.height || left + Math.min(bitmap[0], bitmap[1]) <= 0) return;
-  if (indexed) forEachDot(bitmap, bitmap[0], (column, row) => canvas.plot(left + column, top + row, pixel));
+  if (indexed)
+    drawDots(
+      canvas,
+      bitmap,
+      bitmap[0],
+      { x: left, y: top, acrossX: 1, acrossY: 0, downX: 0, downY: 1, size: 1, wraps: false },
+      pixel,
+    );
   else drawScaledBitmap(canvas, x, y, bitmap, 1, pixel);
 }
 
@@ -27,13 +47,15 @@ export function drawScaledBitmap(
   scale: number,
   pixel: Pixel,
 ): void {
-  const left = int8(x);
-  const top = int8(y);
   const size = int8(scale);
-  forEachDot(bitmap, ((bitmap[0] + 7) & ~7) - (bitmap[0] & 7), (column, row) => {
-    if (size === 1) canvas.plot(int8(left + column), int8(top + row), pixel);
-    else canvas.fillRect(int8(left + column * size), int8(top + row * size), size, size, pixel);
-  });
+  const columns = ((bitmap[0] + 7) & ~7) - (bitmap[0] & 7);
+  drawDots(
+    canvas,
+    bitmap,
+    columns,
+    { x: int8(x), y: int8(y), acrossX: size, acrossY: 0, downX: 0, downY: size, size, wraps: true },
+    pixel,
+  );
 }
 
 /** Quirks bitmap-flipv and bitmap-rot-flip: flips mirror within the unturned size, the vertical one a row too low. */
@@ -49,26 +71,38 @@ export function drawTurnedBitmap(
   const width = bitmap[0];
   const height = bitmap[1];
   const turns = rotation & 3;
-  forEachDot(bitmap, width, (column, row) => {
-    const turnedColumn = turns === ROTCCW || turns === ROT180 ? width - 1 - column : column;
-    const turnedRow = turns >= ROT180 ? height - 1 - row : row;
-    const dx = turns & 1 ? turnedRow : turnedColumn;
-    const dy = turns & 1 ? turnedColumn : turnedRow;
-    canvas.plot(
-      int8(int8(x) + (flip & FLIPH ? width - 1 - dx : dx)),
-      int8(int8(y) + (flip & FLIPV ? height - dy : dy)),
-      pixel,
-    );
-  });
+  const cosine = [1, 0, -1, 0][turns];
+  const sine = [0, 1, 0, -1][turns];
+  const turnedX = [0, 0, width - 1, height - 1][turns];
+  const turnedY = [0, width - 1, height - 1, 0][turns];
+  const signX = flip & FLIPH ? -1 : 1;
+  const signY = flip & FLIPV ? -1 : 1;
+  const placement = {
+    x: int8(x) + (flip & FLIPH ? width - 1 - turnedX : turnedX),
+    y: int8(y) + (flip & FLIPV ? height - turnedY : turnedY),
+    acrossX: (cosine * signX) | 0,
+    acrossY: (-sine * signY) | 0,
+    downX: (sine * signX) | 0,
+    downY: (cosine * signY) | 0,
+    size: 1,
+    wraps: true,
+  };
+  drawDots(canvas, bitmap, width, placement, pixel);
 }
 
-function forEachDot(bitmap: Bitmap, columns: number, visit: (column: number, row: number) => void): void {
+/** Draws the set bits in the first `columns` of each row. */
+function drawDots(canvas: Canvas, bitmap: Bitmap, columns: number, placement: Placement, pixel: Pixel): void {
+  const { x, y, acrossX, acrossY, downX, downY, size, wraps } = placement;
   const bytesPerRow = ((bitmap[0] & 0xff) + 7) >> 3;
   for (let row = 0, rows = bitmap[1] & 0xff; row < rows; row++) {
     for (let byte = 0; byte < bytesPerRow; byte++) {
       for (let bits = bitmap[2 + row * bytesPerRow + byte] & 0xff; bits !== 0; bits &= bits - 1) {
         const column = byte * 8 + Math.clz32(bits & -bits) - 24;
-        if (column < columns) visit(column, row);
+        if (column >= columns) continue;
+        const dotX = x + Math.imul(column, acrossX) + Math.imul(row, downX);
+        const dotY = y + Math.imul(column, acrossY) + Math.imul(row, downY);
+        if (size === 1) canvas.plot(wraps ? int8(dotX) : dotX, wraps ? int8(dotY) : dotY, pixel);
+        else canvas.fillRect(int8(dotX), int8(dotY), size, size, pixel);
       }
     }
   }

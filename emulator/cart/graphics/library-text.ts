@@ -1,8 +1,16 @@
 // Text as the library lays it out, bugs included.
-import { characterCode, fontOf } from "../../../core/glyph-sheet.ts";
+import { fontOf, symbolCode } from "../../../core/glyph-sheet.ts";
 import { int16 } from "../../../core/shapes.ts";
 import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
-import { type CellFont, type DotTarget, drawCell, drawGlyph, type GFXfont, type GFXglyph } from "../../../core/text.ts";
+import {
+  type CellFont,
+  dotsOf,
+  drawCells,
+  drawGlyph,
+  type GFXfont,
+  type GFXglyph,
+  type TextStyle,
+} from "../../../core/text.ts";
 import type { DrawingState } from "./drawing-state.ts";
 
 export interface TextBounds {
@@ -15,6 +23,8 @@ export interface TextBounds {
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 
+const pendingGlyphs = new Uint8Array(64);
+
 /** Draws at the cursor, and moves it. */
 export function writeText(state: DrawingState, canvas: Canvas, text: string, ink: Pixel, background: Pixel): void {
   const { gfxFont, fontSize } = state;
@@ -24,21 +34,28 @@ export function writeText(state: DrawingState, canvas: Canvas, text: string, ink
     });
     return;
   }
-  const font = cellFont(state);
-  const cellWidth = (font.width + 1) * fontSize;
-  const cellHeight = (font.height + 1) * fontSize;
+  const style = { font: cellFont(state), size: fontSize, ink, background };
+  const cellWidth = (style.font.width + 1) * fontSize;
+  const cellHeight = (style.font.height + 1) * fontSize;
+  const { textWrap, cp437 } = state;
+  const glyphs = pendingGlyphs;
+  // Glyphs are gathered into runs that each lie on one line, starting at the cursor.
+  let count = 0;
   for (let i = 0; i < text.length; i++) {
     const code = codeAt(text, i);
     if (code === CARRIAGE_RETURN) continue;
-    if (code === LINE_FEED || (state.textWrap && state.cursorX + cellWidth > canvas.width)) {
-      state.cursorX = 0;
-      state.cursorY = int16(state.cursorY + cellHeight);
+    const breaks = code === LINE_FEED || (textWrap && state.cursorX + (count + 1) * cellWidth > canvas.width);
+    if (breaks || count === glyphs.length) {
+      drawRun(canvas, state.cursorX, state.cursorY, count, style);
+      state.cursorX = breaks ? 0 : int16(state.cursorX + count * cellWidth);
+      if (breaks) state.cursorY = int16(state.cursorY + cellHeight);
+      count = 0;
     }
-    if (code !== LINE_FEED) {
-      drawInCell(state, canvas, state.cursorX, state.cursorY, font, code, fontSize, ink, background);
-      state.cursorX = int16(state.cursorX + cellWidth);
-    } else if (state.textWrap && state.cursorY + cellHeight >= canvas.height) state.cursorY = 0;
+    if (code !== LINE_FEED) glyphs[count++] = glyphNumber(code, cp437);
+    else if (textWrap && state.cursorY + cellHeight >= canvas.height) state.cursorY = 0;
   }
+  drawRun(canvas, state.cursorX, state.cursorY, count, style);
+  state.cursorX = int16(state.cursorX + count * cellWidth);
 }
 
 export function drawCharacter(
@@ -54,7 +71,9 @@ export function drawCharacter(
   const { gfxFont } = state;
   const glyph = gfxFont && glyphFor(gfxFont, code);
   if (glyph) drawGlyph(canvas, x, y, gfxFont, glyph, size, ink);
-  else if (!gfxFont) drawInCell(state, canvas, x, y, cellFont(state), code, size, ink, background);
+  if (gfxFont) return;
+  pendingGlyphs[0] = glyphNumber(code, state.cp437);
+  drawRun(canvas, x, y, 1, { font: cellFont(state), size, ink, background });
 }
 
 /** Quirk text-bounds: with a cell font, each line counts as 8 rows and wrapping is all but ignored. */
@@ -127,7 +146,8 @@ function glyphFor({ glyph, first, last }: GFXfont, code: number): GFXglyph | und
 /** The second half of a surrogate pair reads as a carriage return, which draws nothing. */
 export function codeAt(text: string, position: number): number {
   const unit = text.charCodeAt(position);
-  return (unit & 0xfc00) === 0xdc00 ? CARRIAGE_RETURN : characterCode(unit | 0);
+  if (unit < 256) return unit;
+  return (unit & 0xfc00) === 0xdc00 ? CARRIAGE_RETURN : symbolCode(unit | 0);
 }
 
 /** A built-in font is read when it is first drawn, so a cart without text never pays for it. */
@@ -135,36 +155,43 @@ function cellFont({ font }: DrawingState): CellFont {
   return "columns" in font ? font : fontOf(font);
 }
 
-function drawInCell(
-  state: DrawingState,
-  canvas: Canvas,
-  x: number,
-  y: number,
-  font: CellFont,
-  code: number,
-  size: number,
-  ink: Pixel,
-  background: Pixel,
-): void {
-  const right = x + (font.width + 1) * size;
+function glyphNumber(code: number, cp437: boolean): number {
+  const shifted = !cp437 && code >= 176 ? (code + 1) & 0xff : code;
+  return shifted >= 128 ? shifted - 32 : shifted;
+}
+
+/** Draws the first `count` pending glyphs. */
+function drawRun(canvas: Canvas, x: number, y: number, count: number, style: TextStyle): void {
+  const { font, size } = style;
   const bottom = y + (font.height + 1) * size;
-  if (x >= canvas.width || y >= canvas.height || right <= 0 || bottom <= 0) return;
-  const shifted = !state.cp437 && code >= 176 ? (code + 1) & 0xff : code;
-  const smears = size === 2 && x & 1 && x > 0 && y >= 0 && right < canvas.width && bottom < canvas.height;
-  const target =
-    smears && canvas instanceof Surface && canvas.format === PixelFormat.indexed4 ? new SmearedDots(canvas) : canvas;
-  drawCell(target, x, y, font, shifted >= 128 ? shifted - 32 : shifted, size, ink, background);
+  if (count === 0 || y >= canvas.height || bottom <= 0) return;
+  const smears = size === 2 && x & 1 && y >= 0 && bottom < canvas.height;
+  if (!(smears && canvas instanceof Surface && canvas.format === PixelFormat.indexed4)) {
+    drawCells(canvas, x, y, pendingGlyphs, count, style);
+    return;
+  }
+  const cellWidth = (font.width + 1) * size;
+  for (let cell = 0, left = x; cell < count; cell++, left += cellWidth) {
+    if (left > 0 && left + cellWidth < canvas.width) smearCell(canvas, left, y, pendingGlyphs[cell], style);
+    else drawCells(canvas, left, y, pendingGlyphs.subarray(cell), 1, style);
+  }
 }
 
 /** Quirk text-odd-x: each 2x2 dot straddles two bytes, and its top row's bytes are stored whole in its bottom row. */
-class SmearedDots implements DotTarget {
-  constructor(private readonly surface: Surface) {}
-
-  fillRect(x: number, y: number, _width: number, _height: number, pixel: Pixel): void {
-    const { view, stride } = this.surface;
-    const byte = (y * stride + x) >> 1;
-    const bytes = (view.getUint16(byte) & 0xf00f) | (pixel * 0x110);
-    view.setUint16(byte, bytes);
-    view.setUint16(byte + (stride >> 1), bytes);
+function smearCell(
+  { view, stride }: Surface,
+  x: number,
+  y: number,
+  glyph: number,
+  { font, ink, background }: TextStyle,
+): void {
+  for (let column = 0; column <= font.width; column++) {
+    let byte = ((y * stride + x) >> 1) + column;
+    for (let row = 0, dots = dotsOf(font, glyph, column); row <= font.height; row++, dots >>= 1, byte += stride) {
+      if (!(dots & 1) && background === ink) continue;
+      const bytes = (view.getUint16(byte) & 0xf00f) | ((dots & 1 ? ink : background) * 0x110);
+      view.setUint16(byte, bytes);
+      view.setUint16(byte + (stride >> 1), bytes);
+    }
   }
 }

@@ -1,8 +1,18 @@
-import { type Rgb565, rgb565 } from "../../../core/color.ts";
-import { nearestIndex, PALETTE_SIZE } from "../../../core/palette.ts";
+import { blit } from "../../../core/blit.ts";
+import type { Rgb565 } from "../../../core/color.ts";
+import { nearestIndex, PALETTE_SIZE, type Palette } from "../../../core/palette.ts";
 import { drawArcs, drawCircle, drawLine, fillCircle, fillTriangle, int16 } from "../../../core/shapes.ts";
-import type { Canvas, Pixel } from "../../../core/surface.ts";
-import { asColor, type BlendMode, Color, type ColorIndex, ColorMode, type Ink, isIndex } from "./colors.ts";
+import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
+import {
+  asColor,
+  type BlendMode,
+  Color,
+  type ColorIndex,
+  ColorMode,
+  createColor,
+  type Ink,
+  isIndex,
+} from "./colors.ts";
 import type { DrawingState } from "./drawing-state.ts";
 import { type Bitmap, drawBitmap, drawScaledBitmap, drawTurnedBitmap, getBitmapPixel } from "./library-bitmaps.ts";
 import { drawHorizontal, drawRoundRect, fillHalves, fillRect, fillRoundRect } from "./library-shapes.ts";
@@ -25,6 +35,14 @@ export abstract class Painter {
     return this.canvas.height;
   }
 
+  get _width(): number {
+    return this.width();
+  }
+
+  get _height(): number {
+    return this.height();
+  }
+
   get colorMode(): ColorMode {
     return this.indexed ? ColorMode.index : ColorMode.rgb565;
   }
@@ -34,7 +52,7 @@ export abstract class Painter {
   setColor(red: number, green: number, blue: number): void;
   setColor(first: Ink, second: Ink = first, blue?: number): void {
     const { state } = this;
-    state.color = this.pixelFor(blue === undefined ? first : asColor(rgb565(first, second, blue)));
+    state.color = this.pixelFor(blue === undefined ? first : createColor(first, second, blue));
     state.background = blue === undefined && !Object.is(second, first) ? this.pixelFor(second) : state.color;
     state.colorsAreIndices = this.indexed;
   }
@@ -66,6 +84,13 @@ export abstract class Painter {
 
   rgb565ToIndex(color: Rgb565): ColorIndex {
     return nearestIndex(this.state.palette, color);
+  }
+
+  /** Looks up `length` packed indices, starting at the first byte's second one if `skipFirst`. */
+  indexTo565(colors: Uint16Array, indices: Uint8Array, palette: Palette, length: number, skipFirst: boolean): void {
+    const source = new Surface(PixelFormat.indexed4, indices.length * 2, 1, indices);
+    source.palette = palette;
+    blit(new Surface(PixelFormat.rgb565, colors.length, 1, colors), 0, 0, source, skipFirst ? 1 : 0, 0, length);
   }
 
   /** The opacity of images drawn on RGB565 images, from 0 to 255. */

@@ -124,7 +124,7 @@ export class Tft extends Graphics {
   }
 
   /** Sends one row of plain RGB565 pixels. */
-  drawBufferedLine(x: number, y: number, buffer: Uint16Array, width: number): void {
+  drawBufferedLine(x: number, y: number, buffer: Uint16Array, width: number, _image?: Picture): void {
     this.drawBuffer(x, y, buffer.subarray(0, width).map(swapBytes), width, 1);
   }
 
