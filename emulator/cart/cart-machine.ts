@@ -6,6 +6,8 @@ import type { Machine, MachineOptions } from "../board/machine.ts";
 import { CartBoard } from "./cart-board.ts";
 import { type CartFactory, type CartModule, createScope } from "./cart-scope.ts";
 import { Gamebuino } from "./gamebuino.ts";
+import { showLights } from "./light-chain.ts";
+import { SETTING_NEOPIXELS_INTENSITY } from "./save/settings.ts";
 
 export interface CartProgram {
   name: string;
@@ -21,6 +23,7 @@ export class CartMachine implements Machine {
   frame = 0;
   private readonly board: CartBoard;
   private readonly gb: Gamebuino;
+  private readonly lightLevel: number;
   private readonly loop: (gb: Gamebuino) => unknown;
 
   constructor(
@@ -30,6 +33,7 @@ export class CartMachine implements Machine {
     this.board = new CartBoard(options, program.name);
     this.board.drawing.activate();
     this.gb = new Gamebuino(this.board);
+    this.lightLevel = this.gb.settings.get(SETTING_NEOPIXELS_INTENSITY);
     let cart: CartModule = {};
     this.enter(() => {
       cart = program.factory(createScope(this.board, this.board.random));
@@ -48,8 +52,14 @@ export class CartMachine implements Machine {
     board.clock.state.cycles = board.frameStartCycle;
     board.drawing.activate();
     gb.buttons.update(buttons);
-    this.enter(this.loop);
-    gb.updateDisplay();
+    if (gb.gui.isOpen) {
+      this.enter(() => gb.gui.updateDialog());
+    } else {
+      this.enter(this.loop);
+      gb.gui.updatePopup();
+      gb.updateDisplay();
+    }
+    showLights(gb.lights.surface, this.lightLevel, board.lights);
     board.dma.wait();
     const durationMs = 1000 / gb.getFrameRate();
     board.busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;

@@ -5,7 +5,9 @@ import type { CartBoard } from "./cart-board.ts";
 import { Collide } from "./collide.ts";
 import { type Color, createColor } from "./graphics/colors.ts";
 import { Display } from "./graphics/display.ts";
+import { Image } from "./graphics/image.ts";
 import { type Rotation, Tft } from "./graphics/tft.ts";
+import { Gui } from "./gui/gui.ts";
 import { Language } from "./language.ts";
 import { Save } from "./save/save.ts";
 import {
@@ -28,6 +30,9 @@ export class Gamebuino {
   readonly buttons = new Buttons();
   readonly display = new Display();
   readonly tft: Tft;
+  /** The eight LEDs, as the player sees them from the front. */
+  readonly lights = new Image(2, 4);
+  readonly gui: Gui;
   readonly sound: Sound;
   readonly save: Save;
   readonly settings: Save;
@@ -41,6 +46,7 @@ export class Gamebuino {
 
   constructor(private readonly board: CartBoard) {
     this.tft = new Tft(board);
+    this.gui = new Gui(this, board);
     this.save = new Save(board, "SAVE.SAV", board.card.folder);
     this.settings = openSettings(board);
     this.language = new Language(this.settings.get(SETTING_LANGUAGE));

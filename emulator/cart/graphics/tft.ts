@@ -46,14 +46,14 @@ export class Tft extends Graphics {
 
   /** Stretches the display over the screen, unless it has no pixels. */
   present(display: Picture): void {
-    if (display.surface.pixels.length === 0) return;
-    if (this.drawnSincePresent) {
+    const hasPixels = display.surface.pixels.length > 0;
+    if (hasPixels && this.drawnSincePresent) {
       this.board.warn(
         "covered",
         "gb.display is sent over what was drawn on gb.tft. Call gb.display.init(0, 0, ColorMode.rgb565) in setup.",
       );
     }
-    this.drawImage(0, 0, display, this.width(), this.height());
+    if (hasPixels) this.drawImage(0, 0, display, this.width(), this.height());
     this.drawnSincePresent = false;
   }
 

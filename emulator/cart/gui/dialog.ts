@@ -18,7 +18,14 @@ export interface Dialog {
 }
 
 /** A line of text in a grey box. */
-export function drawBox(screen: Image, x: number, y: number, width: number, text: string, ink: Color = Color.white): void {
+export function drawBox(
+  screen: Image,
+  x: number,
+  y: number,
+  width: number,
+  text: string,
+  ink: Color = Color.white,
+): void {
   screen.setColor(Color.darkgray);
   screen.fillRect(x, y, width, ROW_PITCH - 1);
   screen.setColor(ink);

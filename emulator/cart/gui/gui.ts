@@ -75,7 +75,9 @@ export class Gui {
 
   private open(dialog: Dialog, callback: unknown): void {
     if (typeof callback !== "function") {
-      throw new TypeError("Nothing in a cart waits for an answer: give menu or keyboard a callback as the last argument.");
+      throw new TypeError(
+        "Nothing in a cart waits for an answer: give menu or keyboard a callback as the last argument.",
+      );
     }
     this.dialogs.push(dialog);
   }

@@ -17,7 +17,7 @@ const WIDE_LABELS: Record<string, string | undefined> = { [ERASE]: "←del", [SH
 /** A character for each column; a wide key repeats its own. */
 const PAGES = [
   ["1234567890←←←", "qwertyuiop[]`", "asdfghjkl;'\\é", "zxcvbnm,./-=à", "↑↑↑       ✓✓✓"],
-  ["!@#$%^&*()←←←", 'QWERTYUIOP{}~', 'ASDFGHJKL:"|è', "ZXCVBNM<>?_+ç", "↑↑↑       ✓✓✓"],
+  ["!@#$%^&*()←←←", "QWERTYUIOP{}~", 'ASDFGHJKL:"|è', "ZXCVBNM<>?_+ç", "↑↑↑       ✓✓✓"],
 ];
 
 /** An on-screen keyboard. A types the key under the cursor, B erases, and MENU changes page. */

@@ -1,5 +1,6 @@
 import { messageOf } from "../../board/errors.ts";
 import { fileError, readUserFile } from "../files.ts";
+import { loadSharp } from "../native-tools.ts";
 import { decodeBmp } from "./bmp.ts";
 import { checkImageSize, type RgbaImage } from "./rgba-image.ts";
 
@@ -20,7 +21,7 @@ export async function readImage(path: string): Promise<RgbaImage> {
 }
 
 async function decodePng(file: Buffer): Promise<RgbaImage> {
-  const { default: sharp } = await import("sharp");
+  const sharp = loadSharp();
   const image = sharp(file, { ignoreIcc: true, limitInputPixels: false, failOn: "error" });
   const { width, height } = await image.metadata().catch(explainDamage);
   checkImageSize(width, height);
