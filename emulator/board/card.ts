@@ -4,6 +4,9 @@ export type CardFiles = ReadonlyMap<string, Uint8Array>;
 /** Files to lay over a card: new contents, or null for a file that is gone. */
 export type CardOverlay = ReadonlyMap<string, Uint8Array | null>;
 
+/** Where an overlay is stored as a folder, this file lists the deleted paths, one a line. A file that is there wins. */
+export const DELETED_LIST: string = ".gbmeta-deleted";
+
 /** Every file takes at least a cluster of the card, so their number is limited as well as their size. */
 export const MAX_CARD_FILES: number = 10_000;
 export const MAX_CARD_MIB: number = 256;

@@ -1,15 +1,13 @@
 /** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type CardFiles, type CardOverlay, foldPath, isCardPath, mergeOverlays } from "../board/card.ts";
+import { type CardFiles, type CardOverlay, DELETED_LIST, foldPath, isCardPath, mergeOverlays } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
 import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
 import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
 import { displayPath, fileError, isInside, readUserText, writeAtomically } from "./files.ts";
 import { listFolder } from "./loading/list-folder.ts";
 
-/** In a save folder: the paths that the game has deleted, one a line. A file that is there counts for more. */
-const DELETED_LIST = ".gbmeta-deleted";
 const MAX_LIST_MIB = 16;
 
 export interface CardFolders {

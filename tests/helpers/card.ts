@@ -18,7 +18,7 @@ export function receive(card: SdCard, count: number) {
 /** Sends a command as a driver does, and returns the first `replyBytes` of the response. */
 export function sendCommand(card: SdCard, command: number, argument = 0, replyBytes = 1) {
   const bytes = [0x40 | command, argument >>> 24, argument >> 16, argument >> 8, argument, 0x95];
-  card.exchangeBlock(Uint8Array.from(bytes));
+  for (const byte of bytes) card.exchange(byte & 0xff);
   assert.is(card.exchange(0xff), 0xff);
   return receive(card, replyBytes);
 }
@@ -26,14 +26,14 @@ export function sendCommand(card: SdCard, command: number, argument = 0, replyBy
 export function receiveBlock(card: SdCard, length = 512) {
   assert.equal(receive(card, 2), [0xff, 0xfe]);
   const block = new Uint8Array(length);
-  card.exchangeBlock(0xff, block);
+  card.exchangeBlock(new Uint8Array(length).fill(0xff), block);
   receive(card, 2);
   return block;
 }
 
 export function sendBlock(card: SdCard, token: number, block: Uint8Array) {
   card.exchange(token);
-  card.exchangeBlock(block);
+  card.exchangeBlock(block, new Uint8Array(block.length));
   assert.equal(receive(card, 4), [0xff, 0xff, 0x05, 0xff]);
 }
 

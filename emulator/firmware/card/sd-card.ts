@@ -92,23 +92,19 @@ export class SdCard {
     return reply;
   }
 
-  /** As many exchanges as there are bytes. A number is sent over and over, until `received` is full. */
-  exchangeBlock(sent: Uint8Array | number, received?: Uint8Array): void {
+  /** As many exchanges as there are bytes, but one copy where they are all data. */
+  exchangeBlock(sent: Uint8Array, received: Uint8Array): void {
     const { state } = this;
-    const repeats = typeof sent === "number";
-    const count = repeats ? (received?.length ?? 0) : sent.length;
-    if (sent === SILENCE && state.expected === 0 && count <= state.queued - state.sent) {
-      received?.set(state.outgoing.subarray(state.sent, state.sent + count));
+    const count = sent.length;
+    if (state.expected === 0 && count <= state.queued - state.sent && sent.every((byte) => byte === SILENCE)) {
+      received.set(state.outgoing.subarray(state.sent, state.sent + count));
       state.sent += count;
-    } else if (!repeats && state.sent === state.queued && count < state.expected - state.received) {
+    } else if (state.sent === state.queued && count < state.expected - state.received) {
       state.incoming.set(sent, state.received);
       state.received += count;
-      received?.fill(SILENCE);
+      received.fill(SILENCE);
     } else {
-      for (let index = 0; index < count; index++) {
-        const reply = this.exchange(repeats ? sent : sent[index]);
-        if (received) received[index] = reply;
-      }
+      for (let index = 0; index < count; index++) received[index] = this.exchange(sent[index]);
     }
   }
 
