@@ -42,10 +42,12 @@ export async function run(game: string, options: RunOptions): Promise<void> {
     const machine = { seed, card, coldBoot, interpret, sound: options.wav !== undefined };
     const gifFile = options.gif === undefined ? undefined : new AtomicFile(options.gif);
     const gif = gifFile && { descriptor: gifFile.descriptor, path: gifFile.path, scale: options.scale };
+    const wavFile = options.wav === undefined ? undefined : new AtomicFile(options.wav);
+    const wav = wavFile && { descriptor: wavFile.descriptor, path: wavFile.path };
     let saves: CardOverlay = new Map();
     const result = await pool
       .run(
-        { bundle, frames, input, machine, gif, reportSaves: keep !== undefined },
+        { bundle, frames, input, machine, gif, wav, reportSaves: keep !== undefined },
         {
           name: location.bundled ? location.name : displayPath(location.path),
           onNote: (note) => {
@@ -56,6 +58,7 @@ export async function run(game: string, options: RunOptions): Promise<void> {
       )
       .finally(() => keep?.(saves));
     gifFile?.commit();
+    wavFile?.commit();
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);

@@ -7,6 +7,7 @@ import { openGame } from "../../playback/open-game.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import type { GifTarget } from "./record-gif.ts";
+import type { WavTarget } from "./record-wav.ts";
 
 export interface RunJob {
   bundle: GameBundle;
@@ -14,6 +15,7 @@ export interface RunJob {
   input: string;
   machine: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot" | "interpret">;
   gif?: GifTarget;
+  wav?: WavTarget;
   reportSaves: boolean;
 }
 
@@ -25,7 +27,6 @@ export interface RunResult {
   emulatedMs: number;
   wallMs: number;
   screen: Uint16Array;
-  sound: Int16Array[];
   instructions?: number;
   ram?: Uint8Array;
   /** A crash still leaves a screen to look at. */
@@ -36,10 +37,10 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const input = parseInputScript(job.input);
   const game = await openGame(job.bundle);
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
+  const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);
   const startMs = performance.now();
   const machine = start(game, { ...job.machine, onPrint: post, onWarning: (text) => post(`warning: ${text}\n`) });
   const saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
-  const sound: Int16Array[] = [];
   let emulatedMs = 0;
   let failure: ErrorRecord | undefined;
   try {
@@ -48,7 +49,7 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
       const durationMs = machine.step(input.buttonsAt(machine.frame + 1));
       emulatedMs += durationMs;
       gif?.add(machine, durationMs);
-      if (job.machine.sound) sound.push(machine.takeSound());
+      wav?.add(machine.takeSound());
     }
   } catch (error) {
     if (!(error instanceof GameFailure)) throw error;
@@ -56,12 +57,12 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   }
   saves?.report();
   gif?.finish();
+  wav?.finish();
   return {
     wallMs: performance.now() - startMs,
     frames: machine.frame,
     emulatedMs,
     screen: machine.readScreen(),
-    sound,
     instructions: machine.processor?.instructions,
     ram: machine.processor?.readRam(),
     failure,
