@@ -74,7 +74,8 @@ export class SpriteSheet {
     const slot = (frame | 0) * FLIP_COUNT + (flip & (FLIP_COUNT - 1));
     if (fitted[slot] === undefined) fitted[slot] = fitFrame(this.cut(frame | 0, flip), target);
     const picture = fitted[slot];
-    if (picture?.format === PixelFormat.indexed4) picture.palette = surfaceOf(this.picture).palette;
+    // An indexed picture's colours are whatever its palette holds now.
+    if (picture && this.pages[0].format === PixelFormat.indexed4) picture.palette = surfaceOf(this.picture).palette;
     return picture;
   }
 

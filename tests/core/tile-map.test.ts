@@ -3,6 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import {
   Animation,
+  blendGamma,
   blit,
   Camera,
   Flip,
@@ -174,12 +175,13 @@ test("a sheet runs on through an Image's frames, and follows the console's palet
 
 test("a sheet follows a change of its target's palette", () => {
   const sheet = new SpriteSheet(picture(1, [0xf800]));
-  const target = new Surface(PixelFormat.indexed4, 1, 1);
+  const target = new Surface(PixelFormat.indexed4, 2, 1);
   target.palette = new Uint16Array(16);
   for (const index of [3, 9]) {
     target.palette.fill(0)[index] = 0xf800;
     sheet.draw(target, 0, 0);
-    assert.is(target.getPixel(0, 0), index);
+    sheet.draw(target, 1, 0, 0, Flip.none, blendGamma);
+    assert.equal([target.getPixel(0, 0), target.getPixel(1, 0)], [index, index]);
   }
 });
 
