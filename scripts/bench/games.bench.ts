@@ -1,0 +1,90 @@
+// Compiled games in play, each as a whole `gbmeta run` from a cold process, beside wasm-gamebuino or real time.
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { readFirmware } from "../../emulator/node/loading/read-firmware.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { formatInputScript } from "../../emulator/playback/holds.ts";
+import { measurePeer } from "./games/peer.ts";
+import { playInput } from "./games/play-input.ts";
+import { type BenchOptions, median, printFigure, printHeading, printMean } from "./report.ts";
+
+const FRAMES = 3000;
+const FRAMES_IN_AN_HOUR = Math.ceil(3_600_000 / 41);
+const START_UP_ROUNDS = 7;
+const MEMORY_LIMIT_MB = 200;
+const INPUT = playInput(FRAMES);
+const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
+
+export function bench({ games, peer }: BenchOptions): void {
+  const paths = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
+  printHeading(`Compiled games, ${FRAMES} frames from a cold process`);
+  if (games && peer) compareWithPeer(paths, new WebAssembly.Module(readFileSync(peer)));
+  else compareWithRealTime(paths);
+  printHeading(`Start-up and memory, ${basename(paths[0])}`);
+  measureStartUp(paths[0]);
+  measureMemory(paths[0], games ? [FRAMES, FRAMES_IN_AN_HOUR] : [FRAMES]);
+}
+
+function gameFolders(folder: string): string[] {
+  const paths = readdirSync(folder).map((name) => join(folder, name));
+  return paths.filter((path) => statSync(path).isDirectory()).sort();
+}
+
+function compareWithPeer(paths: string[], peer: WebAssembly.Module): void {
+  const ratios = paths.flatMap((path) => {
+    let baseline: number;
+    try {
+      baseline = measurePeer(peer, readFirmware(path).image, INPUT);
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      baseline = 0;
+    }
+    if (baseline === 0) {
+      console.log(`  ${basename(path)} is left out: wasm-gamebuino does not play it.`);
+      return [];
+    }
+    return printSpeed(path, runGame(path, FRAMES).ms, baseline, "wasm-gamebuino", 3);
+  });
+  printMean("geometric mean", ratios, 10);
+}
+
+function compareWithRealTime(paths: string[]): void {
+  const ratios = paths.map((path) => {
+    const { ms, output } = runGame(path, FRAMES);
+    return printSpeed(path, ms, (1000 * FRAMES) / JSON.parse(output).emulatedMs, "the console");
+  });
+  if (ratios.length > 1) printMean("geometric mean", ratios);
+}
+
+function printSpeed(path: string, ms: number, baseline: number, baselineName: string, target?: number): number {
+  const value = (1000 * FRAMES) / ms;
+  return printFigure({ name: basename(path), value, unit: "fps", baseline, baselineName, moreIsBetter: true, target });
+}
+
+function measureStartUp(path: string): void {
+  const rounds = Array.from({ length: START_UP_ROUNDS }, () => [runGame(path, 100).ms, runNode(["-e", "0"]).ms]);
+  const [value, baseline] = [0, 1].map((column) => median(rounds.map((round) => round[column])));
+  printFigure({ name: "first 100 frames", value, unit: "ms", baseline, baselineName: "node -e 0", target: 1 / 10 });
+}
+
+function measureMemory(path: string, frameCounts: number[]): void {
+  for (const frames of frameCounts) {
+    const kibibytes = runGame(path, frames, ["--import", REPORT_MEMORY]).output.trim().split("\n").at(-1);
+    const name = `peak resident memory, ${frames} frames`;
+    const value = (Number(kibibytes) * 1024) / 1e6;
+    printFigure({ name, value, unit: "MB", baseline: MEMORY_LIMIT_MB, baselineName: "limit", target: 1 });
+  }
+}
+
+function runGame(path: string, frames: number, nodeOptions: string[] = []): { ms: number; output: string } {
+  const command = ["run", path, "--frames", String(frames), "--input", formatInputScript(INPUT), "--json"];
+  return runNode([...nodeOptions, distPath("cli.js"), ...command]);
+}
+
+function runNode(args: string[]): { ms: number; output: string } {
+  const startMs = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 28 });
+  if (status !== 0) throw new Error(`A run failed: ${stderr.slice(-500)}`);
+  return { ms: performance.now() - startMs, output: stdout };
+}
