@@ -7,7 +7,8 @@ export const SECTOR_BYTES: number = 512;
 export const CLUSTER_SECTORS: number = 64;
 export const CLUSTER_BYTES: number = CLUSTER_SECTORS * SECTOR_BYTES;
 export const ENTRY_BYTES: number = 32;
-export const ROOT_ENTRIES: number = 16_384;
+/** As many as can be: SdFat, which games use, keeps the size of the root in 16 bits. */
+export const ROOT_ENTRIES: number = 2032;
 export const FAT_SECTORS: number = 256;
 export const LINKS_PER_SECTOR: number = SECTOR_BYTES / 2;
 

@@ -33,8 +33,9 @@ export interface VolumeNode extends DirectoryEntry {
 }
 
 const EMPTY_SECTOR = new Uint8Array(SECTOR_BYTES);
-/** Any folder may be as large as the root, less some room for what a game adds. */
-const MAX_FOLDER_SLOTS = ROOT_ENTRIES - 512;
+const FOLDER_ENTRIES = 65_536;
+/** Left in every folder for what the game adds. */
+const RESERVED_ENTRIES = 64;
 /** Left for the game to write to, and for folders that outgrow one cluster. */
 const RESERVED_CLUSTERS = 10_000;
 
@@ -93,7 +94,7 @@ export class FatVolume {
   private allocate(folder: VolumeNode): void {
     const children = [...folder.children.values()];
     const slots = children.reduce((sum, { name }) => sum + slotsFor(name), 2);
-    if (slots > MAX_FOLDER_SLOTS) {
+    if (slots + RESERVED_ENTRIES > (folder.parent ? FOLDER_ENTRIES : ROOT_ENTRIES)) {
       throw new InputError(`The card's folder /${folder.path} has too many files. Move some into other folders.`);
     }
     if (folder.parent) this.claim(folder, slots * ENTRY_BYTES);

@@ -109,9 +109,14 @@ test("the order in which files are given does not change the card", () => {
   }
 });
 
-test("a folder with more entries than FAT allows is refused", () => {
-  const files = new Map(Array.from({ length: 9000 }, (_, index) => [`Game/${index}`, new Uint8Array()]));
-  assert.throws(() => new SdCard(files), /folder \/Game has too many files/);
+test("the root is small enough for SdFat, which keeps its size in 16 bits", () => {
+  const { root, cluster } = cardWithSave();
+  assert.ok((cluster(2) - root) * 512 <= 0xffff);
+});
+
+test("a root with more entries than it can hold is refused", () => {
+  const files = new Map(Array.from({ length: 1000 }, (_, index) => [`${index}`, new Uint8Array()]));
+  assert.throws(() => new SdCard(files), /folder \/ has too many files/);
 });
 
 /** Stands in for a game that makes the folder /PONG in its third frame, and then crashes if asked to. */
