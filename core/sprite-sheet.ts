@@ -3,7 +3,7 @@ import { blit } from "./blit.ts";
 import { PALETTE_SIZE } from "./palette.ts";
 import { type Picture, pagesOf, surfaceOf } from "./picture.ts";
 import { cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
-import { PixelFormat, Surface } from "./surface.ts";
+import { PixelFormat, type Surface } from "./surface.ts";
 
 const FLIP_COUNT = 8;
 
@@ -55,7 +55,7 @@ export class SpriteSheet {
     this.rows = rows;
     this.margin = margin;
     this.spacing = spacing;
-    this.pages = pagesOf(picture).map(copyOf);
+    this.pages = pagesOf(picture).map((page) => page.copy());
     this.frameCount = this.pages.length * columns * rows;
   }
 
@@ -93,8 +93,4 @@ export class SpriteSheet {
       this.fitted[PixelFormat.indexed4] = [];
     }
   }
-}
-
-function copyOf({ format, width, height, pixels, key, alpha }: Surface): Surface {
-  return Object.assign(new Surface(format, width, height, pixels.slice()), { key, alpha: alpha?.slice() });
 }

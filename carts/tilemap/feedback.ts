@@ -1,6 +1,6 @@
 // What the player hears, and sees on the console's lights.
 import { Color, type Gamebuino } from "gbmeta";
-import type { QuestEvent } from "./quest.ts";
+import type { Quest, QuestEvent } from "./quest.ts";
 
 /** A pattern for gb.sound.play, from pairs of a pitch, in semitones above a low A sharp, and a length in frames. */
 function tune(...notes: [pitch: number, frames: number][]): number[] {
@@ -18,6 +18,24 @@ const SIGNALS: Record<QuestEvent, { notes: number[]; light: Color }> = {
   },
 };
 
+const FLASH_FRAMES = 25;
+/** Nearer than this, in pixels, a ghost makes the lights glow. */
+const HAUNTING_DISTANCE = 48;
+
+let flash = { light: Color.black, lastFrame: 0 };
+
 export function signal(gb: Gamebuino, event: QuestEvent): void {
-  gb.sound.play(SIGNALS[event].notes);
+  const { notes, light } = SIGNALS[event];
+  gb.sound.play(notes);
+  flash = { light, lastFrame: gb.frameCount + FLASH_FRAMES };
+}
+
+/** Shows the latest signal, or else how near the nearest ghost is. */
+export function shine(gb: Gamebuino, quest?: Quest): void {
+  gb.lights.fill(gb.frameCount <= flash.lastFrame ? flash.light : gb.createColor(0, 0, quest ? haunting(quest) : 0));
+}
+
+function haunting({ fox, ghosts }: Quest): number {
+  const distances = ghosts.map(({ x, y }) => Math.max(Math.abs(x - fox.x), Math.abs(y - fox.y)));
+  return 255 * (1 - Math.min(HAUNTING_DISTANCE, ...distances) / HAUNTING_DISTANCE);
 }

@@ -1,5 +1,5 @@
 import { Button, type Gamebuino } from "gbmeta";
-import { signal } from "./feedback.ts";
+import { shine, signal } from "./feedback.ts";
 import { type Checkpoint, FRAME_RATE, formatTime, loadCheckpoint, START, saveCheckpoint, saveWin } from "./progress.ts";
 import { DIRECTIONS, Quest } from "./quest.ts";
 import { drawStage, drawStatus, type Pose } from "./stage.ts";
@@ -31,6 +31,7 @@ export function titleScreen(gb: Gamebuino): Screen {
       drawFireflies(gb);
       label(gb, "LIGHT THE BEACON", 41, Ink.ice, { x: 52 });
       label(gb, resumable ? `A: ${WORLDS[saved.world].name}   B: NEW GAME` : "PRESS A", 120, blinking(gb));
+      shine(gb);
     },
   };
 }
@@ -62,6 +63,7 @@ function playScreen(gb: Gamebuino, from: Checkpoint): Screen {
       drawStatus(gb, quest.keys, elapsedFrames());
       if (quest.outcome === "caught") drawGameOver(gb);
       else if (quest.frames < enteredFrame + NAME_FRAMES) drawWorldName(gb, WORLDS[quest.worldIndex].name);
+      shine(gb, quest);
     },
   };
 }
@@ -77,6 +79,7 @@ function winScreen(gb: Gamebuino, frames: number): Screen {
       label(gb, "THE BEACON BURNS AGAIN", 23, Ink.white, { x: 52 });
       label(gb, `TIME ${formatTime(frames)}  BEST ${formatTime(bestFrames)}`, 32, Ink.white, { x: 52 });
       label(gb, "PRESS A", 120, blinking(gb));
+      shine(gb);
     },
   };
 }
