@@ -1,7 +1,15 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { constrain, type Gamebuino, LangCode, map, wrap } from "../../../emulator/cart/index.ts";
+import {
+  Color,
+  constrain,
+  type Gamebuino,
+  LangCode,
+  map,
+  SETTING_NEOPIXELS_INTENSITY,
+  wrap,
+} from "../../../emulator/cart/index.ts";
 import { startCart } from "../../helpers/carts.ts";
 
 function startGb(seed = 0) {
@@ -58,16 +66,42 @@ test("the load is the share of the frame that its transfers took", () => {
   const machine = startCart({
     loop(gb) {
       loads.push([gb.frameStartMicros, gb.micros(), gb.getCpuLoad()]);
-      gb.tft.drawBuffer(0, 0, new Uint16Array(160 * 128), 160, 128);
     },
   });
   machine.step(0);
   machine.step(0);
-  // 40,960 bytes at 24 MHz take 13.7 ms of the 40.
+  // The display's 40,960 bytes at 24 MHz take 13.7 ms of the 40.
   assert.equal(loads, [
     [0, 0, 0],
     [40_000, 40_000, 34],
   ]);
+});
+
+test("the lights run down the right column and up the left, and stay lit", () => {
+  const machine = startCart({
+    setup({ lights }) {
+      lights.drawPixel(1, 0, 0xf800);
+      lights.drawPixel(0, 3, 0x07e0);
+      lights.drawPixel(0, 0, 0x001f);
+    },
+    loop() {},
+  });
+  machine.step(0);
+  machine.step(0);
+  assert.is(
+    Buffer.from(machine.readLights()).toString("hex"),
+    `ff0000${"000000".repeat(3)}00ff00${"000000".repeat(2)}0000ff`,
+  );
+});
+
+test("the lights are dimmed by the console's setting", () => {
+  const card = startCart({
+    setup: (gb) => gb.settings.set(SETTING_NEOPIXELS_INTENSITY, 2),
+    loop() {},
+  }).readCardChanges();
+  const machine = startCart({ loop: (gb) => gb.lights.fill(Color.white) }, { card });
+  machine.step(0);
+  assert.equal([...machine.readLights()], Array(24).fill(64));
 });
 
 test("a text falls back to English, and then to its first translation", () => {
