@@ -8,7 +8,7 @@ export interface Trial {
   frames: number;
   /** How many of the frames are run again on the interpreter, which is much slower. */
   interpretedFrames: number;
-  input: InputScript;
+  input: Pick<InputScript, "buttonsAt">;
 }
 
 export interface Finding {
@@ -44,7 +44,7 @@ export function checkGame(game: Game, { frames, interpretedFrames, input }: Tria
   return finding(showsOtherFrames(game, run) ? "responds" : "ignores input");
 }
 
-function play(game: Game, frames: number, input: InputScript, options: MachineOptions = {}): Run {
+function play(game: Game, frames: number, input: Trial["input"], options: MachineOptions = {}): Run {
   const machine = game.start({ ...options, sound: true });
   const run: Run = { screens: [], states: [], shots: [] };
   try {

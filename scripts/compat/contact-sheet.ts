@@ -1,3 +1,4 @@
+import { symbolCode } from "../../core/glyph-sheet.ts";
 import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../core/index.ts";
 import { drawCells } from "../../core/text.ts";
 import { encodePicturePng } from "../../emulator/node/png.ts";
@@ -25,7 +26,12 @@ export function drawContactSheet(rows: readonly SheetRow[]): Promise<Buffer> {
   for (const [row, { caption, shots }] of rows.entries()) {
     const glyphs = new TextEncoder().encode(caption);
     const top = row * ROW_HEIGHT;
-    drawCells(sheet, GAP, top + GAP, glyphs, glyphs.length, { font: font5x7, size: 1, ink: INK, background: PAPER });
+    drawCells(sheet, GAP, top + GAP, glyphs, glyphs.length, {
+      font: symbolCode(font5x7),
+      size: 1,
+      ink: INK,
+      background: PAPER,
+    });
     for (const [column, shot] of shots.entries()) {
       const screen = new Surface(PixelFormat.rgb565, SCREEN_WIDTH, SCREEN_HEIGHT, shot);
       blit(sheet, GAP + column * (SCREEN_WIDTH + GAP), top + CAPTION_HEIGHT, screen);

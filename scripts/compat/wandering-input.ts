@@ -16,7 +16,7 @@ const STEPS: readonly ButtonName[] = [
 ];
 
 /** Input that gets most games into play and moves about there: it taps the buttons and holds the directions. */
-export const WANDERING_INPUT: InputScript = {
+export const WANDERING_INPUT: Pick<InputScript, "buttonsAt"> = {
   buttonsAt(frame) {
     const time = frame - QUIET_FRAMES;
     if (time < 0) return 0;
