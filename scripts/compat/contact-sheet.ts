@@ -1,4 +1,4 @@
-import { symbolCode } from "../../core/glyph-sheet.ts";
+import { fontOf } from "../../core/glyph-sheet.ts";
 import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../core/index.ts";
 import { drawCells } from "../../core/text.ts";
 import { encodePicturePng } from "../../emulator/node/png.ts";
@@ -27,7 +27,7 @@ export function drawContactSheet(rows: readonly SheetRow[]): Promise<Buffer> {
     const glyphs = new TextEncoder().encode(caption);
     const top = row * ROW_HEIGHT;
     drawCells(sheet, GAP, top + GAP, glyphs, glyphs.length, {
-      font: symbolCode(font5x7),
+      font: fontOf(font5x7),
       size: 1,
       ink: INK,
       background: PAPER,
