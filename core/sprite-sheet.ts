@@ -1,6 +1,6 @@
 import type { Blend } from "./blend.ts";
 import { blit } from "./blit.ts";
-import { PALETTE_SIZE } from "./palette.ts";
+import { PaletteCopy } from "./palette.ts";
 import { type Picture, pagesOf, surfaceOf } from "./picture.ts";
 import { cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
 import { PixelFormat, type Surface } from "./surface.ts";
@@ -33,7 +33,7 @@ export class SpriteSheet {
   /** For each target format, by frame and flip. */
   private readonly fitted: (Surface | null)[][] = [[], [], []];
   /** The palette that the indexed frames were matched to. */
-  private readonly matchedColors = new Uint16Array(PALETTE_SIZE);
+  private readonly matched = new PaletteCopy();
 
   constructor(
     private readonly picture: Picture,
@@ -69,7 +69,7 @@ export class SpriteSheet {
   /** A frame, ready to blit on `target`; null if there is nothing to draw. */
   frameFor(target: Surface, frame: number, flip: Flip): Surface | null {
     if (!(frame >= 0 && frame < this.frameCount)) return null;
-    if (target.format === PixelFormat.indexed4) this.matchPalette(target);
+    if (target.format === PixelFormat.indexed4 && this.matched.update(target.palette)) this.fitted[target.format] = [];
     const fitted = this.fitted[target.format];
     const slot = (frame | 0) * FLIP_COUNT + (flip & (FLIP_COUNT - 1));
     if (fitted[slot] === undefined) fitted[slot] = fitFrame(this.cut(frame | 0, flip), target);
@@ -84,13 +84,5 @@ export class SpriteSheet {
     const left = margin + (frame % columns) * (width + spacing);
     const top = margin + (Math.floor(frame / columns) % rows) * (height + spacing);
     return cutFrame(this.pages[Math.floor(frame / (columns * rows))], left, top, width, height, flip);
-  }
-
-  private matchPalette({ palette }: Surface): void {
-    for (let index = 0; index < PALETTE_SIZE; index++) {
-      if (this.matchedColors[index] === (palette[index] & 0xffff)) continue;
-      this.matchedColors[index] = palette[index];
-      this.fitted[PixelFormat.indexed4] = [];
-    }
   }
 }

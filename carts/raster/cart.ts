@@ -8,7 +8,8 @@ import { Reef } from "./reef.ts";
 const FISH_COUNT = 10;
 
 const actors = [new Reef(), ...Array.from({ length: FISH_COUNT }, (_, number) => new Fish(number)), new Jellyfish()];
-const renderer = new SliceRenderer(16);
+// Each actor draws once a slice, so tall slices are quicker. Two of 32 rows still fit in the console's RAM.
+const renderer = new SliceRenderer(32);
 
 export function setup(gb: Gamebuino): void {
   // Sending a whole screen takes 14 ms of each frame's 25.
