@@ -68,11 +68,7 @@ export function drawCells(
   }
   for (let cell = 0, left = x; cell < count && left < canvas.width; cell++, left += cellWidth) {
     for (let column = 0; column < font.width && left + cellWidth > 0; column++) {
-      const dots = dotsOf(font, glyphs[cell], column);
-      if (size > 1) fillDots(canvas, left + column * size, y, dots, size, ink);
-      else
-        for (let rest = dots; rest !== 0 && size === 1; rest &= rest - 1)
-          canvas.plot(left + column, y + lowestBit(rest), ink);
+      fillDots(canvas, left + column * size, y, dotsOf(font, glyphs[cell], column), size, ink);
     }
   }
 }
@@ -88,7 +84,11 @@ function rowMask(glyphHeight: number): number {
 }
 
 function fillDots(canvas: Canvas, x: number, y: number, dots: number, size: number, pixel: Pixel): void {
-  for (let rest = dots; rest !== 0; rest &= rest - 1) canvas.fillRect(x, y + lowestBit(rest) * size, size, size, pixel);
+  for (let rest = dots; rest !== 0; rest &= rest - 1) {
+    const top = y + (31 - Math.clz32(rest & -rest)) * size;
+    if (size === 1) canvas.plot(x, top, pixel);
+    else canvas.fillRect(x, top, size, size, pixel);
+  }
 }
 
 /** Whether each dot is whole words or bytes, as it is at each mode's default size. */
@@ -140,10 +140,6 @@ function storeCells(
       }
     }
   }
-}
-
-function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & -bits);
 }
 
 /** Draws a proportional glyph with the cursor at (x, y). */

@@ -24,7 +24,8 @@ export async function bench(): Promise<void> {
   // Two copies, so that what the engine learns from the plain version does not slow the real one.
   const [real, plain] = [await loadPrimitives("real"), await loadPrimitives("plain")];
   const [from, to] = [new Uint8Array(MEMCPY_BYTES).fill(1), new Uint8Array(MEMCPY_BYTES)];
-  const memcpyNs = nanosecondsPerCall(() => to.set(from));
+  // The best of several, since a slow memcpy would flatter every ratio.
+  const memcpyNs = Math.min(...Array.from({ length: 5 }, () => nanosecondsPerCall(() => to.set(from))));
   const cases = real.prepareCases(false);
   // As in a game, every call has been made before any is timed.
   for (const { draw } of cases) for (let i = 0; i < CALLS_PER_SAMPLE; i++) draw();

@@ -3,7 +3,7 @@ import { int16 } from "../../../core/shapes.ts";
 import type { Surface } from "../../../core/surface.ts";
 import { createCellFont, type GFXfont } from "../../../core/text.ts";
 import type { Translatable } from "../language.ts";
-import { type ImageData, readImageData } from "./image-data.ts";
+import { type ImageArray, readImageArray } from "./image-array.ts";
 import { codeAt, drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
 import { Painter } from "./painter.ts";
 import { formatNumber, formatPrintf } from "./print-format.ts";
@@ -11,7 +11,7 @@ import { formatNumber, formatPrintf } from "./print-format.ts";
 export type Printable = Translatable | number | boolean;
 
 /** What `drawImage` needs of an Image. */
-export interface Picture {
+export interface Drawable {
   readonly surface: Surface;
   /** From a file or a Surface, and so not bound by the library's rules on where it can be drawn. */
   readonly imported: boolean;
@@ -23,23 +23,23 @@ const BASELINE = 6;
 
 /** The library's Graphics class, which every Image and `gb.tft` share: a Painter that also draws text and images. */
 export abstract class Graphics extends Painter {
-  drawImage(x: number, y: number, image: Picture | ImageData): void;
+  drawImage(x: number, y: number, image: Drawable | ImageArray): void;
   /** Scaled. A negative size mirrors the image in place. */
-  drawImage(x: number, y: number, image: Picture | ImageData, width: number, height: number): void;
+  drawImage(x: number, y: number, image: Drawable | ImageArray, width: number, height: number): void;
   /** Cropped. */
   drawImage(
     x: number,
     y: number,
-    image: Picture | ImageData,
+    image: Drawable | ImageArray,
     sourceX: number,
     sourceY: number,
     width: number,
     height: number,
   ): void;
-  drawImage(x: number, y: number, image: Picture | ImageData, a?: number, b?: number, c?: number, d?: number): void {
-    const picture = (image as Picture | undefined)?.nextFrame
-      ? (image as Picture)
-      : this.temporaryPicture(image as ImageData);
+  drawImage(x: number, y: number, image: Drawable | ImageArray, a?: number, b?: number, c?: number, d?: number): void {
+    const picture = (image as Drawable | undefined)?.nextFrame
+      ? (image as Drawable)
+      : this.temporaryPicture(image as ImageArray);
     picture.nextFrame();
     const { surface, imported } = picture;
     const { width, height } = surface;
@@ -205,8 +205,8 @@ export abstract class Graphics extends Painter {
   ): void;
 
   /** The library builds an Image for the call, with all that this resets. */
-  private temporaryPicture(data: ImageData): Picture {
-    const { sheet, frames } = readImageData(data);
+  private temporaryPicture(data: ImageArray): Drawable {
+    const { sheet, frames } = readImageArray(data);
     sheet.palette = this.state.palette;
     this.state.resetForNewImage();
     return { surface: frames === 1 ? sheet : sheet.rows(0, sheet.height / frames), imported: false, nextFrame() {} };

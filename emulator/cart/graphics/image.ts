@@ -3,14 +3,14 @@ import { int16 } from "../../../core/shapes.ts";
 import { NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
 import { asColor, type Color, type ColorIndex, ColorMode, type Ink } from "./colors.ts";
 import { runningDrawingState } from "./drawing-state.ts";
-import { Graphics, type Picture } from "./graphics.ts";
-import { type FrameSheet, type ImageData, readImageData, refuseFilename } from "./image-data.ts";
+import { type Drawable, Graphics } from "./graphics.ts";
+import { type FrameSheet, type ImageArray, readImageArray, refuseFilename } from "./image-array.ts";
 import { pasteRect, pasteScaled } from "./library-images.ts";
 
 /** What an Image is built from: data, another Image to share pixels with, or a size. */
 export type ImageArguments =
   | []
-  | [data: ImageData | Image]
+  | [data: ImageArray | Image]
   | [width: number, height: number, mode?: ColorMode, frames?: number, frameLoop?: number]
   | [width: number, height: number, frames: number, frameLoop?: number];
 
@@ -18,7 +18,7 @@ export type ImageArguments =
 const BLANK_KEY = 0xf81f;
 
 /** A picture of one or more frames, to draw and to draw on. */
-export class Image extends Graphics implements Picture {
+export class Image extends Graphics implements Drawable {
   imported = false;
   /** The number of console frames that each frame shows for, or 0 to hold still. */
   frame_looping = 0;
@@ -191,7 +191,7 @@ export class Image extends Graphics implements Picture {
       this.show({ sheet: first.sheet, frames: first.frames, frameLoop: first.frame_looping }, first.imported);
       this.setFrame(first.frame);
     } else if (first === undefined || typeof first === "number") this.show(blankFrames(...(source as number[])), false);
-    else this.show(readImageData(first), false);
+    else this.show(readImageArray(first), false);
   }
 
   private show({ sheet, frames, frameLoop }: FrameSheet, imported: boolean): void {

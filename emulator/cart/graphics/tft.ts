@@ -5,7 +5,7 @@ import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
 import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
 import type { CartBoard } from "../cart-board.ts";
-import { Graphics, type Picture } from "./graphics.ts";
+import { type Drawable, Graphics } from "./graphics.ts";
 import { PanelCanvas } from "./panel-canvas.ts";
 
 export enum Rotation {
@@ -45,7 +45,7 @@ export class Tft extends Graphics {
   }
 
   /** Stretches the display over the screen, unless it has no pixels. */
-  present(display: Picture): void {
+  present(display: Drawable): void {
     const hasPixels = display.surface.pixels.length > 0;
     if (hasPixels && this.drawnSincePresent) {
       this.board.warn(
@@ -124,7 +124,7 @@ export class Tft extends Graphics {
   }
 
   /** Sends one row of plain RGB565 pixels. */
-  drawBufferedLine(x: number, y: number, buffer: Uint16Array, width: number, _image?: Picture): void {
+  drawBufferedLine(x: number, y: number, buffer: Uint16Array, width: number, _image?: Drawable): void {
     this.drawBuffer(x, y, buffer.subarray(0, width).map(swapBytes), width, 1);
   }
 

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Rotation } from "../../../emulator/cart/index.ts";
-import { startTftCart } from "../../helpers/carts.ts";
+import { Rotation } from "../../../../emulator/cart/index.ts";
+import { startTftCart } from "../../../helpers/carts.ts";
 
 function runFrame(loop) {
   const warnings = [];

@@ -5,7 +5,7 @@ import { NO_KEY, PixelFormat, pixelArrayLength, Surface } from "../../../core/su
  * A picture as the library keeps it in flash: width, height, frames, frame loop, transparent colour, colour mode, then
  * pixels. These are 16-bit words for RGB565, or bytes for indices, with two bytes for the frames.
  */
-export type ImageData = Uint16Array | Uint8Array | readonly number[];
+export type ImageArray = Uint16Array | Uint8Array | readonly number[];
 
 /** An image's frames, stacked from top to bottom. */
 export interface FrameSheet {
@@ -19,7 +19,7 @@ const WORD_HEADER = 6;
 const BYTE_HEADER = 7;
 
 /** A typed array's pixels are used in place. */
-export function readImageData(data: ImageData): FrameSheet {
+export function readImageArray(data: ImageArray): FrameSheet {
   const values = typedValues(data);
   const inWords = values instanceof Uint16Array;
   const headerLength = inWords ? WORD_HEADER : BYTE_HEADER;
@@ -52,7 +52,7 @@ export function refuseFilename(value: unknown): void {
 }
 
 /** A plain array is taken as bytes if it has an indexed image's header, unless it is exactly an RGB565 image too. */
-function typedValues(data: ImageData): Uint16Array | Uint8Array {
+function typedValues(data: ImageArray): Uint16Array | Uint8Array {
   if (data instanceof Uint16Array || data instanceof Uint8Array) return data;
   refuseFilename(data);
   if (!Array.isArray(data)) throw new TypeError(`Expected an Image or an array of image data, but got ${data}.`);
