@@ -3,6 +3,7 @@ import { InputError, messageOf } from "../board/errors.ts";
 import { bundleFile } from "../firmware/loading/bundle-firmware.ts";
 import { type PageGame, readPage } from "./page/read-page.ts";
 import { Player } from "./player.ts";
+import { zipArchive } from "./saves/zip-archive.ts";
 import { bytesOf } from "./ui/files.ts";
 import { PlayerView } from "./ui/player-view.ts";
 import workerSource from "./worker/any-game.worker.ts?inline";
@@ -21,7 +22,7 @@ export class EmbeddedPlayer extends PlayerView {
 
   constructor() {
     super();
-    this.model = new Player({ workerSource });
+    this.model = new Player({ workerSource, archive: zipArchive });
     this.src = this.seed = null;
   }
 
@@ -92,7 +93,7 @@ async function fetchGame(url: URL, signal: AbortSignal): Promise<PageGame> {
   const blob = await response.blob();
   if (!blob.type.startsWith("text/html") && !/\.html?$/i.test(name))
     return { bundle: bundleFile(name, await bytesOf(blob)) };
-  const game = readPage(new DOMParser().parseFromString(await blob.text(), "text/html"));
+  const game = await readPage(new DOMParser().parseFromString(await blob.text(), "text/html"));
   if (!game) throw new InputError(`${name} is a web page with no game in it. Give one that gbmeta build made.`);
   return game;
 }

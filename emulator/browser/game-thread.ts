@@ -1,8 +1,12 @@
+import { type RunningWorker, startWorker } from "./start-worker.ts";
 import type { Commands, Report, Request } from "./worker/protocol.ts";
 
 const FRAME_TIME_LIMIT_MS = 5000;
 const PAUSE_LIMIT_MS = 500;
+const START_TIME_LIMIT_MS = 30_000;
+const PING_AFTER_MS = 1000;
 const POLL_MS = 250;
+const FORBIDDEN = "its worker did not start. Check the page's content security policy.";
 
 export interface ThreadListener {
   onReport(report: Report): void;
@@ -17,26 +21,26 @@ interface Caller {
 
 /** The worker that runs a game, watched for a frame that never ends. */
 export class GameThread {
-  private readonly worker: Worker;
+  private readonly worker: RunningWorker;
   private readonly callers = new Map<number, Caller>();
   private readonly watchdog = setInterval(() => this.watch(), POLL_MS);
   private nextId = 0;
-  /** The frame whose code is running, if any. */
-  private inFrame: number | undefined;
+  private heardFrom = false;
+  /** The last frame that the game entered. */
+  private frame = 0;
   /** Counted in polls rather than read from a clock, since a page that was frozen has not been running its game. */
   private silentMs = 0;
 
   constructor(
     source: string,
+    sandboxed: boolean,
     private readonly listener: ThreadListener,
   ) {
-    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    this.worker = new Worker(url);
-    URL.revokeObjectURL(url);
-    this.worker.onmessage = ({ data }) => this.receive(data);
-    this.worker.onerror = ({ message }) => {
-      this.listener.onLost(`could not run: ${message ?? "this page's policy forbids workers from blob: addresses."}`);
-    };
+    this.worker = startWorker(source, {
+      sandboxed,
+      onError: (message) => listener.onLost(`could not run: ${message ?? FORBIDDEN}`),
+    });
+    this.worker.port.onmessage = ({ data }) => this.receive(data);
   }
 
   /** Rejects if the command fails, or if the thread is stopped before it answers. */
@@ -45,7 +49,7 @@ export class GameThread {
     ...values: Parameters<Commands[Name]>
   ): Promise<Awaited<ReturnType<Commands[Name]>>> {
     const request: Request = { id: this.nextId++, name, values };
-    this.worker.postMessage(request);
+    this.worker.port.postMessage(request);
     return new Promise((resolve, reject) => this.callers.set(request.id, { resolve, reject }));
   }
 
@@ -68,7 +72,8 @@ export class GameThread {
 
   private receive(report: Report): void {
     this.silentMs = 0;
-    this.inFrame = report.type === "entering" ? report.frame : undefined;
+    this.heardFrom = true;
+    if (report.type === "entering") this.frame = report.frame;
     if (report.type === "reply") this.answer(report);
     else this.listener.onReport(report);
   }
@@ -81,12 +86,15 @@ export class GameThread {
   }
 
   private watch(): void {
-    if (this.inFrame === undefined) return;
     this.silentMs += POLL_MS;
-    if (this.silentMs < FRAME_TIME_LIMIT_MS) return;
-    this.listener.onLost(
-      `hung ${this.inFrame > 0 ? `in frame ${this.inFrame}` : "while starting"}: it had not finished after ` +
-        `${FRAME_TIME_LIMIT_MS / 1000} s. Look for an endless loop, or an array that keeps growing.`,
-    );
+    // A process that runs out of memory ends without a word, perhaps between two frames.
+    if (this.silentMs === PING_AFTER_MS) this.call("ping").catch(() => {});
+    if (this.silentMs >= START_TIME_LIMIT_MS) this.listener.onLost(`could not run: ${FORBIDDEN}`);
+    else if (this.heardFrom && this.silentMs >= FRAME_TIME_LIMIT_MS) {
+      this.listener.onLost(
+        `hung ${this.frame > 0 ? `in frame ${this.frame}` : "while starting"}, or ran out of memory: it gave no answer ` +
+          `for ${FRAME_TIME_LIMIT_MS / 1000} s. Look for an endless loop, or an array that keeps growing.`,
+      );
+    }
   }
 }

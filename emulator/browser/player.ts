@@ -5,12 +5,15 @@ import { GameThread } from "./game-thread.ts";
 import { HeldButtons } from "./input/held-buttons.ts";
 import { Model } from "./model.ts";
 import { GameSaves } from "./saves/game-saves.ts";
+import type { Archive } from "./saves/import-saves.ts";
 import { SoundOutput } from "./sound/sound-output.ts";
 import type { CardWrites, Picture, Report } from "./worker/protocol.ts";
 
 export interface PlayerOptions {
   /** The script of a worker that runs this player's kinds of game. */
   workerSource: string;
+  /** Lets saves be exported and imported all together. */
+  archive?: Archive;
   /** Called before a game starts from its beginning. */
   onStart?(seed: number, card: CardOverlay): void;
   onReport?(report: Report): void;
@@ -41,7 +44,7 @@ export class Player extends Model {
   /** Stands for the start that is under way. A later one takes its place. */
   private launching: object | undefined;
 
-  constructor(private readonly options: PlayerOptions) {
+  constructor(readonly options: PlayerOptions) {
     super();
   }
 
@@ -126,7 +129,8 @@ export class Player extends Model {
   }
 
   private createThread(): GameThread {
-    return new GameThread(this.options.workerSource, {
+    // Firmware cannot reach beyond its emulated chip, but a cart is a program of the host's.
+    return new GameThread(this.options.workerSource, this.bundle?.kind === "cart", {
       onReport: (report) => this.receive(report),
       onLost: (problem) => {
         this.dropThread();

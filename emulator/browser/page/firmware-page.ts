@@ -1,4 +1,5 @@
+import { zipArchive } from "../saves/zip-archive.ts";
 import workerSource from "../worker/firmware.worker.ts?inline";
 import { showPage } from "./show-page.ts";
 
-showPage(workerSource);
+void showPage({ workerSource, archive: zipArchive });

@@ -1,4 +1,3 @@
-import { strToU8 } from "fflate";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { GAME_ELEMENT_ID, unpackBundle } from "../../playback/packed-bundle.ts";
 
@@ -8,9 +7,12 @@ export interface PageGame {
 }
 
 /** The game inside a page made by `gbmeta build`, if that is what `page` is. */
-export function readPage(page: Document): PageGame | undefined {
+export async function readPage(page: Document): Promise<PageGame | undefined> {
   const element = page.getElementById(GAME_ELEMENT_ID);
   if (!element) return undefined;
+  const text = atob(element.textContent);
+  const deflated = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const inflated = new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate-raw")));
   const { seed } = element.dataset;
-  return { bundle: unpackBundle(strToU8(atob(element.textContent), true)), seed: seed ? Number(seed) : undefined };
+  return { bundle: unpackBundle(new Uint8Array(await inflated.arrayBuffer())), seed: seed ? Number(seed) : undefined };
 }

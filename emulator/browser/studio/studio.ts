@@ -5,6 +5,7 @@ import type { Recording } from "../../playback/timeline.ts";
 import type { GameThread } from "../game-thread.ts";
 import { Model } from "../model.ts";
 import { Player } from "../player.ts";
+import { zipArchive } from "../saves/zip-archive.ts";
 import type { Report } from "../worker/protocol.ts";
 import workerSource from "../worker/studio.worker.ts?inline";
 import { checksum, fingerprint } from "./fingerprint.ts";
@@ -17,6 +18,7 @@ const MAX_LOG_CHARACTERS = 20_000;
 export class Studio extends Model {
   readonly player = new Player({
     workerSource,
+    archive: zipArchive,
     onStart: (seed, card) => this.startOver({ seed, card, inputs: [] }),
     onReport: (report) => this.receive(report),
   });

@@ -16,7 +16,7 @@ export interface Space {
 
 /** What each case adds to the screen, margins included, in units. */
 const CASES = [
-  { shape: "wide", across: 184, down: 62 },
+  { shape: "wide", across: 192, down: 62 },
   { shape: "tall", across: 36, down: 160 },
 ] as const;
 

@@ -1,8 +1,9 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import { overlayCard } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Player } from "../player.ts";
 import type { GameSaves, SaveVersion } from "../saves/game-saves.ts";
-import { exportSaves, importSaves } from "../saves/save-files.ts";
+import { type Archive, importSaves } from "../saves/import-saves.ts";
 import type { CardWrites } from "../worker/protocol.ts";
 import { chooseFiles, download } from "./files.ts";
 import { DOWNLOAD, iconButton } from "./icons.ts";
@@ -23,6 +24,7 @@ class SavesPanel extends ModelElement<Player> {
 
   protected override render(): TemplateResult | typeof nothing {
     const { saves } = this.model;
+    const { archive } = this.model.options;
     if (!saves || !this.files) return nothing;
     const saved = this.files.filter(([newest]) => newest.contents !== undefined);
     const erased = new Map(saved.map(([{ path }]) => [path, undefined]));
@@ -34,7 +36,7 @@ class SavesPanel extends ModelElement<Player> {
       <ul>${this.files.map((versions) => this.renderFile(versions))}</ul>
       <p class="error" role="alert" ?hidden=${!this.error}>${this.error}</p>
       <div class="row">
-        <button ?disabled=${saved.length === 0} @click=${() => this.export(saves)}>Export all</button>
+        <button ?hidden=${!archive} ?disabled=${saved.length === 0} @click=${() => archive && this.export(saves, archive)}>Export all</button>
         <button @click=${() => chooseFiles({}, ([file]) => this.import(saves, file))}>Import…</button>
         <button ?disabled=${saved.length === 0} @click=${() => this.replace(erased)}>Erase</button>
       </div>`;
@@ -57,13 +59,15 @@ class SavesPanel extends ModelElement<Player> {
     this.files = await this.model.saves?.readVersions();
   }
 
-  private async export(saves: GameSaves): Promise<void> {
-    download(`${this.model.bundle?.name}-saves.zip`, exportSaves(await saves.readCard()));
+  private async export(saves: GameSaves, archive: Archive): Promise<void> {
+    download(`${this.model.bundle?.name}-saves.zip`, archive.pack(overlayCard(new Map(), await saves.readCard())));
   }
 
   private async import(saves: GameSaves, file: File): Promise<void> {
     try {
-      await this.replace(await importSaves(file, await saves.readCard(), this.model.bundle?.name ?? ""));
+      const { bundle, options } = this.model;
+      const target = { card: await saves.readCard(), gameFolder: bundle?.name ?? "", archive: options.archive };
+      await this.replace(await importSaves(file, target));
     } catch (error) {
       this.error = messageOf(error);
     }
@@ -82,7 +86,7 @@ function renderVersion({ path, contents, savedAt }: SaveVersion, lead: TemplateR
   return html`<div class="row">
     ${lead}
     <span class="grow soft">${size}, ${new Date(savedAt).toLocaleString()}</span>
-    ${contents ? iconButton(DOWNLOAD, `Download ${name}`, () => download(name, contents)) : nothing}
+    ${contents ? iconButton(DOWNLOAD, `Export ${name}`, () => download(name, contents)) : nothing}
   </div>`;
 }
 

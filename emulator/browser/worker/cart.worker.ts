@@ -1,6 +1,14 @@
-import { openCart } from "../../cart/open-cart.ts";
+import type { CartBundle } from "../../board/game-bundle.ts";
+import type { Game } from "../../board/machine.ts";
+import { CartMachine } from "../../cart/cart-machine.ts";
 import { playCommands } from "./play-commands.ts";
 import { Runner } from "./runner.ts";
 import { serve } from "./serve.ts";
 
-serve(playCommands(new Runner(), openCart));
+/** A built page has no source map, and so leaves out the code that reads one. */
+function openShippedCart({ name, entry, code }: CartBundle): Game {
+  const program = { name, entry, factory: new Function(`return ${code}`)() };
+  return { name, start: (options) => new CartMachine(program, options) };
+}
+
+serve(playCommands(new Runner(), openShippedCart));

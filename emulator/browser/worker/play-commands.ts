@@ -18,5 +18,6 @@ export function playCommands<Bundle extends GameBundle>(
     },
     hold: (buttons) => runner.latch.hold(buttons),
     setSpeed: (speed) => runner.setSpeed(speed),
+    ping() {},
   };
 }

@@ -13,6 +13,8 @@ export interface PlayCommands {
   hold(buttons: ButtonMask): void;
   /** 0 pauses. */
   setSpeed(speed: number): void;
+  /** Its reply shows that the worker is alive. */
+  ping(): void;
 }
 
 /** Only the studio's worker takes these. */
@@ -50,7 +52,7 @@ export interface Picture {
 export type CardWrites = ReadonlyMap<string, Uint8Array | null | undefined>;
 
 export type Report =
-  /** The game's code is about to run, until the next other report. `buttons` come with a frame that is not a replay. */
+  /** The game's code is about to run. `buttons` come with a frame that is not a replay. */
   | { type: "entering"; frame: number; buttons?: ButtonMask }
   | { type: "picture"; picture: Picture; printed: string; warnings: string[] }
   | { type: "sound"; samples: Int16Array }
