@@ -14,6 +14,8 @@ export enum Flip {
   threeQuarterTurn = diagonal | vertical,
 }
 
+type CutFrame = Surface & { alpha: Uint8Array };
+
 /** A flipped copy of a rectangle that lies within `source`, with `alpha` in place of any key. */
 export function cutFrame(
   source: Surface,
@@ -22,7 +24,7 @@ export function cutFrame(
   width: number,
   height: number,
   flip: Flip,
-): Surface {
+): CutFrame {
   const turned = (flip & Flip.diagonal) !== 0;
   const frame = new Surface(source.format, turned ? height : width, turned ? width : height);
   const alpha = new Uint8Array(frame.stride * frame.height);
@@ -36,20 +38,19 @@ export function cutFrame(
       if (pixel !== source.key) alpha[to] = source.alpha ? source.alpha[from] : 255;
     }
   }
-  frame.alpha = alpha;
-  return frame;
+  return Object.assign(frame, { alpha });
 }
 
-/** A picture that draws on `target` just as the cut `frame` would, but faster; null if it would draw nothing. */
-export function fitFrame(frame: Surface, target: Surface): Surface | null {
-  const { width, height, alpha } = frame as Surface & { alpha: Uint8Array };
+/** A picture that draws on `target` just as `frame` would, but faster; null if it would draw nothing. */
+export function fitFrame(frame: CutFrame, target: Surface): Surface | null {
+  const { width, height, alpha } = frame;
   let solid = 0;
   for (let i = 0; i < alpha.length; i++) {
     if (alpha[i] === 255) solid++;
     else if (alpha[i] > 0) return frame;
   }
   if (solid === 0) return null;
-  const fitted = frame.format === PixelFormat.indexed4 ? frame : recode(frame, target);
+  const fitted: Surface = frame.format === PixelFormat.indexed4 ? frame : recode(frame, target);
   fitted.alpha = undefined;
   return solid === width * height || keyOut(fitted, frame.stride, alpha) ? fitted : frame;
 }

@@ -16,6 +16,9 @@ export interface Cell {
   row: number;
 }
 
+/** Of a cell. A box of fractional size that is flush with a tile can seem, by rounding, to reach this far into it. */
+const ROUNDING_SLACK = 1e-9;
+
 /** A grid's cells along x or y. Cells -1 and `count` stand for all that lies beyond, so no search is longer. */
 export class CellAxis {
   constructor(
@@ -31,7 +34,7 @@ export class CellAxis {
 
   /** The cell that a span up to `position` ends in. */
   last(position: number): number {
-    return this.limit(Math.ceil((position - this.origin) / this.cellSize) - 1);
+    return this.limit(Math.ceil((position - this.origin) / this.cellSize - ROUNDING_SLACK) - 1);
   }
 
   /** Where a span that starts at `position` comes to rest, going `distance` or up to the first blocked cell. */

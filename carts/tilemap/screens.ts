@@ -75,7 +75,7 @@ function winScreen(gb: Gamebuino, frames: number): Screen {
     draw(): void {
       gb.display.setPalette(DAWN.palette);
       DAWN.art.draw(gb.display, 0, 0);
-      label(gb, "YOU WIN!", 8, Ink.gold, { x: 52, size: 2 });
+      label(gb, "VICTORY!", 8, Ink.gold, { x: 52, size: 2 });
       label(gb, "THE BEACON BURNS AGAIN", 23, Ink.white, { x: 52 });
       label(gb, `TIME ${formatTime(frames)}  BEST ${formatTime(bestFrames)}`, 32, Ink.white, { x: 52 });
       label(gb, "PRESS A", 120, blinking(gb));
@@ -99,9 +99,9 @@ function drawWorldName(gb: Gamebuino, name: string): void {
 
 // Above the middle of the screen, where the fox usually is.
 function drawGameOver(gb: Gamebuino): void {
-  plate(gb, 36, 22, 88, 33, Ink.red);
-  label(gb, "GAME OVER", 28, Ink.red, { size: 2 });
-  label(gb, "A: TRY AGAIN", 44, blinking(gb));
+  plate(gb, 36, 17, 88, 31, Ink.red);
+  label(gb, "GAME OVER", 23, Ink.red, { size: 2 });
+  label(gb, "A: TRY AGAIN", 37, blinking(gb));
 }
 
 function blinking(gb: Gamebuino): Ink {

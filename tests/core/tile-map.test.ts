@@ -354,6 +354,15 @@ test("a box that falls by fractions lands on the tile below and stays there", ()
   );
 });
 
+test("rounding does not let a box through a floor that lies above the world's origin", () => {
+  const map = new TileMap({ tileWidth: 8, layers: [new TileLayer(TileGrid.fromText(".#", ["#"]), { offsetY: -8 })] });
+  for (let height = 8.1; height < 30; height += 0.1) {
+    const box = { x: 0, y: -50, width: 8, height };
+    const landings = [1, 2].map(() => map.move(box, 0, 50, (type) => type > 0).blockedY);
+    assert.equal(landings, [true, true]);
+  }
+});
+
 test("wild coordinates never hang, throw or write outside the target", () => {
   const map = strip(["123", { repeat: true }], ["321"]);
   const sheet = new SpriteSheet(picture(2, [1, 2, 3, 4]));
