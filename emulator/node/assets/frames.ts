@@ -5,6 +5,8 @@ import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 
 const MAGENTA = 0xf81f;
+/** An Image counts its frames in 16 bits. */
+const MAX_FRAMES = 0xffff;
 
 /** How to take a picture, as the user wrote it. */
 export interface FrameOptions {
@@ -28,8 +30,9 @@ export function cutFrames(image: RgbaImage, { frame, transparent }: FrameOptions
   if (image.width % size.width || image.height % size.height) {
     throw new Error(`Its ${image.width}x${image.height} pixels do not divide into frames of ${frame.trim()}.`);
   }
-  const stack = stackFrames(image, size);
-  return { surface: toSurface(stack, key), count: stack.height / size.height };
+  const count = (image.width / size.width) * (image.height / size.height);
+  if (count > MAX_FRAMES) throw new Error(`Its ${count} frames are over the limit of ${MAX_FRAMES}.`);
+  return { surface: toSurface(stackFrames(image, size), key), count };
 }
 
 function parseSize(text: string): Size {

@@ -4,7 +4,6 @@ import { NO_KEY, PixelFormat } from "../../../core/surface.ts";
 import { cutFrames, type FrameOptions, type Frames } from "./frames.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 
-const MAX_FRAMES = 0xffff;
 const MAX_INDEXED_SIDE = 0xff;
 const HALF_OPAQUE = 128;
 const MODE_RGB565 = 0;
@@ -34,7 +33,6 @@ export function toImageArray(
   for (let at = 3; at < image.rgba.length; at += 4) image.rgba[at] = image.rgba[at] < HALF_OPAQUE ? 0 : 255;
   const frames = cutFrames(image, options);
   if (frames.surface.alpha) throw new Error("It uses every colour, which leaves none for its transparent pixels.");
-  if (frames.count > MAX_FRAMES) throw new Error(`Its ${frames.count} frames are over the limit of ${MAX_FRAMES}.`);
   return { tft: forPanel, display: forDisplay, index: forIndexedDisplay }[target](frames, options.frameLoop);
 }
 

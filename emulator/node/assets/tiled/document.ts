@@ -5,8 +5,10 @@ import { xmlToJson } from "./xml-to-json.ts";
 
 /** Room for the largest layer as CSV. */
 const MAX_FILE_MIB = 64;
-/** XML elements, or JSON objects and lists. Each costs far more memory than its few bytes of text. */
+/** Each of these costs the parser far more memory than its few bytes of text. */
 const MAX_ELEMENTS = 500_000;
+const XML_ELEMENTS = /[<&]|=\s*["']/;
+const JSON_ELEMENTS = /[[{:]/;
 
 /** Runs `work`, and names `path` in any error that does not name a file yet. */
 export async function blaming<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
@@ -20,8 +22,9 @@ export async function blaming<Result>(path: string, work: () => Promise<Result>)
 /** Reads a map or tile set in either of Tiled's syntaxes, whatever its extension, into the shape of its JSON. */
 export function readDocument(path: string): unknown {
   const text = readUserText(path, MAX_FILE_MIB).trim();
+  if (text === "") throw new Error("it is empty. Save it again from Tiled");
   const isXml = text.startsWith("<");
-  checkElementCount(text, isXml ? /</g : /[[{]/g);
+  checkElementCount(text, isXml ? XML_ELEMENTS : JSON_ELEMENTS);
   try {
     return isXml ? xmlToJson(text) : JSON.parse(text);
   } catch (error) {
@@ -30,10 +33,11 @@ export function readDocument(path: string): unknown {
   }
 }
 
-function checkElementCount(text: string, opening: RegExp): void {
-  for (let count = 0; opening.test(text); count++) {
+function checkElementCount(text: string, element: RegExp): void {
+  const next = new RegExp(element, "g");
+  for (let count = 0; next.test(text); count++) {
     if (count < MAX_ELEMENTS) continue;
-    throw new Error(`it has more than the limit of ${MAX_ELEMENTS} elements. Save its layers as CSV or Base64`);
+    throw new Error(`it has more than the limit of ${MAX_ELEMENTS} elements and attributes. Save its layers as CSV`);
   }
 }
 

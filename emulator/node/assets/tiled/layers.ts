@@ -50,7 +50,7 @@ function checkDrawable({ type, name, tintcolor }: TiledLayer): void {
 
 export function toTileLayer(layer: TiledLayer, { width: columns, height: rows }: TiledMap, tiles: MapTiles): TileLayer {
   const ids = decodeLayerData(layer, columns * rows);
-  const grid = new TileGrid({ columns, rows, kinds: tiles.known.lastIndexOf(1) + 1 });
+  const grid = new TileGrid({ columns, rows, kinds: tiles.kinds });
   let flips: TileGrid | undefined;
   for (let cell = 0; cell < ids.length; cell++) {
     const type = ids[cell] & TYPE_BITS;

@@ -20,6 +20,8 @@ export class MapTiles {
   readonly details: Record<number, { type: string; properties: Properties } | undefined> = {};
   /** 1 for each type that a cell may have. */
   readonly known = new Uint8Array(MAX_TYPE + 1).fill(1, 0, 1);
+  /** One more than the highest type. */
+  kinds = 1;
   private pixelCount = 0;
 
   constructor(private readonly sources: Set<string>) {}
@@ -61,6 +63,7 @@ export class MapTiles {
     const endType = firstType + new SpriteSheet(surface, layout).frameCount;
     if (endType > MAX_TYPE + 1) throw new Error(`its tiles' numbers go past the limit of ${MAX_TYPE}`);
     this.known.fill(1, firstType, endType);
+    this.kinds = Math.max(this.kinds, endType);
     this.sheets.push({ surface, layout, firstType });
   }
 
