@@ -24,6 +24,7 @@ const ENTRIES = [
 /** Each function is `bkpt n; bx lr`, with n counting from `FIRST_BREAKPOINT`. */
 const FUNCTIONS_START = 0x3f00;
 const FIRST_BREAKPOINT = 0xe0;
+const UNDEFINED_INSTRUCTIONS = 0xde00_de00;
 const BKPT_THEN_RETURN = 0x4770_be00;
 
 const MAX_PATH_BYTES = 512;
@@ -53,6 +54,8 @@ export class Bootloader {
   install(image: Uint8Array): void {
     const words = new Uint32Array(BOOTLOADER_BYTES / 4);
     words[0] = RAM_START + RAM_BYTES - 4;
+    // Zeros are harmless to read, but they also execute: a stray jump must fault before it slides into a function.
+    words[FUNCTIONS_START / 4 - 1] = UNDEFINED_INSTRUCTIONS;
     words[VERSION_WORD / 4] = VERSION_1_2_0;
     for (const [index, { word }] of ENTRIES.entries()) {
       words[FUNCTIONS_START / 4 + index] = BKPT_THEN_RETURN | (FIRST_BREAKPOINT + index);

@@ -4,9 +4,9 @@ const BITS_PER_LIGHT = 24;
 /** A low of 50 µs starts a new message. */
 const RESET_CYCLES = 2400;
 /** A high pulse this long is a 1. */
-const ONE_CYCLES = 26;
+const ONE_CYCLES = 28;
 /** The same, for code that slows its own flash reads to stretch its pulses: cycle counts here leave those out. */
-const ONE_CYCLES_WITH_SLOW_FLASH = 13;
+const ONE_CYCLES_WITH_SLOW_FLASH = 16;
 
 /** Decodes the pulses on the lights' data pin: green, red and blue for each light in turn, highest bit first. */
 export class Neopixels {

@@ -32,6 +32,11 @@ export const IRQ_NAMES = [
 const BRIDGES = [0x4000_0000, 0x4100_0000, 0x4200_0000];
 const BRIDGE_BYTES = 0x1_0000;
 const BLOCK_BYTES = 0x400;
+/**
+ * What crossing a bridge adds to an access. Older libraries depend on it: after a DMA write to the card, they clear
+ * stale bytes from the receiver only if each of their transfers outlasts a byte on the wire.
+ */
+const BRIDGE_CYCLES = 3;
 const IOBUS = 0x6000_0000;
 const NVM_AUXILIARY_BASE = 0x0080_0000;
 
@@ -131,6 +136,7 @@ export class Samd21 implements Stateful {
       [0x4100_7000, IGNORED], // The bus matrix
       [0x4200_0000, IGNORED], // PAC2
       [0x4200_0400, this.evsys],
+      [0x4200_4c00, IGNORED], // PTC
     ]);
   }
 
@@ -176,7 +182,7 @@ export class Samd21 implements Stateful {
   }
 
   private add(base: number, device: Device & Partial<Stateful>): void {
-    this.processor.bus.map({ base, bytes: BLOCK_BYTES, device });
+    this.processor.bus.map({ base, bytes: BLOCK_BYTES, device, extraCycles: BRIDGE_CYCLES });
     if (device.state) this.state.push(device.state);
   }
 
