@@ -14,7 +14,7 @@ export enum Flip {
   threeQuarterTurn = diagonal | vertical,
 }
 
-type CutFrame = Surface & { alpha: Uint8Array };
+export type CutFrame = Surface & { alpha: Uint8Array };
 
 /** A flipped copy of a rectangle that lies within `source`, with `alpha` in place of any key. */
 export function cutFrame(

@@ -2,7 +2,7 @@ import type { Blend } from "./blend.ts";
 import { blit } from "./blit.ts";
 import { PaletteCopy } from "./palette.ts";
 import { type Picture, pagesOf, surfaceOf } from "./picture.ts";
-import { cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
+import { type CutFrame, cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
 import { PixelFormat, type Surface } from "./surface.ts";
 
 const FLIP_COUNT = 8;
@@ -79,7 +79,7 @@ export class SpriteSheet {
     return picture;
   }
 
-  private cut(frame: number, flip: Flip): Surface {
+  private cut(frame: number, flip: Flip): CutFrame {
     const { width, height, columns, rows, margin, spacing } = this;
     const left = margin + (frame % columns) * (width + spacing);
     const top = margin + (Math.floor(frame / columns) % rows) * (height + spacing);

@@ -2,11 +2,11 @@
 import { pathToFileURL } from "node:url";
 import type * as Core from "../../core/index.ts";
 import { distPath } from "../../emulator/node/package-paths.ts";
-import { printFigure, printHeading } from "./report.ts";
+import { median, printFigure, printHeading } from "./report.ts";
 
 const TILE_SIZE = 16;
-const ROUNDS = 15;
-const DRAWS_PER_ROUND = 1000;
+const ROUNDS = 300;
+const DRAWS_PER_ROUND = 50;
 
 export async function bench(): Promise<void> {
   const core: typeof Core = await import(pathToFileURL(distPath("index.js")).href);
@@ -16,8 +16,10 @@ export async function bench(): Promise<void> {
     for (const format of [core.PixelFormat.rgb565, core.PixelFormat.indexed4]) {
       const screen = new core.Surface(format, core.SCREEN_WIDTH, core.SCREEN_HEIGHT);
       // The two take turns, so that noise hits them alike.
-      const rounds = Array.from({ length: ROUNDS }, () => maps.map((map) => microsecondsPerDraw(map, screen)));
-      const [baseline, value] = maps.map((_, index) => Math.min(...rounds.map((round) => round[index])));
+      const rounds = Array.from({ length: ROUNDS }, (_, round) =>
+        maps.map((map) => microsecondsPerDraw(map, screen, round)),
+      );
+      const [baseline, value] = maps.map((_, index) => median(rounds.map((round) => round[index])));
       const name = `4096x4096 map, ${kinds} kinds, ${core.PixelFormat[format]}`;
       printFigure({ name, value, unit: "µs", baseline, baselineName: "32x32 map", target: 0.95 });
     }
@@ -34,9 +36,9 @@ function randomMap(core: typeof Core, size: number, kinds: number): Core.TileMap
   return new core.TileMap({ tileWidth: TILE_SIZE, tileSet, layers: [grid] });
 }
 
-function microsecondsPerDraw(map: Core.TileMap, screen: Core.Surface): number {
+function microsecondsPerDraw(map: Core.TileMap, screen: Core.Surface, round: number): number {
   const startMs = performance.now();
-  for (let draw = 0; draw < DRAWS_PER_ROUND; draw++) {
+  for (let draw = round * DRAWS_PER_ROUND; draw < (round + 1) * DRAWS_PER_ROUND; draw++) {
     map.draw(screen, { x: (draw * 61) % (map.width - screen.width), y: (draw * 59) % (map.height - screen.height) });
   }
   return ((performance.now() - startMs) * 1000) / DRAWS_PER_ROUND;
