@@ -1,3 +1,4 @@
+import { RAM_BYTES, RAM_START } from "../memory.ts";
 import { ENDPOINT_COUNT, type Usb, type UsbHost } from "../samd21/usb.ts";
 
 /** Values in descriptors (USB 2.0, 9.6, and CDC 1.2). */
@@ -10,6 +11,12 @@ const DIRECTION_IN = 0x80;
 const DTR_AND_RTS = 3;
 const GET_CONFIGURATION_DESCRIPTOR = [DIRECTION_IN, 6, 0, 2, 0, 0, 0, 2];
 const SET_CONFIGURATION = [0, 9, 1, 0, 0, 0, 0, 0];
+
+/**
+ * A serial driver allocates its buffers when it is configured. A program whose variables reach this close to the end
+ * of RAM has no room for those and a stack, and runs on a console only with the cable out.
+ */
+const CROWDED_FROM = RAM_START + RAM_BYTES - 2048;
 
 function setControlLineState(controlInterface: number): number[] {
   return [0x21, 0x22, DTR_AND_RTS, 0, controlInterface, 0, 0, 0];
@@ -30,10 +37,12 @@ export class UsbTerminal implements UsbHost {
 
   constructor(private readonly onByte: (byte: number) => void) {}
 
-  onAttach(): void {
-    this.state.requests = [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]];
+  onAttach(descriptorTable: number): boolean {
+    const pluggedIn = descriptorTable < CROWDED_FROM;
+    this.state.requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
     this.state.stage = "setup";
     this.state.serialEndpoints = [];
+    return pluggedIn;
   }
 
   poll(device: Usb): void {

@@ -40,8 +40,8 @@ const HOST_LATENCY_CYCLES = 48;
 
 /** The far end of the cable. */
 export interface UsbHost {
-  /** The device has just been attached and reset. */
-  onAttach(): void;
+  /** The device has attached, with its table of buffers at this address. Says whether the host resets it. */
+  onAttach(descriptorTable: number): boolean;
   /** Does what the device's state now allows. */
   poll(device: Usb): void;
 }
@@ -159,9 +159,9 @@ export class Usb implements Device {
       return;
     }
     this.state.hostKnows = true;
+    if (!this.host.onAttach(this.registers.get(DESCADD))) return;
     for (const endpoint of this.endpoints.slice(1)) endpoint.set(EPCFG, 0, 1);
     this.registers.raise(EORST);
-    this.host.onAttach();
   }
 }
 
