@@ -1,5 +1,13 @@
 import type { Blend } from "./blend.ts";
-import { copyColors, copyIndices, copyPixels, copyUnchanged, expandIndices, STRIP_WIDTH } from "./copy-loops.ts";
+import {
+  type BlitLoop,
+  copyColors,
+  copyIndices,
+  copyPixels,
+  copyUnchanged,
+  expandIndices,
+  STRIP_WIDTH,
+} from "./copy-loops.ts";
 import { matchColors, mixColors, mixIndices } from "./mix-loops.ts";
 import { NO_KEY, PixelFormat, Surface } from "./surface.ts";
 
@@ -29,31 +37,21 @@ export function blit(
   if (columns <= 0 || rows <= 0) return;
   const to = (row + top) * target.stride + column + left;
   const from = (sourceRow + top) * source.stride + sourceColumn + left;
-  blitInside(target, to, source === target ? source.copy() : source, from, columns, rows, blend);
+  const loop = chooseLoop(target, source, columns, ((to | from | columns) & 1) === 0, blend);
+  loop(target, to, source === target ? source.copy() : source, from, columns, rows, blend);
 }
 
-function blitInside(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-  blend?: Blend,
-): void {
+function chooseLoop(target: Surface, source: Surface, width: number, even: boolean, blend?: Blend): BlitLoop {
   const ontoIndices = target.format === PixelFormat.indexed4;
   const fromIndices = source.format === PixelFormat.indexed4;
   const sameFormat = target.format === source.format;
   const narrow = width < STRIP_WIDTH;
   if (blend || source.alpha || (!sameFormat && (ontoIndices || narrow))) {
-    const mix = fromIndices ? mixIndices : ontoIndices ? matchColors : mixColors;
-    mix(target, to, source, from, width, height, blend);
-  } else if (narrow) copyPixels(target, to, source, from, width, height);
-  else if (sameFormat && source.key === NO_KEY && (!ontoIndices || (width >= 16 && ((to | from | width) & 1) === 0))) {
-    copyUnchanged(target, to, source, from, width, height);
-  } else if (ontoIndices) copyIndices(target, to, source, from, width, height);
-  else if (fromIndices) expandIndices(target, to, source, from, width, height);
-  else copyColors(target, to, source, from, width, height);
+    return fromIndices ? mixIndices : ontoIndices ? matchColors : mixColors;
+  }
+  if (narrow) return copyPixels;
+  if (sameFormat && source.key === NO_KEY && (!ontoIndices || (even && width >= 2 * STRIP_WIDTH))) return copyUnchanged;
+  return ontoIndices ? copyIndices : fromIndices ? expandIndices : copyColors;
 }
 
 /** A scaled picture is sampled a square patch at a time, which is then blitted like any other. */
@@ -73,6 +71,10 @@ export function blitScaled(
   blend?: Blend,
 ): void {
   if (source.pixels.length === 0) return;
+  if (width === source.width && height === source.height) {
+    blit(target, x, y, source, 0, 0, width, height, blend);
+    return;
+  }
   const input = source === target ? source.copy() : source;
   const right = Math.min((x | 0) + Math.abs(width | 0), target.width);
   const bottom = Math.min((y | 0) + Math.abs(height | 0), target.top + target.height);

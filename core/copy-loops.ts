@@ -1,9 +1,20 @@
-// The loops of a blit that blends nothing. `to` and `from` are the offsets of the first pixel, and the rectangle is
-// already clipped. They go down strips of eight pixels, in the manner of byte-strips.ts.
+// The loops of a blit that blends nothing. They go down strips of eight pixels, in the manner of byte-strips.ts.
+import type { Blend } from "./blend.ts";
 import { copyStrips } from "./byte-strips.ts";
 import { swapBytes } from "./color.ts";
 import { PALETTE_SIZE, type Palette, PaletteCopy } from "./palette.ts";
 import { PixelFormat, type Surface } from "./surface.ts";
+
+/** Moves a rectangle that is already clipped. `to` and `from` are the offsets of its first pixel. */
+export type BlitLoop = (
+  target: Surface,
+  to: number,
+  source: Surface,
+  from: number,
+  width: number,
+  height: number,
+  blend?: Blend,
+) => void;
 
 export const STRIP_WIDTH: number = 8;
 
@@ -11,14 +22,7 @@ export const STRIP_WIDTH: number = 8;
 const NATIVE_COPY_BYTES = 128;
 
 /** Pixels that need no change. With indices, `to`, `from` and `width` are even. */
-export function copyUnchanged(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-): void {
+export const copyUnchanged: BlitLoop = (target, to, source, from, width, height) => {
   // Doubling and then shifting turns a number of pixels into bytes.
   const shift = target.format === PixelFormat.indexed4 ? 2 : 0;
   const bytes = (width << 1) >> shift;
@@ -42,17 +46,10 @@ export function copyUnchanged(
       (to + row * target.stride) >> half,
     );
   }
-}
+};
 
 /** RGB565 onto RGB565, in either byte order. */
-export function copyColors(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-): void {
+export const copyColors: BlitLoop = (target, to, source, from, width, height) => {
   const { view: output } = target;
   const { view: input } = source;
   const key = source.key | 0;
@@ -82,7 +79,7 @@ export function copyColors(
       }
     }
   }
-}
+};
 
 function putPair(output: DataView, write: number, pair: number, key: number): void {
   if ((pair & 0xffff) === key) {
@@ -118,14 +115,7 @@ const plainPairs = new ColorPairs(false);
 const swappedPairs = new ColorPairs(true);
 
 /** Indices onto RGB565, through the source's palette. */
-export function expandIndices(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-): void {
+export const expandIndices: BlitLoop = (target, to, source, from, width, height) => {
   const { view: output } = target;
   const { view: input, key } = source;
   const stride = source.stride | 0;
@@ -158,7 +148,7 @@ export function expandIndices(
       output.setInt32((write + 12) | 0, fourth, true);
     }
   }
-}
+};
 
 /** Stores each of two colours whose nibble in `shown` is not 0. */
 function putShown(output: DataView, write: number, pair: number, shown: number): void {
@@ -169,14 +159,7 @@ function putShown(output: DataView, write: number, pair: number, shown: number):
 }
 
 /** Indices onto indices. */
-export function copyIndices(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-): void {
+export const copyIndices: BlitLoop = (target, to, source, from, width, height) => {
   const { view: output } = target;
   const { view: input, stride, key } = source;
   const unkeyed = key >>> 0 < PALETTE_SIZE ? 0 : -1;
@@ -203,7 +186,7 @@ export function copyIndices(
     }
     done = column + STRIP_WIDTH - (dropLast >> 2);
   }
-}
+};
 
 /** Eight indices, the first in the top nibble. */
 function readEight(input: DataView, offset: number): number {
@@ -218,18 +201,11 @@ function nonZeroNibbles(word: number): number {
 }
 
 /** A rectangle too narrow for a strip, onto a surface of the same format. */
-export function copyPixels(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-): void {
+export const copyPixels: BlitLoop = (target, to, source, from, width, height) => {
   for (let row = 0; row < height; row++) {
     for (let column = 0; column < width; column++) {
       const pixel = source.read(from + row * source.stride + column);
       if (pixel !== source.key) target.write(to + row * target.stride + column, pixel);
     }
   }
-}
+};

@@ -1,18 +1,11 @@
-// The loops of a blit that blends or converts, with the same arguments as those of copy-loops.ts.
-import { type Blend, blendLinear } from "./blend.ts";
+// The loops of a blit that blends or converts.
+import { blendLinear } from "./blend.ts";
+import type { BlitLoop } from "./copy-loops.ts";
 import { PaletteMatcher } from "./palette.ts";
-import { PixelFormat, type Surface, writeNibble } from "./surface.ts";
+import { PixelFormat, writeNibble } from "./surface.ts";
 
 /** RGB565 onto RGB565, in either byte order. */
-export function mixColors(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-  blend?: Blend,
-): void {
+export const mixColors: BlitLoop = (target, to, source, from, width, height, blend) => {
   const { view: output } = target;
   const { view: input, key, alpha: opacities } = source;
   const plainTarget = target.format === PixelFormat.rgb565;
@@ -31,20 +24,12 @@ export function mixColors(
       output.setUint16(write, color, plainTarget);
     }
   }
-}
+};
 
 let matcher: PaletteMatcher | undefined;
 
 /** RGB565 in either byte order onto indices, as the nearest colours of the target's palette. */
-export function matchColors(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-  blend?: Blend,
-): void {
+export const matchColors: BlitLoop = (target, to, source, from, width, height, blend) => {
   const { view: output } = target;
   const { view: input, key, alpha: opacities } = source;
   const plainSource = source.format === PixelFormat.rgb565;
@@ -64,18 +49,10 @@ export function matchColors(
       writeNibble(output, write, nearest.match(color));
     }
   }
-}
+};
 
 /** Indices onto anything, by way of their colours. */
-export function mixIndices(
-  target: Surface,
-  to: number,
-  source: Surface,
-  from: number,
-  width: number,
-  height: number,
-  blend?: Blend,
-): void {
+export const mixIndices: BlitLoop = (target, to, source, from, width, height, blend) => {
   for (let row = 0; row < height; row++) {
     for (let column = 0, write = to + row * target.stride; column < width; column++, write++) {
       const index = source.read(from + row * source.stride + column);
@@ -84,4 +61,4 @@ export function mixIndices(
       target.write(write, target.encode(blend ? blend(target.decode(target.read(write)), color, 255) : color));
     }
   }
-}
+};

@@ -56,7 +56,7 @@ export class DrawingState {
     this.textWrap = this.cp437 = true;
   }
 
-  /** What constructing any image does in the library. */
+  /** Quirk image-reset: what constructing any image does in the library. */
   resetForNewImage(): void {
     this.resetText();
     this.fontSize = 1;

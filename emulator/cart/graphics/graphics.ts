@@ -1,22 +1,14 @@
 import type { GlyphSheet } from "../../../core/glyph-sheet.ts";
 import { int16 } from "../../../core/shapes.ts";
-import type { Surface } from "../../../core/surface.ts";
 import { createCellFont, type GFXfont } from "../../../core/text.ts";
 import type { Translatable } from "../language.ts";
 import { type ImageArray, readImageArray } from "./image-array.ts";
+import { type Crop, type Drawable, stillPicture } from "./library-images.ts";
 import { codeAt, drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
 import { Painter } from "./painter.ts";
 import { formatNumber, formatPrintf } from "./print-format.ts";
 
 export type Printable = Translatable | number | boolean;
-
-/** What `drawImage` needs of an Image. */
-export interface Drawable {
-  readonly surface: Surface;
-  /** From a file or a Surface, and so not bound by the library's rules on where it can be drawn. */
-  readonly imported: boolean;
-  nextFrame(): void;
-}
 
 /** A proportional font's cursor is on the baseline, which the library takes to be this far below a cell's top. */
 const BASELINE = 6;
@@ -41,13 +33,18 @@ export abstract class Graphics extends Painter {
       ? (image as Drawable)
       : this.temporaryPicture(image as ImageArray);
     picture.nextFrame();
-    const { surface, imported } = picture;
-    const { width, height } = surface;
-    if (a !== undefined && b !== undefined && c !== undefined && d !== undefined) {
-      this.pasteRect(int16(x), int16(y), surface, imported, int16(a), int16(b), int16(c), int16(d));
-    } else if (a !== undefined && b !== undefined && (int16(a) !== width || int16(b) !== height)) {
-      this.pasteScaled(int16(x), int16(y), surface, imported, int16(a), int16(b));
-    } else this.pasteRect(int16(x), int16(y), surface, imported, 0, 0, width, height);
+    if (a === undefined || b === undefined) {
+      this.paste(int16(x), int16(y), picture);
+      return;
+    }
+    // A crop or a size that changes nothing is the plain call, whose quirks differ.
+    const { width, height } = picture.surface;
+    if (c !== undefined && d !== undefined) {
+      const crop = { x: int16(a), y: int16(b), width: int16(c), height: int16(d) };
+      const whole = crop.x === 0 && crop.y === 0 && crop.width === width && crop.height === height;
+      this.paste(int16(x), int16(y), picture, whole ? undefined : crop);
+    } else if (int16(a) === width && int16(b) === height) this.paste(int16(x), int16(y), picture);
+    else this.pasteScaled(int16(x), int16(y), picture, int16(a), int16(b));
   }
 
   /** `format` is a base (`HEX`, ...) for a whole number, or else a number of decimals. */
@@ -184,32 +181,16 @@ export abstract class Graphics extends Painter {
     this.state.cursorY = int16(y);
   }
 
-  protected abstract pasteRect(
-    x: number,
-    y: number,
-    source: Surface,
-    imported: boolean,
-    sourceX: number,
-    sourceY: number,
-    width: number,
-    height: number,
-  ): void;
+  protected abstract paste(x: number, y: number, picture: Drawable, crop?: Crop): void;
 
-  protected abstract pasteScaled(
-    x: number,
-    y: number,
-    source: Surface,
-    imported: boolean,
-    width: number,
-    height: number,
-  ): void;
+  protected abstract pasteScaled(x: number, y: number, picture: Drawable, width: number, height: number): void;
 
   /** The library builds an Image for the call, with all that this resets. */
   private temporaryPicture(data: ImageArray): Drawable {
     const { sheet, frames } = readImageArray(data);
     sheet.palette = this.state.palette;
     this.state.resetForNewImage();
-    return { surface: frames === 1 ? sheet : sheet.rows(0, sheet.height / frames), imported: false, nextFrame() {} };
+    return stillPicture(frames === 1 ? sheet : sheet.rows(0, sheet.height / frames));
   }
 
   private textOf(value: Printable, format?: number): string {

@@ -3,9 +3,9 @@ import { int16 } from "../../../core/shapes.ts";
 import { NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
 import { asColor, type Color, type ColorIndex, ColorMode, type Ink } from "./colors.ts";
 import { runningDrawingState } from "./drawing-state.ts";
-import { type Drawable, Graphics } from "./graphics.ts";
+import { Graphics } from "./graphics.ts";
 import { type FrameSheet, type ImageArray, readImageArray, refuseFilename } from "./image-array.ts";
-import { pasteRect, pasteScaled } from "./library-images.ts";
+import { type Crop, type Drawable, paste, pasteScaled, stillPicture } from "./library-images.ts";
 
 /** What an Image is built from: data, another Image to share pixels with, or a size. */
 export type ImageArguments =
@@ -127,7 +127,7 @@ export class Image extends Graphics implements Drawable {
   drawBufferedLine(x: number, y: number, buffer: Uint16Array | Uint8Array, width: number, image?: Image): void {
     const line = new Surface(this.canvas.format, Math.max(int16(width), 0), 1, buffer);
     line.key = image?.indexed === this.indexed ? image.sheet.key : NO_KEY;
-    this.pasteRect(int16(x), int16(y), line, false, 0, 0, line.width, 1);
+    this.drawImage(x, y, stillPicture(line));
   }
 
   /** Only `gb.tft` can invert; as in the library, an image ignores this. */
@@ -161,27 +161,12 @@ export class Image extends Graphics implements Drawable {
   /** There is never a recording to stop. */
   stopRecording(): void {}
 
-  protected pasteRect(
-    x: number,
-    y: number,
-    source: Surface,
-    imported: boolean,
-    sourceX: number,
-    sourceY: number,
-    width: number,
-    height: number,
-  ): void {
-    if (this.accepts(source, imported))
-      pasteRect(this.state, this.surface, x, y, source, sourceX, sourceY, width, height);
+  protected paste(x: number, y: number, picture: Drawable, crop?: Crop): void {
+    paste(this.state, this.surface, x, y, picture, crop);
   }
 
-  protected pasteScaled(x: number, y: number, source: Surface, imported: boolean, width: number, height: number): void {
-    if (this.accepts(source, imported)) pasteScaled(this.state, this.surface, x, y, source, width, height, !imported);
-  }
-
-  /** The library draws nothing of an RGB565 image on an indexed one. */
-  private accepts(source: Surface, imported: boolean): boolean {
-    return imported || !this.indexed || source.format === PixelFormat.indexed4;
+  protected pasteScaled(x: number, y: number, picture: Drawable, width: number, height: number): void {
+    pasteScaled(this.state, this.surface, x, y, picture, width, height);
   }
 
   private load(source: ImageArguments): void {

@@ -9,22 +9,41 @@ import { createBlend, isBlending } from "./library-blend.ts";
 /** The library's stand-in for "no key" on an indexed image, which is also a very dark blue. */
 const UNKEYED_COLOR = 1;
 
-export function pasteRect(
+/** What `drawImage` needs of an Image. */
+export interface Drawable {
+  readonly surface: Surface;
+  /** From a file or a Surface, and so not bound by the library's rules on where it can be drawn. */
+  readonly imported: boolean;
+  nextFrame(): void;
+}
+
+export function stillPicture(surface: Surface): Drawable {
+  return { surface, imported: false, nextFrame(): void {} };
+}
+
+/** The part of a picture to draw. */
+export interface Crop {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export function paste(
   state: DrawingState,
   target: Surface,
   x: number,
   y: number,
-  source: Surface,
-  sourceX: number,
-  sourceY: number,
-  width: number,
-  height: number,
+  picture: Drawable,
+  crop?: Crop,
 ): void {
+  const { surface: source } = picture;
   const { key } = source;
-  const whole = sourceX === 0 && sourceY === 0 && width === source.width && height === source.height;
-  // Quirk: a whole indexed image with no key is never blended.
-  const plain = whole && source.format === PixelFormat.indexed4 && key === NO_KEY;
-  blit(target, x, y, source, sourceX, sourceY, width, height, plain ? undefined : prepareBlend(state, target, source));
+  if (!canShow(target, picture)) return;
+  // Quirk unblended-index: a whole indexed image with no key is never blended.
+  const plain = !crop && source.format === PixelFormat.indexed4 && key === NO_KEY;
+  const blend = plain ? undefined : prepareBlend(state, target, source);
+  blit(target, x, y, source, crop?.x, crop?.y, crop?.width, crop?.height, blend);
   source.key = key;
 }
 
@@ -34,14 +53,15 @@ export function pasteScaled(
   target: Surface,
   x: number,
   y: number,
-  source: Surface,
+  picture: Drawable,
   width: number,
   height: number,
-  spills: boolean,
 ): void {
+  const { surface: source, imported } = picture;
   const { key } = source;
+  if (!canShow(target, picture)) return;
   const blend = prepareBlend(state, target, source);
-  const laps = spills && x < 0 && target.width > 0 ? Math.ceil((x + Math.abs(width)) / target.width) : 1;
+  const laps = !imported && x < 0 && target.width > 0 ? Math.ceil((x + Math.abs(width)) / target.width) : 1;
   for (let lap = Math.min(laps, target.height) - 1; lap >= 0; lap--) {
     const below = lap === 0 ? target : target.rows(lap, target.height - lap);
     blitScaled(below, x - lap * target.width, y, source, width, height, blend);
@@ -49,7 +69,12 @@ export function pasteScaled(
   source.key = key;
 }
 
-/** The blend that the state and the source's key call for, if any. It may take over the key, which the caller restores. */
+/** The library draws nothing of an RGB565 image on an indexed one. */
+function canShow(target: Surface, picture: Drawable): boolean {
+  return target.format !== PixelFormat.indexed4 || picture.imported || picture.surface.format === PixelFormat.indexed4;
+}
+
+/** The blend that the state and the source's key call for. It may take over the key, which the caller restores. */
 function prepareBlend(state: DrawingState, target: Surface, source: Surface): Blend | undefined {
   if (target.format === PixelFormat.indexed4) return undefined;
   const blend = isBlending(state) ? createBlend(state) : undefined;

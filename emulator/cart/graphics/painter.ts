@@ -20,7 +20,7 @@ import { drawHorizontal, drawRoundRect, fillHalves, fillRect, fillRoundRect } fr
 /** The index that `clear` leaves to write with, for each index that it fills with. */
 const CONTRASTING_INDEX = [7, 10, 11, 9, 5, 4, 8, 0, 6, 3, 1, 2, 14, 15, 12, 13];
 
-/** The colours, shapes and bitmaps of the library's Graphics class. Coordinates are cut to 16 bits, as they are there. */
+/** The colours, shapes and bitmaps of the library's Graphics class. Coordinates are cut to 16 bits, as there. */
 export abstract class Painter {
   protected abstract canvas: Canvas & { fill(pixel: Pixel): void };
   protected indexed = false;

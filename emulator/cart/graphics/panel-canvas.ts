@@ -1,15 +1,17 @@
 import type { Blend } from "../../../core/blend.ts";
+import { blit, blitScaled } from "../../../core/blit.ts";
 import { swapBytes } from "../../../core/color.ts";
 import { HALF_OPAQUE } from "../../../core/pixel-conversion.ts";
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { type Canvas, NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
 import { expandToScreen } from "./expand-to-screen.ts";
+import type { Crop, Drawable } from "./library-images.ts";
 
 /** Sends a rectangle of byte-swapped pixels to the panel, and waits for it. */
 export type SendRect = (x: number, y: number, pixels: Uint16Array, width: number, height: number) => void;
 
 /** Blits a picture on a part of the screen whose first column is `left`. */
-export type DrawPart = (part: Surface, left: number, blend?: Blend) => void;
+type DrawPart = (part: Surface, left: number, blend?: Blend) => void;
 
 const colorAlone: Blend = (_under, over) => over;
 const alphaAlone: Blend = (_under, _over, alpha) => alpha;
@@ -38,26 +40,43 @@ export class PanelCanvas implements Canvas {
     });
   }
 
-  /** Sends every pixel of a picture that is the screen's size or half of it, and says whether it was one. */
-  cover(source: Surface): boolean {
-    if (!expandToScreen(source, this.pixelPairs, this.width, this.height)) return false;
-    this.send(0, 0, this.pixels, this.width, this.height);
-    return true;
+  paste(x: number, y: number, picture: Drawable, crop: Crop): void {
+    const { surface } = picture;
+    const skipX = Math.max(-crop.x, 0);
+    const skipY = Math.max(-crop.y, 0);
+    const width = Math.min(crop.width, surface.width - crop.x) - skipX;
+    const height = Math.min(crop.height, surface.height - crop.y) - skipY;
+    this.sendPicture(x + skipX, y + skipY, width, height, picture, (part, left, blend) =>
+      blit(part, x - left, y, surface, crop.x, crop.y, crop.width, crop.height, blend),
+    );
   }
 
-  /** Sends the rectangle that `draw` puts `source` in. Unless `masked`, its key goes too, as it does in the library. */
-  paste(x: number, y: number, width: number, height: number, source: Surface, masked: boolean, draw: DrawPart): void {
+  pasteScaled(x: number, y: number, picture: Drawable, width: number, height: number): void {
+    const { surface } = picture;
+    const coversScreen = x === 0 && y === 0 && width === this.width && height === this.height && !hasHoles(picture);
+    if (coversScreen && expandToScreen(surface, this.pixelPairs, width, height)) {
+      this.send(0, 0, this.pixels, width, height);
+    } else if (surface.pixels.length > 0) {
+      this.sendPicture(x, y, Math.abs(width), Math.abs(height), picture, (part, left, blend) =>
+        blitScaled(part, x - left, y, surface, width, height, blend),
+      );
+    }
+  }
+
+  /** Sends the rectangle that `draw` puts the picture in. */
+  private sendPicture(x: number, y: number, width: number, height: number, picture: Drawable, draw: DrawPart): void {
     this.clip(x, y, width, height, (left, top, columns, rows) => {
       const part = new Surface(PixelFormat.rgb565Swapped, columns, rows, this.pixels);
       part.top = top;
-      if (masked) {
+      if (hasHoles(picture)) {
         this.sendSolidRuns(part, left, draw);
         return;
       }
-      const { key } = source;
-      source.key = NO_KEY;
+      const { surface } = picture;
+      const { key } = surface;
+      surface.key = NO_KEY;
       draw(part, left);
-      source.key = key;
+      surface.key = key;
       this.send(left, top, this.pixels, columns, rows);
     });
   }
@@ -89,4 +108,9 @@ export class PanelCanvas implements Canvas {
     const rows = Math.min(y + height, this.height) - top;
     if (columns > 0 && rows > 0) visit(left, top, columns, rows);
   }
+}
+
+/** Quirk tft-key: the library sends an image's key colour along with the rest. */
+function hasHoles({ imported, surface }: Drawable): boolean {
+  return imported && (surface.key !== NO_KEY || surface.alpha !== undefined);
 }

@@ -1,11 +1,10 @@
-import { blit, blitScaled } from "../../../core/blit.ts";
 import { swapBytes } from "../../../core/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { NO_KEY, type Surface } from "../../../core/surface.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
 import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
 import type { CartBoard } from "../cart-board.ts";
-import { type Drawable, Graphics } from "./graphics.ts";
+import { Graphics } from "./graphics.ts";
+import type { Crop, Drawable } from "./library-images.ts";
 import { PanelCanvas } from "./panel-canvas.ts";
 
 export enum Rotation {
@@ -148,40 +147,13 @@ export class Tft extends Graphics {
     this.sendCommand(on ? DISPON : DISPOFF);
   }
 
-  protected pasteRect(
-    x: number,
-    y: number,
-    source: Surface,
-    imported: boolean,
-    sourceX: number,
-    sourceY: number,
-    width: number,
-    height: number,
-  ): void {
-    const skipX = Math.max(-sourceX, 0);
-    const skipY = Math.max(-sourceY, 0);
-    const columns = Math.min(width, source.width - sourceX) - skipX;
-    const rows = Math.min(height, source.height - sourceY) - skipY;
-    const masked = imported && hasHoles(source);
-    if (sourceX === 0 && sourceY === 0 && width === source.width && this.cover(x, y, source, masked, columns, rows))
-      return;
-    this.canvas.paste(x + skipX, y + skipY, columns, rows, source, masked, (part, left, blend) =>
-      blit(part, x - left, y, source, sourceX, sourceY, width, height, blend),
-    );
+  protected paste(x: number, y: number, picture: Drawable, crop?: Crop): void {
+    if (crop) this.canvas.paste(x, y, picture, crop);
+    else this.pasteScaled(x, y, picture, picture.surface.width, picture.surface.height);
   }
 
-  protected pasteScaled(x: number, y: number, source: Surface, imported: boolean, width: number, height: number): void {
-    const masked = imported && hasHoles(source);
-    if (source.pixels.length === 0 || this.cover(x, y, source, masked, width, height)) return;
-    this.canvas.paste(x, y, Math.abs(width), Math.abs(height), source, masked, (part, left, blend) =>
-      blitScaled(part, x - left, y, source, width, height, blend),
-    );
-  }
-
-  /** Takes the display's quick way if the picture is stretched over the whole screen. */
-  private cover(x: number, y: number, source: Surface, masked: boolean, width: number, height: number): boolean {
-    const { canvas } = this;
-    return !masked && x === 0 && y === 0 && width === canvas.width && height === canvas.height && canvas.cover(source);
+  protected pasteScaled(x: number, y: number, picture: Drawable, width: number, height: number): void {
+    this.canvas.pasteScaled(x, y, picture, width, height);
   }
 
   private setMode(mode: Tft["mode"]): void {
@@ -208,8 +180,4 @@ export class Tft extends Graphics {
     this.board.clock.state.cycles += CYCLES_PER_BYTE;
     this.board.panel.writeData(byte & 0xff);
   }
-}
-
-function hasHoles({ key, alpha }: Surface): boolean {
-  return key !== NO_KEY || alpha !== undefined;
 }

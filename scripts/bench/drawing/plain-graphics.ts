@@ -1,6 +1,7 @@
 import { blendLinear, type Canvas, type Pixel, PixelFormat, type Surface } from "gbmeta";
 import { runningDrawingState } from "../../../emulator/cart/graphics/drawing-state.ts";
 import { Graphics } from "../../../emulator/cart/graphics/graphics.ts";
+import type { Crop, Drawable } from "../../../emulator/cart/graphics/library-images.ts";
 
 /** Puts everything down one clipped pixel at a time. */
 class PlainCanvas implements Canvas {
@@ -47,39 +48,20 @@ export class PlainGraphics extends Graphics {
     this.indexed = surface.format === PixelFormat.indexed4;
   }
 
-  protected pasteRect(
-    x: number,
-    y: number,
-    source: Surface,
-    _imported: boolean,
-    sourceX: number,
-    sourceY: number,
-    width: number,
-    height: number,
-  ): void {
+  protected paste(x: number, y: number, { surface }: Drawable, crop?: Crop): void {
+    const { width, height } = crop ?? surface;
     for (let row = 0; row < height; row++) {
-      for (let column = 0; column < width; column++)
-        this.canvas.copyPixel(x + column, y + row, source, sourceX + column, sourceY + row);
+      for (let column = 0; column < width; column++) {
+        this.canvas.copyPixel(x + column, y + row, surface, (crop?.x ?? 0) + column, (crop?.y ?? 0) + row);
+      }
     }
   }
 
-  protected pasteScaled(
-    x: number,
-    y: number,
-    source: Surface,
-    _imported: boolean,
-    width: number,
-    height: number,
-  ): void {
+  protected pasteScaled(x: number, y: number, { surface }: Drawable, width: number, height: number): void {
     for (let row = 0; row < Math.abs(height); row++) {
+      const sourceY = sample(row, height, surface.height);
       for (let column = 0; column < Math.abs(width); column++) {
-        this.canvas.copyPixel(
-          x + column,
-          y + row,
-          source,
-          sample(column, width, source.width),
-          sample(row, height, source.height),
-        );
+        this.canvas.copyPixel(x + column, y + row, surface, sample(column, width, surface.width), sourceY);
       }
     }
   }
