@@ -45,6 +45,11 @@ export function writeAtomically(path: string, contents: Uint8Array | string): vo
   new AtomicFile(path).commit(contents);
 }
 
+/** The name of the file that a draft was meant for, if `name` is one that a kill has left behind. */
+export function targetOfDraft(name: string): string | undefined {
+  return /^\.(.+)\.\d+-\d+\.tmp$/.exec(name)?.[1];
+}
+
 /** A file that is written piece by piece, and takes the old one's place only when whole. Exit discards it. */
 export class AtomicFile {
   /** Any thread may write to it. */

@@ -6,7 +6,7 @@ import { formatChecksums, parseChecksums } from "../../snapshot/checksums.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
 import type { BaselineChange, Failure } from "../../snapshot/results.ts";
 import { baselineName, CHECKSUMS_NAME, isBaselineName, type Scenario } from "../../snapshot/scenario.ts";
-import { displayPath, fileError, readUserText } from "../files.ts";
+import { displayPath, fileError, readUserText, targetOfDraft } from "../files.ts";
 import { Baseline, replaceFile } from "./baseline.ts";
 import { showFrame } from "./evidence.ts";
 import type { Capture } from "./scenario.worker.ts";
@@ -95,12 +95,13 @@ export class BaselineFolder {
     }
   }
 
-  /** The baselines that the scenario no longer names. Any other file in the folder is the user's. */
+  /** The baselines that the scenario no longer names, and drafts of baselines. Any other file in the folder is the user's. */
   private findUnnamed(): string[] {
     const { snapshots, everyFrame } = this.scenario;
     const named = new Set([...snapshots.map(baselineName), everyFrame && CHECKSUMS_NAME]);
     return readdirSync(this.path, { withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && isBaselineName(entry.name) && !named.has(entry.name))
+      .filter((entry) => !entry.isDirectory() && !named.has(entry.name))
+      .filter(({ name }) => isBaselineName(targetOfDraft(name) ?? name))
       .map((entry) => join(this.path, entry.name));
   }
 }

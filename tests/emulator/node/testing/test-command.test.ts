@@ -30,6 +30,7 @@ test("--update writes what differs, removes what is no longer named, and leaves 
     "walk.snapshots/0003.png": "corrupt",
     "walk.snapshots/0009.png": atNine,
     "walk.snapshots/checksums.txt": "1 00000000\n",
+    "walk.snapshots/.0002.png.77-0.tmp": "left by a kill",
     "walk.snapshots/9.png": "the user's",
     "walk.snapshots/notes.txt": "the user's",
     "gone.snapshots/0001.png": atNine,
@@ -45,6 +46,7 @@ test("--update writes what differs, removes what is no longer named, and leaves 
     "added walk.snapshots/0001.png",
     "updated walk.snapshots/0002.png",
     "updated walk.snapshots/0003.png",
+    "removed walk.snapshots/.0002.png.77-0.tmp",
     "removed walk.snapshots/0009.png",
     "removed walk.snapshots/checksums.txt",
   ];
@@ -53,7 +55,7 @@ test("--update writes what differs, removes what is no longer named, and leaves 
   const touched = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
   assert.equal(
     touched.sort(),
-    changes.map((change) => change.split(" ")[1]),
+    changes.map((change) => change.split(" ")[1]).sort(),
   );
   assert.match(stdout, "gone.snapshots has no scenario");
   for (const frame of [1, 2, 3])
