@@ -1,14 +1,19 @@
-import { type CardOverlay, foldPath } from "../board/card.ts";
+import { type CardOverlay, foldPath, isCardName } from "../board/card.ts";
 
 /** The SD card as a cart sees it: names in any letter case, and relative paths from the cart's own folder. */
 export class CartCard {
+  /** The cart's name, with `_` for whatever a card cannot keep. */
+  readonly folder: string;
   revision = 0;
   private readonly written = new Map<string, () => Uint8Array>();
 
   constructor(
-    readonly folder: string,
+    cartName: string,
     private readonly files: CardOverlay = new Map(),
-  ) {}
+  ) {
+    const fits = isCardName(cartName) && !cartName.startsWith(".");
+    this.folder = fits ? cartName : cartName.replace(/[^\p{L}\p{N}]|^$/gu, "_");
+  }
 
   /** The path from the card's root, spelt as the card already has it. */
   resolve(path: string): string {

@@ -1,3 +1,4 @@
+import { InputError } from "../../board/errors.ts";
 import type { CartBoard } from "../cart-board.ts";
 import { LangCode } from "../language.ts";
 import { Save } from "./save.ts";
@@ -9,6 +10,8 @@ export const SETTING_DEFAULTNAME: number = 2;
 export const SETTING_LANGUAGE: number = 3;
 export const SETTING_NEOPIXELS_INTENSITY: number = 4;
 
+const READ_AT_START = [SETTING_VOLUME, SETTING_VOLUME_MUTE, SETTING_LANGUAGE, SETTING_NEOPIXELS_INTENSITY];
+
 /** The settings that every game on a card shares. */
 export function openSettings(board: CartBoard): Save {
   const settings = new Save(board, "/SETTINGS.SAV", "GBMS");
@@ -18,5 +21,11 @@ export function openSettings(board: CartBoard): Save {
     [SETTING_LANGUAGE, SAVETYPE_INT, LangCode.en],
     [SETTING_NEOPIXELS_INTENSITY, SAVETYPE_INT, 4],
   ]);
+  try {
+    for (const index of READ_AT_START) settings.get(index);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError("SETTINGS.SAV on the card has a blob where a number belongs. Move it away to start afresh.");
+  }
   return settings;
 }

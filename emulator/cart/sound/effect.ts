@@ -57,8 +57,8 @@ export class EffectChannel {
     const slides = ((this.age++ >> 2) + 1) * (isNoise ? 2 : 1);
     const amplitude = Math.max(0, Math.min(Math.floor(volume / 2 + (volumeSweep * slides) / 256), MAX_AMPLITUDE));
     if (--this.samplesToChange <= 0) {
-      const sweptPeriod = Math.max(period + (periodSweep * ++this.changes) / 512, 0);
-      this.samplesToChange += isNoise ? 4 * Math.max(sweptPeriod >> 4, 1) : sweptPeriod;
+      const sweptPeriod = Math.max(period + (periodSweep * ++this.changes) / 256, 0);
+      this.samplesToChange = isNoise ? 4 * Math.max(sweptPeriod >> 4, 1) : this.samplesToChange + sweptPeriod;
       this.high = isNoise ? this.nextNoiseBit() : !this.high;
     }
     return this.high ? amplitude : -amplitude;

@@ -10,7 +10,7 @@ const OK: Sound_FX[] = [
 ];
 const CANCEL: Sound_FX[] = [
   [SQUARE, 1, 100, -4, 0, 67, 2],
-  [SQUARE, 0, 110, -15, 40, 84, 4],
+  [SQUARE, 0, 110, -15, 20, 84, 4],
 ];
 const TICK: Sound_FX[] = [[SQUARE, 0, 120, -64, 0, 56, 1]];
 

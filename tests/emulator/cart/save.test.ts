@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { InputError } from "../../../emulator/board/errors.ts";
+import { CartMachine } from "../../../emulator/cart/cart-machine.ts";
 import {
   type Gamebuino,
   LangCode,
@@ -10,6 +11,7 @@ import {
   SETTING_DEFAULTNAME,
   SETTING_LANGUAGE,
   SETTING_VOLUME,
+  SETTING_VOLUME_MUTE,
 } from "../../../emulator/cart/index.ts";
 import { startCart } from "../../helpers/carts.ts";
 
@@ -54,6 +56,12 @@ test("the card's revision grows with a change, and not with a read or the same i
   const reader = run(({ save }) => [save.get(0), save.set(0, -2), save.del(1)], card);
   assert.equal([reader.cardRevision, reader.readCardChanges().size], [0, 0]);
   assert.ok(run(({ save }) => save.del(0), card).cardRevision > 0);
+});
+
+test("a cart whose name a card cannot hold still saves", () => {
+  const factory = () => ({ setup: (gb) => gb.save.set(0, 1), loop() {} });
+  const machine = new CartMachine({ name: "Où: what now?", entry: "cart.ts", factory });
+  assert.equal([...machine.readCardChanges().keys()], ["Où__what_now_/SAVE.SAV"]);
 });
 
 test("a cart never changes the bytes that its card was given", () => {
@@ -160,6 +168,11 @@ test("the console's settings have their defaults, and apply at the next start", 
     (gb) => assert.equal([gb.getDefaultName(), gb.sound.getVolume(), gb.language.getCurrentLang()], ["Zoé", 3, 47]),
     changes,
   );
+});
+
+test("settings of the wrong type are refused at the start", () => {
+  const card = run((gb) => gb.settings.set(SETTING_VOLUME_MUTE, "yes")).readCardChanges();
+  assert.throws(() => run(() => {}, card), /SETTINGS.SAV on the card has a blob/);
 });
 
 test.run();

@@ -172,6 +172,12 @@ test("an effect's volume slides by its sweep / 256 every four samples", () => {
   );
 });
 
+test("an effect's period slides by its sweep / 256 at each flip", () => {
+  const places = rises(record(5, (gb) => gb.sound.fx([SQUARE, 0, 200, 0, 64, 40, 10])));
+  // The 41st and 42nd half periods are 40 + 41 / 4 and 40 + 42 / 4 samples long.
+  near(places[20] - places[19], 100, 2);
+});
+
 test("noise has no one period, and a new effect replaces the last", () => {
   const places = rises(
     record(5, ({ sound }) => [sound.fx([SQUARE, 0, 99, 0, 0, 9, 99]), sound.fx([NOISE, 0, 200, 0, 0, 32, 5])]),
