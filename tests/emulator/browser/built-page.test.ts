@@ -1,0 +1,153 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Frame, Page } from "playwright-core";
+import sharp from "sharp";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import {
+  browserTest,
+  buildPage,
+  button,
+  newPage,
+  openPage,
+  readCanvas,
+  until,
+  useChromium,
+} from "../../helpers/browser.ts";
+import { gbmeta } from "../../helpers/cli.ts";
+import { scratch } from "../../helpers/scratch.ts";
+import { probe, probeCart } from "./probe.ts";
+
+// A small heap, so that a cart can exhaust it quickly.
+useChromium(["--js-flags=--max-old-space-size=128"]);
+const probeUrl = await buildPage(probeCart);
+
+/** Puts a meter between the player and the speakers. */
+const METER = `
+  const { connect } = AudioNode.prototype;
+  AudioNode.prototype.connect = function (target) {
+    window.meter = connect.call(this, new AnalyserNode(this.context));
+    return connect.call(this, target);
+  };
+  window.isLoud = () => {
+    const samples = new Float32Array(2048);
+    window.meter?.getFloatTimeDomainData(samples);
+    return samples.some((sample) => Math.abs(sample) > 0.01);
+  };`;
+
+const isLoud = (scope: Page | Frame) => () => scope.evaluate("isLoud()");
+const buildCart = (source: string, name = "cart.ts") => buildPage(join(scratch({ [name]: source }), name));
+
+test("the hello page is smaller than WASM-4's export", async () => {
+  assert.ok(statSync(new URL(await buildPage("hello"))).size < 78_644);
+});
+
+test("build refuses to write anything but a page, and writes nothing for a cart that does not compile", async () => {
+  const cwd = scratch({ "cart.ts": "export const loop = (;" });
+  const overSource = await gbmeta(["build", "hello", "-o", "cart.ts"], { cwd });
+  assert.is(overSource.status, 2);
+  assert.match(overSource.stderr, "must end in .html");
+  const broken = await gbmeta(["build", "cart.ts", "-o", "game.html"], { cwd });
+  assert.is(broken.status, 2);
+  assert.match(broken.stderr, "cart.ts:1:");
+  assert.not(existsSync(join(cwd, "game.html")));
+});
+
+browserTest("a built page plays from file:// with sound, can be muted, and makes no request", async () => {
+  const page = await newPage();
+  const requests: string[] = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  await page.addInitScript(METER);
+  await page.goto(probeUrl);
+  await probe(page).settle();
+  await page.keyboard.press("KeyX");
+  await until(isLoud(page), true);
+  await button(page, "Mute").click();
+  await until(isLoud(page), false);
+  assert.equal(
+    requests.filter((url) => !/^(blob|data):/.test(url)),
+    [probeUrl],
+  );
+});
+
+browserTest("with no audio the game still runs", async () => {
+  const page = await newPage();
+  await page.addInitScript("delete window.AudioContext");
+  await page.goto(probeUrl);
+  await probe(page).settle();
+  await page.keyboard.press("KeyX");
+  await probe(page).hasSaved(1);
+});
+
+browserTest("it plays by touch in a small sandboxed frame, and says that it cannot store saves there", async () => {
+  const folder = scratch({
+    "game.html": readFileSync(new URL(probeUrl)),
+    "host.html": '<iframe src="game.html" sandbox="allow-scripts" width="200" height="150"></iframe>',
+  });
+  const page = await newPage({ hasTouch: true });
+  await page.addInitScript(METER);
+  await page.goto(pathToFileURL(join(folder, "host.html")).href);
+  const [frame] = page.mainFrame().childFrames();
+  await probe(frame).settle();
+  await button(frame, "a button").tap();
+  await probe(frame).hasSaved(1);
+  await until(isLoud(frame), true);
+  await frame.getByText("storage is forbidden on this page").waitFor();
+});
+
+for (const deviceScaleFactor of [1.25, 2.625]) {
+  browserTest(`pixels are crisp and all of one size at a pixel ratio of ${deviceScaleFactor}`, async () => {
+    const stripes = `import { ColorMode } from "gbmeta";
+    export function loop(gb) {
+      gb.display.init(160, 128, ColorMode.index);
+      for (let x = 0; x < 160; x += 2) gb.display.setColor(0xf800), gb.display.drawFastVLine(x, 0, 128);
+    }`;
+    const page = await openPage(await buildCart(stripes), { deviceScaleFactor, viewport: { width: 611, height: 433 } });
+    await until(async () => (await readCanvas(page, 1))[0] > 0, true);
+    await button(page, "Screen only").click();
+    const { data, info } = await sharp(await page.screenshot())
+      .removeAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    const start = (info.height >> 1) * info.width * 3;
+    const row = Array.from({ length: info.width }, (_, x) => data.readUIntBE(start + x * 3, 3));
+    const background = row[0];
+    const screen = row.filter((color) => color !== background);
+    const scale = Math.floor(Math.min(611 / 160, (433 - 44) / 128) * deviceScaleFactor);
+    assert.equal(
+      screen,
+      Array.from({ length: 160 * scale }, (_, x) => (Math.floor(x / scale) % 2 ? 0 : screen[0])),
+    );
+  });
+}
+
+browserTest("a name and an error that are HTML stay text", async () => {
+  const name = "<img src=x onerror=alert(1)>&amp;";
+  const message = "</script><b>bold</b><!--";
+  const page = await openPage(
+    await buildCart(`export function loop() { throw new Error("${message}"); }`, `${name}.ts`),
+  );
+  assert.is(
+    await page.getByRole("alert").locator("pre").textContent(),
+    `${name} crashed in frame 1: Error: ${message}`,
+  );
+  assert.is(await page.title(), name);
+  assert.is(await page.locator("img, b").count(), 0);
+});
+
+browserTest("a cart that exhausts its memory is reported, and the page lives on", async () => {
+  const page = await newPage();
+  // Playwright gives up a page when any frame's process ends, so this one is watched through the bare protocol.
+  const protocol = await page.context().newCDPSession(page);
+  const url = await buildCart(
+    "const kept = []; export function loop(gb) { while (gb.frameCount > 2) kept.push(Array(1e5).fill(0.5)); }",
+  );
+  await protocol.send("Page.navigate", { url });
+  const expression =
+    'document.querySelector("gbmeta-player-view")?.shadowRoot.querySelector("[role=alert]")?.textContent';
+  const alert = async () => String((await protocol.send("Runtime.evaluate", { expression })).result.value);
+  await until(async () => /in frame 3, or ran out of memory/.test(await alert()), true);
+});
+
+test.run();
