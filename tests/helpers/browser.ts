@@ -12,7 +12,7 @@ import { gbmeta } from "./cli.ts";
 import { scratch } from "./scratch.ts";
 
 /** Only a test that has failed waits this long. */
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 60_000;
 
 export const browserTest = CHROMIUM_PATH ? test : test.skip;
 

@@ -16,11 +16,17 @@ import {
   useChromium,
 } from "../../helpers/browser.ts";
 import { gbmeta } from "../../helpers/cli.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
 import { scratch } from "../../helpers/scratch.ts";
 import { probe, probeCart } from "./probe.ts";
 
-// A small heap, so that a cart can exhaust it quickly.
-useChromium(["--js-flags=--max-old-space-size=128"]);
+const PIXEL_RATIO = 1.375;
+// The heap is small, so that a cart can exhaust it quickly.
+useChromium([
+  `--force-device-scale-factor=${PIXEL_RATIO}`,
+  "--window-size=811,633",
+  "--js-flags=--max-old-space-size=128",
+]);
 const probeUrl = await buildPage(probeCart);
 
 /** Puts a meter between the player and the speakers. */
@@ -96,31 +102,32 @@ browserTest("it plays by touch in a small sandboxed frame, and says that it cann
   await frame.getByText("storage is forbidden on this page").waitFor();
 });
 
-for (const deviceScaleFactor of [1.25, 2.625]) {
-  browserTest(`pixels are crisp and all of one size at a pixel ratio of ${deviceScaleFactor}`, async () => {
-    const stripes = `import { ColorMode } from "gbmeta";
+browserTest("pixels are crisp and all of one size at a fractional pixel ratio", async () => {
+  const stripes = `import { ColorMode } from "gbmeta";
+    export const setup = (gb) => gb.display.init(0, 0, ColorMode.rgb565);
     export function loop(gb) {
-      gb.display.init(160, 128, ColorMode.index);
-      for (let x = 0; x < 160; x += 2) gb.display.setColor(0xf800), gb.display.drawFastVLine(x, 0, 128);
+      gb.tft.setAddrWindow(0, 0, 159, 127);
+      for (let i = 0; i < 160 * 128; i++) gb.tft.pushColor(i % 2 ? 0x001f : 0xf800);
     }`;
-    const page = await openPage(await buildCart(stripes), { deviceScaleFactor, viewport: { width: 611, height: 433 } });
-    await until(async () => (await readCanvas(page, 1))[0] > 0, true);
-    await button(page, "Screen only").click();
-    const { data, info } = await sharp(await page.screenshot())
-      .removeAlpha()
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    const start = (info.height >> 1) * info.width * 3;
-    const row = Array.from({ length: info.width }, (_, x) => data.readUIntBE(start + x * 3, 3));
-    const background = row[0];
-    const screen = row.filter((color) => color !== background);
-    const scale = Math.floor(Math.min(611 / 160, (433 - 44) / 128) * deviceScaleFactor);
-    assert.equal(
-      screen,
-      Array.from({ length: 160 * scale }, (_, x) => (Math.floor(x / scale) % 2 ? 0 : screen[0])),
-    );
-  });
-}
+  // With no viewport of its own, the page has the browser's real ratio rather than an emulated one.
+  const page = await openPage(await buildCart(stripes), { viewport: null });
+  await until(() => readCanvas(page, 2), [0xf800, 0x001f]);
+  assert.is(await page.evaluate("devicePixelRatio"), PIXEL_RATIO);
+  const { data, info } = await sharp(await page.screenshot())
+    .removeAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const start = (info.height >> 1) * info.width * 3;
+  const row = Array.from({ length: info.width }, (_, x) => data.readUIntBE(start + x * 3, 3));
+  const screen = row.slice(row.indexOf(0xff0000), row.lastIndexOf(0x0000ff) + 1);
+  const scale = screen.indexOf(0x0000ff);
+  assert.ok(scale > 1);
+  assertSamePixels(
+    screen,
+    Array.from({ length: 160 * scale }, (_, x) => (Math.floor(x / scale) % 2 ? 0x0000ff : 0xff0000)),
+    screen.length,
+  );
+});
 
 browserTest("a name and an error that are HTML stay text", async () => {
   const name = "<img src=x onerror=alert(1)>&amp;";

@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import type { Game } from "../../../emulator/board/machine.ts";
+import { SparseHistory } from "../../../emulator/playback/sparse-history.ts";
+import { Timeline } from "../../../emulator/playback/timeline.ts";
+import { openPath, startCart } from "../../helpers/carts.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
+
+const BLANK = { seed: 0, card: new Map(), inputs: [] };
+/** The D-pad and A. B leads to the demo firmware's planted fault. */
+const buttons = fc.integer({ min: 0, max: 31 });
+const firmware = await openPath("tests/firmware/demo.bin");
+
+function playStraight(game: Game, inputs: number[]) {
+  const machine = game.start();
+  for (const held of inputs) machine.step(held);
+  return machine;
+}
+
+for (const game of [await openPath("tiling"), firmware]) {
+  test(`after any play and any jumps, ${game.name} is as if it had been played straight there`, () => {
+    const move = fc.record({ held: buttons, frames: fc.nat(20), jumpTo: fc.nat(40) });
+    const property = fc.property(fc.array(move, { minLength: 2, maxLength: 4 }), (moves) => {
+      const timeline = new Timeline(game, BLANK);
+      let inputs: number[] = [];
+      for (const { held, frames, jumpTo } of moves) {
+        if (frames > 0) inputs = [...inputs.slice(0, timeline.machine.frame), ...Array(frames).fill(held)];
+        for (let frame = 0; frame < frames; frame++) timeline.step(held);
+        timeline.seek(jumpTo);
+        const straight = playStraight(game, inputs.slice(0, jumpTo));
+        assert.is(timeline.machine.frame, straight.frame);
+        assertSamePixels(timeline.machine.readScreen(), straight.readScreen());
+        assertSamePixels(timeline.preview(straight.frame), straight.readScreen());
+        assert.equal(timeline.machine.readCardChanges(), straight.readCardChanges());
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 6 });
+  });
+}
+
+test("firmware goes back from a checkpoint, also one of an earlier run, rather than from the start", () => {
+  const recording = { ...BLANK, inputs: Array(40).fill(4) };
+  const first = new Timeline(firmware, recording);
+  first.seek(40);
+  const replayed: number[] = [];
+  const shortcut = structuredClone(first.shortcutTo(35));
+  const second = new Timeline(firmware, recording, { shortcut, onReplay: (frame) => replayed.push(frame) });
+  second.seek(35);
+  assert.equal(replayed, [0, 33, 34, 35]);
+  assertSamePixels(second.machine.readScreen(), playStraight(firmware, recording.inputs.slice(0, 35)).readScreen());
+});
+
+test("a frame that crashed leaves nothing behind when play goes on from before it", () => {
+  const seen: number[] = [];
+  const start = () => {
+    let count = 0;
+    return startCart({
+      loop(gb) {
+        count++;
+        if (gb.buttons.pressed(4)) throw new Error("A");
+        seen.push(count);
+      },
+    });
+  };
+  const timeline = new Timeline({ name: "fragile", start }, BLANK);
+  timeline.step(0);
+  assert.throws(() => timeline.step(16), /frame 2/);
+  timeline.step(0);
+  assert.equal(seen, [1, 1, 2]);
+});
+
+test("a full history thins out evenly", () => {
+  const history = new SparseHistory<number>(8, 1);
+  for (let frame = 0; frame < 100; frame++) history.offer(frame, () => frame);
+  assert.equal([0, 15, 16, 50, 99].map((frame) => history.latest(frame)?.item), [0, 0, 16, 48, 96]);
+});
+
+test.run();
