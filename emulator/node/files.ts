@@ -17,6 +17,12 @@ export function displayPath(path: string): string {
   return isInside(path, ".") ? relative(".", path) || "." : path;
 }
 
+/** A path as a stored file in `folder` should give it, such as `./cart.ts`: alike on every system. */
+export function pathFrom(folder: string, path: string): string {
+  const fromFolder = relative(folder, path).replaceAll(sep, "/");
+  return isInside(path, folder) ? `./${fromFolder}` : fromFolder;
+}
+
 /** Turns a failed file operation into a message such as "Cannot write a.png: no space left on device." */
 export function fileError(verb: string, path: string, error: unknown): InputError {
   const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname } from "node:path";
 import { GameFailure, InputError, reviveError } from "../../board/errors.ts";
 import { formatHolds, type Hold } from "../../playback/holds.ts";
 import { counted } from "../../playback/wording.ts";
@@ -8,13 +8,14 @@ import { randomInput } from "../../snapshot/fuzzing/random-input.ts";
 import { type Reproduction, Shrinker, type Trial } from "../../snapshot/fuzzing/shrink.ts";
 import { formatScenario, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
 import { readCardFolders } from "../card-folders.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { displayPath, pathFrom, writeAtomically } from "../files.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
-import { type GameLocation, locateGame } from "../loading/locate-game.ts";
+import { type GameLocation, gameLabel, gameReference, locateGame } from "../loading/locate-game.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
+import { Progress } from "../testing/progress.ts";
 import type { CapturePool } from "../testing/run-scenarios.ts";
-import { gameLabel, log } from "../testing/test-log.ts";
+import { log } from "../testing/test-log.ts";
 
 const SHRINK_BUDGET_MS = 60_000;
 /** While a hang is shrunk, a frame this slow is taken for it. The result is checked against the real limit. */
@@ -76,6 +77,7 @@ async function createPlay(pool: CapturePool, location: GameLocation, sd: string 
 /** The first run that fails, whichever thread gets there first. */
 async function search(play: Play, threads: number, options: FuzzOptions): Promise<Finding | undefined> {
   const findings: Finding[] = [];
+  const progress = await Progress.start(options.runs);
   let next = 0;
   const lane = async (): Promise<void> => {
     while (next < options.runs && findings.length === 0) {
@@ -84,25 +86,23 @@ async function search(play: Play, threads: number, options: FuzzOptions): Promis
       const holds = randomInput(seed, options.frames);
       const failure = await play(seed, holds, options.frames);
       if (failure) findings[run] = { seed, holds, failure, frame: failure.frame };
+      progress.advance();
     }
   };
   // The pool may close only when every lane has ended.
-  for (const ended of await Promise.allSettled(Array.from({ length: threads }, lane))) {
-    if (ended.status === "rejected") throw ended.reason;
-  }
+  const lanes = await Promise.allSettled(Array.from({ length: threads }, lane));
+  progress.stop();
+  for (const ended of lanes) if (ended.status === "rejected") throw ended.reason;
   return findings.find(Boolean);
 }
 
 async function shrink(play: Play, found: Finding): Promise<Finding> {
+  // A failure counts as the same one whatever its frame, and whatever numbers its message has.
   const cause = (failure: GameFailure | undefined): string | undefined =>
     failure?.message.split("\n", 1)[0].replace(/0x[\da-f]+|[\d.]+/gi, "");
+  const limitMs = / hung /.test(found.failure.message) ? QUICK_HANG_MS : undefined;
   const trial: Trial = async (holds, frames) => {
-    const failure = await play(
-      found.seed,
-      holds,
-      frames,
-      / hung /.test(found.failure.message) ? QUICK_HANG_MS : undefined,
-    );
+    const failure = await play(found.seed, holds, frames, limitMs);
     return cause(failure) === cause(found.failure) ? failure?.frame : undefined;
   };
   const endMs = performance.now() + SHRINK_BUDGET_MS;
@@ -114,15 +114,13 @@ async function shrink(play: Play, found: Finding): Promise<Finding> {
 function writeScenario({ seed, holds, frame }: Finding, game: GameLocation, { output, sd }: FuzzOptions): string {
   let path = output ?? `fuzz-${seed}${SCENARIO_SUFFIX}`;
   for (let copy = 2; !output && existsSync(path); copy++) path = `fuzz-${seed}-${copy}${SCENARIO_SUFFIX}`;
-  const fromScenario = (target: string): string =>
-    (relative(dirname(path), target).replaceAll(sep, "/") || ".").replace(/^(?![./]|\w:)/, "./");
   const scenario = {
-    game: game.bundled ? game.name : fromScenario(game.path),
+    game: gameReference(game, dirname(path)),
     input: formatHolds(holds),
     seed,
-    sd: sd && fromScenario(sd),
+    sd: sd && pathFrom(dirname(path), sd),
     snapshots: [Math.max(frame, 1)],
   };
   writeAtomically(path, formatScenario(scenario));
-  return displayPath(resolve(path));
+  return displayPath(path);
 }

@@ -1,10 +1,10 @@
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { FolderCard } from "../card-folders.ts";
-import { AtomicFile, displayPath, writeAtomically } from "../files.ts";
+import { AtomicFile, writeAtomically } from "../files.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
-import { type GameLocation, locateGame } from "../loading/locate-game.ts";
+import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";
 import { encodeFramePng } from "../png.ts";
 import { readInput } from "../read-input.ts";
 import { exitOnSignals } from "../signals.ts";
@@ -49,7 +49,7 @@ export async function run(game: string, options: RunOptions): Promise<void> {
       .run(
         { bundle, frames, input, machine, gif, wav, reportSaves: keep !== undefined },
         {
-          name: location.bundled ? location.name : displayPath(location.path),
+          name: gameLabel(location),
           onNote: (note) => {
             if (typeof note === "string") process.stderr.write(note);
             else saves = note;

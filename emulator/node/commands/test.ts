@@ -8,10 +8,11 @@ import { writeAtomically } from "../files.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
+import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
 import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
 import { ScenarioFile } from "../testing/scenario-file.ts";
-import { log, logFailures, Progress } from "../testing/test-log.ts";
+import { log, logFailures, logResult } from "../testing/test-log.ts";
 import { watchScenarios } from "../testing/watch-scenarios.ts";
 
 export interface TestOptions {
@@ -46,8 +47,9 @@ async function run(files: ScenarioFile[], { jobs, update = false }: TestOptions)
   const threads = Math.min(jobs ?? availableParallelism(), files.length);
   const pool: CapturePool = new SupervisedPool("scenario", threads);
   const progress = await Progress.start(files.length);
+  const onResult = (result: ScenarioResult): void => progress.advance(() => logResult(result));
   try {
-    return await runScenarios(files, { pool, threads, update, onResult: (result) => progress.add(result) });
+    return await runScenarios(files, { pool, threads, update, onResult });
   } finally {
     progress.stop();
     await pool.close();

@@ -1,4 +1,3 @@
-import { AssertionError } from "node:assert";
 import { resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { hidesWholeScreen } from "../../snapshot/picture.ts";
@@ -36,7 +35,7 @@ export function expectFrame(game: HeadlessGame): FrameExpectation {
       const failure = await baseline.check(snapshot, "Run the test with GBMETA_UPDATE=1 to write it.");
       if (!failure) return;
       const images = failure.evidence ? new ReportFolder().writeImages(name, failure.evidence) : [];
-      throw new AssertionError({ message: [`${name}, ${failure.message}`, ...images].join("\n  ") });
+      throw new Error([`${name}, ${failure.message}`, ...images].join("\n  "));
     },
   };
 }

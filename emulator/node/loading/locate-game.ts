@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { displayPath, fileError } from "../files.ts";
+import { displayPath, fileError, pathFrom } from "../files.ts";
 import { PACKAGE_ROOT } from "../package-paths.ts";
 
 export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "hello"];
@@ -40,6 +40,16 @@ export function locateGame(game: string, baseFolder: string = "."): GameLocation
 
 export function bundledCart(name: string): GameLocation {
   return { kind: "cart", name, path: join(PACKAGE_ROOT, "carts", name, "cart.ts"), bundled: true };
+}
+
+/** What messages call a game. */
+export function gameLabel({ bundled, name, path }: GameLocation): string {
+  return bundled ? name : displayPath(path);
+}
+
+/** What a scenario in `folder` calls a game. */
+export function gameReference({ bundled, name, path }: GameLocation, folder: string): string {
+  return bundled ? name : pathFrom(folder, path);
 }
 
 function listIfFolder(path: string): string[] | "file" | "missing" {

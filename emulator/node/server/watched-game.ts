@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ServedGame } from "../../playback/dev-protocol.ts";
 import { packBundle } from "../../playback/packed-bundle.ts";
 import { isInside } from "../files.ts";
 import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
-import type { GameLocation } from "../loading/locate-game.ts";
+import { type GameLocation, gameReference } from "../loading/locate-game.ts";
 import { SourceWatcher } from "../source-watcher.ts";
 
 export type Build = { packed: Uint8Array } | { error: string };
@@ -29,13 +29,12 @@ export class WatchedGame {
     const beside = !bundled && (kind === "cart" || isInside(dirname(path), projectFolder));
     this.testFolder = beside ? dirname(path) : projectFolder;
     this.sources = [path];
-    const fromTests = relative(this.testFolder, path).split(sep).join("/");
     this.description = {
       id: bundled ? name : "own",
       name,
       bundled,
       saveKey: bundled ? name : `${name}-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`,
-      scenarioGame: bundled ? name : isInside(path, this.testFolder) ? `./${fromTests}` : fromTests,
+      scenarioGame: gameReference(location, this.testFolder),
     };
   }
 

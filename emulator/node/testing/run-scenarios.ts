@@ -1,12 +1,12 @@
 import { InputError, messageOf } from "../../board/errors.ts";
 import { emptyResult, type ScenarioResult } from "../../snapshot/results.ts";
 import { readCardFolders } from "../card-folders.ts";
+import { gameLabel } from "../loading/locate-game.ts";
 import type { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { BaselineFolder } from "./baseline-folder.ts";
 import { type GameGroup, GameQueue } from "./game-queue.ts";
 import type { Capture, CaptureJob } from "./scenario.worker.ts";
 import type { Plan, ScenarioFile } from "./scenario-file.ts";
-import { gameLabel } from "./test-log.ts";
 
 export type CapturePool = SupervisedPool<CaptureJob, Capture, string>;
 

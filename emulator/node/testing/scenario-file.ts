@@ -33,14 +33,19 @@ export class ScenarioFile {
     const folder = dirname(this.path);
     const script = portable(scenario.input ?? "");
     const sd = scenario.sd && resolve(folder, portable(scenario.sd).trim());
-    const game = portable(scenario.game).trim();
     for (const source of [inputFileOf(script, folder), sd]) if (source) this.sources.add(source);
-    return {
-      scenario,
-      sd,
-      input: readInput(script, `"input" of ${this.name}`, folder),
-      game: locateGame(game, folder),
-    };
+    const input = readInput(script, `"input" of ${this.name}`, folder);
+    return { scenario, sd, input, game: this.locate(portable(scenario.game).trim(), folder) };
+  }
+
+  private locate(game: string, folder: string): GameLocation {
+    try {
+      return locateGame(game, folder);
+    } catch (error) {
+      // A compiler may be about to write it.
+      this.sources.add(resolve(folder, game));
+      throw error;
+    }
   }
 }
 

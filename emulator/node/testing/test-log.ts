@@ -1,10 +1,7 @@
 import { styleText } from "node:util";
-import type { Spinner } from "yocto-spinner";
 import { defuseCommands } from "../../snapshot/reports/github.ts";
 import { printable } from "../../snapshot/reports/markup.ts";
 import { hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
-import { displayPath } from "../files.ts";
-import type { GameLocation } from "../loading/locate-game.ts";
 import type { ReportFolder } from "./report-folder.ts";
 
 const MAX_FAILURES_SHOWN = 10;
@@ -20,42 +17,12 @@ export function log(
   stream.write(`${color && stream.isTTY && stream.hasColors() ? styleText(color, safe) : safe}\n`);
 }
 
-/** What messages call a game. */
-export function gameLabel({ bundled, name, path }: GameLocation): string {
-  return bundled ? name : displayPath(path);
-}
-
-/** A line for each scenario as it ends, above a running count on a terminal. */
-export class Progress {
-  private done = 0;
-
-  private constructor(
-    private readonly total: number,
-    private readonly spinner?: Spinner,
-  ) {
-    process.once("exit", this.stop);
-  }
-
-  static async start(total: number): Promise<Progress> {
-    if (!process.stdout.isTTY || process.env.CI || process.env.TERM === "dumb") return new Progress(total);
-    const { default: createSpinner } = await import("yocto-spinner");
-    const spinner = createSpinner({ text: `0 of ${total}`, stream: process.stdout, handleSignals: false });
-    return new Progress(total, spinner.start());
-  }
-
-  add(result: ScenarioResult): void {
-    this.spinner?.clear();
-    if (hasFailed(result)) log(`FAIL  ${result.name}`, "red");
-    else log(`ok    ${result.name}`);
-    for (const { verb, path } of result.changes) log(indent(`${verb} ${path}`), "green");
-    for (const warning of result.warnings) log(indent(`warning: ${warning}`), "yellow");
-    if (this.spinner) this.spinner.text = `${++this.done} of ${this.total}`;
-  }
-
-  readonly stop = (): void => {
-    process.off("exit", this.stop);
-    this.spinner?.stop();
-  };
+/** A scenario's verdict, as soon as it has one. */
+export function logResult(result: ScenarioResult): void {
+  if (hasFailed(result)) log(`FAIL  ${result.name}`, "red");
+  else log(`ok    ${result.name}`);
+  for (const { verb, path } of result.changes) log(indent(`${verb} ${path}`), "green");
+  for (const warning of result.warnings) log(indent(`warning: ${warning}`), "yellow");
 }
 
 /** Why a scenario failed, and where its images are. What kept one from running is an error message, on stderr. */

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
@@ -16,6 +16,7 @@ export interface WatchHost {
 
 interface Known {
   result: ScenarioResult;
+  /** Files, and folders that stand for what is directly in them. */
   sources: string[];
   /** The state of its sources that the result is true of. */
   stamp?: string;
@@ -24,21 +25,28 @@ interface Known {
 /** Runs the scenarios, then each again whenever something that it depends on is saved. It never returns. */
 export async function watchScenarios(host: WatchHost): Promise<never> {
   const known = new Map<string, Known>();
-  let search = host.search();
   let wake = (): void => {};
   const watcher = new SourceWatcher(() => wake());
-  for (;;) {
-    const ran = await runStale(host, search, known);
-    const sources = new Set([...known.values()].flatMap(({ sources }) => sources));
-    watcher.watch([...search.folders, ...[...sources].flatMap((source) => [source, ...foldersUnder(source)])]);
-    if (ran) log("\nWatching for changes. Ctrl-C ends.");
-    else await new Promise<void>((resolve) => (wake = resolve));
-    try {
-      search = host.search();
-    } catch (error) {
-      if (search.scenarios.length > 0) log(`error: ${messageOf(error)}`, "red", process.stderr);
-      search = { ...search, scenarios: [] };
+  try {
+    for (let search = host.search(); ; search = searchAgain(host, search)) {
+      const ran = await runStale(host, search, known);
+      watcher.watch([...search.folders, ...[...known.values()].flatMap(({ sources }) => sources)]);
+      // After a run it looks again at once, for what was saved meanwhile.
+      if (ran) log("\nWatching for changes. Ctrl-C ends.");
+      else await new Promise<void>((resolve) => (wake = resolve));
     }
+  } finally {
+    watcher.close();
+  }
+}
+
+/** A scenario that has gone may be about to come back, as in a rename or a change of branch. */
+function searchAgain(host: WatchHost, last: Search): Search {
+  try {
+    return host.search();
+  } catch (error) {
+    if (last.scenarios.length > 0) log(`error: ${messageOf(error)}`, "red", process.stderr);
+    return { ...last, folders: [...last.folders, ...last.scenarios.map((path) => dirname(path))], scenarios: [] };
   }
 }
 
@@ -55,7 +63,7 @@ async function runStale(host: WatchHost, { scenarios }: Search, known: Map<strin
     const sources = [...files[index].sources];
     // The cure for a scenario that cannot run may be a file that does not exist yet.
     const folders = result.unusable ? sources.map((source) => dirname(source)) : [];
-    known.set(files[index].path, { result, sources: [...new Set([...sources, ...folders])] });
+    known.set(files[index].path, { result, sources: [...new Set([...sources.flatMap(withFoldersUnder), ...folders])] });
   }
   host.conclude(scenarios.flatMap((path) => known.get(path)?.result ?? []));
   // Stamping comes last, so that what the run itself wrote does not start another.
@@ -70,26 +78,25 @@ function wasSavedSince(path: string, startMs: number): boolean {
   return stats?.isFile() === true && stats.ctimeMs > startMs && stats.ctimeMs <= Date.now();
 }
 
-function stampOf(paths: string[]): string {
-  return paths
-    .flatMap((path) => [path, ...foldersUnder(path)].flatMap((each) => [each, ...entriesOf(each)]))
+function stampOf(sources: string[]): string {
+  return sources
+    .flatMap((source) => [source, ...entriesOf(source).map(({ name }) => join(source, name))])
     .map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
-      return stats?.isFile() ? `${path} ${stats.size} ${stats.ctimeMs}` : "";
+      return stats?.isFile() ? `${path} ${stats.size} ${stats.ctimeMs}` : path;
     })
     .join("\n");
 }
 
-function foldersUnder(path: string): string[] {
-  return entriesOf(path, "folders").flatMap((folder) => [folder, ...foldersUnder(folder)]);
+function withFoldersUnder(path: string): string[] {
+  const folders = entriesOf(path).filter((entry) => entry.isDirectory());
+  return [path, ...folders.flatMap(({ name }) => withFoldersUnder(join(path, name)))];
 }
 
 /** Nothing, if the path is a file or has gone. */
-function entriesOf(path: string, only?: "folders"): string[] {
+function entriesOf(path: string): Dirent[] {
   try {
-    return readdirSync(path, { withFileTypes: true })
-      .filter((entry) => !/^\.|^node_modules$/.test(entry.name) && (!only || entry.isDirectory()))
-      .map((entry) => join(path, entry.name));
+    return readdirSync(path, { withFileTypes: true }).filter(({ name }) => !/^\.|^node_modules$/.test(name));
   } catch {
     return [];
   }

@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { BUNDLED_CARTS } from "../../../../emulator/node/loading/locate-game.ts";
+import { BUNDLED_CARTS, bundledCart } from "../../../../emulator/node/loading/locate-game.ts";
 import { distPath, PACKAGE_ROOT } from "../../../../emulator/node/package-paths.ts";
+import { GameQueue } from "../../../../emulator/node/testing/game-queue.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { testWith } from "../../../helpers/programs.ts";
 import { assertSameImage, dotCart, dotImage, dotScenario, inventory, startGbmeta } from "../../../helpers/scenarios.ts";
@@ -53,10 +54,7 @@ test("--update writes what differs, removes what is no longer named, and leaves 
   assert.equal(stdout.match(/(added|updated|removed) .*/g), changes);
   const after = inventory(cwd);
   const touched = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
-  assert.equal(
-    touched.sort(),
-    changes.map((change) => change.split(" ")[1]).sort(),
-  );
+  assert.equal(touched.sort(), changes.map((change) => change.split(" ")[1]).sort());
   assert.match(stdout, "gone.snapshots has no scenario");
   for (const frame of [1, 2, 3])
     await assertSameImage(join(cwd, `walk.snapshots/000${frame}.png`), dotImage(frame - 1));
@@ -102,6 +100,19 @@ test("seed and sd reach the game, and no scenario sees another's state or saves"
     others.map((png) => png.equals(first)),
     [true, false, false],
   );
+});
+
+test("a game is loaded once, and a thread stays with it until it has no work left", async () => {
+  const queue = new GameQueue();
+  for (const work of ["led 1", "hello 1", "led 2", "led 3"]) queue.add(bundledCart(work.split(" ")[0]), work);
+  const [one, other] = [queue.take(), queue.take()];
+  const taken = [one, other, one, other].map((thread) => thread.next().value);
+  assert.equal(
+    taken.map(([work]) => work),
+    ["led 1", "hello 1", "led 2", "led 3"],
+  );
+  assert.is(await taken[0][1].load(), await taken[3][1].load());
+  assert.ok(one.next().done);
 });
 
 test("shards share the scenarios out, each to one", async () => {
