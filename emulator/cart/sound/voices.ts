@@ -75,7 +75,7 @@ export class ToneVoice implements Voice {
   }
 }
 
-/** Notes as 16-bit words: a length in frames in the high byte, then six bits of pitch. 0 ends, and odd words are skipped. */
+/** Notes as words: a length in frames in the high byte, then six bits of pitch. 0 ends; odd words are skipped. */
 export class PatternVoice implements Voice {
   position = 0;
   private readonly wave = new SquareWave();

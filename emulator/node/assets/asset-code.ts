@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { PixelFormat, type Surface } from "../../../core/surface.ts";
+import type { Surface } from "../../../core/surface.ts";
 import type { TileGrid } from "../../../core/tile-grid.ts";
 
 /** Starts the name of a module that is an asset's bytes, which esbuild embeds. */
@@ -23,7 +23,7 @@ export class AssetCode {
   }
 
   surface({ format, width, height, pixels, key, alpha }: Surface): string {
-    const surface = `new gbmeta.Surface(gbmeta.PixelFormat.${PixelFormat[format]}, ${width}, ${height}, ${this.array(pixels)})`;
+    const surface = `new gbmeta.Surface(${format}, ${width}, ${height}, ${this.array(pixels)})`;
     return `Object.assign(${surface}, { key: ${key}, alpha: ${alpha && this.array(alpha)} })`;
   }
 

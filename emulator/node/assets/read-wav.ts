@@ -35,7 +35,7 @@ export function readWav(path: string): WavSound {
     if (!/^RIFF.{4}WAVE/s.test(file.toString("latin1", 0, 12))) throw new Error("it is not a WAV file. Save it as one");
     const format = readFormat(file);
     const data = findWavChunk(file, "data");
-    if (!data) throw new Error("it has no samples (no data chunk). Save it again");
+    if (!data?.length) throw new Error("its data chunk is missing or empty. Save it again");
     return { samples: mixDown(unpack(data, format), format), sampleRate: format.sampleRate };
   } catch (error) {
     throw fileError("read", path, error);

@@ -49,5 +49,6 @@ function tileSetCode({ sheets, animations }: MapTiles, code: AssetCode): string 
 }
 
 function layerCode({ grid, flips, ...options }: TileLayer, code: AssetCode): string {
-  return `new gbmeta.TileLayer(${code.grid(grid)}, { ...${JSON.stringify(options)}, flips: ${flips && code.grid(flips)} })`;
+  const optionsCode = `{ ...${JSON.stringify(options)}, flips: ${flips && code.grid(flips)} }`;
+  return `new gbmeta.TileLayer(${code.grid(grid)}, ${optionsCode})`;
 }

@@ -77,6 +77,7 @@ export function toObjects(layer: TiledLayer, tiles: MapTiles): MapObject[] {
     const tile = gid ? gid & TYPE_BITS : undefined;
     const inherited = tile ? tiles.details[tile] : undefined;
     return {
+      id: object.id,
       name,
       type: object.type || object.class || (inherited?.type ?? ""),
       layer: layer.name,

@@ -72,6 +72,7 @@ export const LAYER = z.object({
 export const OBJECT = z.object({
   ...typed,
   ...point.shape,
+  id: whole.optional(),
   name: text,
   width: number.default(0),
   height: number.default(0),

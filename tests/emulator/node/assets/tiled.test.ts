@@ -121,7 +121,7 @@ test("a collection of images, animations and tile properties come along", async 
 
 test("groups pass their offset, opacity and visibility to their layers and objects", async () => {
   const objects = `<objectgroup name="things" offsety="1">
-    <object name="door" class="exit" x="4" y="6.5" width="2" height="3"><properties>
+    <object id="7" name="door" class="exit" x="4" y="6.5" width="2" height="3"><properties>
       <property name="to" type="int" value="2"/><property name="note">"*/\n\${x}</property></properties></object>
     <object gid="${2 + H}" x="0" y="2" width="2" height="2"/><object><polyline points="0,0 3,-1"/></object></objectgroup>`;
   const inner = `<group visible="0" opacity="0.5">${csv(IDS, 'name="hidden" offsetx="1" opacity="0.5"')}<imagelayer/></group>`;
@@ -130,6 +130,7 @@ test("groups pass their offset, opacity and visibility to their layers and objec
   assert.equal([visible, opacity, offsetX], [false, 0.25, 11]);
   const [door, sprite, path] = map.objects;
   assert.equal(door, {
+    id: 7,
     name: "door",
     type: "exit",
     layer: "things",

@@ -72,7 +72,7 @@ test("a damaged WAV is read or refused in our own words", () => {
       try {
         assert.ok(read(file).samples.length < file.length);
       } catch (error) {
-        assert.match(error.message, /a\.wav: (it |WAV encoding)/);
+        assert.match(error.message, /a\.wav: (its? |WAV encoding)/);
       }
     },
   );
