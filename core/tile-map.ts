@@ -11,6 +11,8 @@ import { TileSet } from "./tile-set.ts";
 
 /** Something placed on a map, such as a start point or an enemy. The map only lists it. */
 export interface MapObject extends Box {
+  /** Its number in Tiled, by which properties refer to it. */
+  id?: number;
   name: string;
   type: string;
   /** The name of the layer that it came from. */

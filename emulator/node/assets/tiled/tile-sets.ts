@@ -57,8 +57,9 @@ export class MapTiles {
   private async addSheet(path: string, firstType: number, layout: SheetLayout, transparent?: string): Promise<void> {
     const image = await readImage(path);
     this.pixelCount += image.width * image.height;
-    if (this.pixelCount > MAX_IMAGE_PIXELS)
+    if (this.pixelCount > MAX_IMAGE_PIXELS) {
       throw new Error("its tile sets are over the limit of 4096x4096 pixels in all");
+    }
     const { surface } = cutFrames(image, { transparent });
     const endType = firstType + new SpriteSheet(surface, layout).frameCount;
     if (endType > MAX_TYPE + 1) throw new Error(`its tiles' numbers go past the limit of ${MAX_TYPE}`);
