@@ -1,7 +1,7 @@
 // The types of the files that a cart imports. Importing "gbmeta" brings them into a project.
 
 declare module "*.png" {
-  const image: import("gbmeta").Image;
+  const image: import("./index.ts").Image;
   export default image;
 }
 
@@ -18,7 +18,7 @@ declare module "*.BMP" {
 }
 
 declare module "*.wav" {
-  const sound: import("gbmeta").WavSound;
+  const sound: import("./index.ts").WavSound;
   export default sound;
 }
 
@@ -27,10 +27,10 @@ declare module "*.WAV" {
 }
 
 declare module "*.tmx" {
-  const map: import("gbmeta").TileMap;
+  const map: import("./index.ts").TileMap;
   export default map;
   /** By tile type, the class and properties that the tile sets give. */
-  export const tiles: Record<number, { type: string; properties: import("gbmeta").Properties } | undefined>;
+  export const tiles: Record<number, { type: string; properties: import("./index.ts").Properties } | undefined>;
 }
 
 declare module "*.TMX" {
