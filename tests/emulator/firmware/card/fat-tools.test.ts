@@ -13,7 +13,11 @@ import {
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { buttonMask } from "../../../../emulator/board/buttons.ts";
 import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
+import { FirmwareMachine } from "../../../../emulator/firmware/firmware-machine.ts";
+import { readFirmware } from "../../../../emulator/node/loading/read-firmware.ts";
+import { PACKAGE_ROOT } from "../../../../emulator/node/package-paths.ts";
 import { findProgram } from "../../../../scripts/find-program.ts";
 import { asText, cardFiles, mount, readSector, writeSector } from "../../../helpers/card.ts";
 import { testWith } from "../../../helpers/programs.ts";
@@ -100,6 +104,15 @@ testWithTools("what mtools writes, renames and deletes comes back as files", () 
     "Jeu d'été/niveaux/très long nom de fichier, sur trois entrées.txt": null,
   });
   assert.is(exportVolume(card).check().trim().split("\n").length, 2);
+});
+
+testWithTools("fsck.fat accepts the card after a game has written to it, and mtools reads the save", () => {
+  const card = new SdCard(cardFiles(FILES));
+  const machine = new FirmwareMachine(readFirmware(join(PACKAGE_ROOT, "tests", "firmware", "demo.bin")), card);
+  machine.step(buttonMask("a"));
+  const volume = exportVolume(card);
+  assert.is(volume.check().trim().split("\n").length, 2);
+  assert.is(volume.mtool("mtype", "::DEMO/COUNT.TXT"), "001");
 });
 
 test.run();
