@@ -35,7 +35,7 @@ function layerOf(path: string) {
 
 /** Type imports count too, so this reads the text rather than a bundle. */
 function importsOf(path: string) {
-  const pattern = /^(?:import|export)\b[^;"'`(=]*["']([^"']+)["']|\bimport\(["']([^"']+)["']\)/gm;
+  const pattern = /^(?:import |(?:import|export) [^;]*?\bfrom )"([^"]+)"|\bimport\("([^"]+)"\)/gm;
   return [...readFileSync(path, "utf8").matchAll(pattern)].map((match) => match[1] ?? match[2]);
 }
 

@@ -1,6 +1,7 @@
 import type { MachineOptions } from "../../emulator/board/machine.ts";
 import { CartMachine } from "../../emulator/cart/cart-machine.ts";
 import type { CartModule } from "../../emulator/cart/cart-scope.ts";
+import { ColorMode } from "../../emulator/cart/index.ts";
 import { loadBundle } from "../../emulator/node/loading/load-bundle.ts";
 import { locateGame } from "../../emulator/node/loading/locate-game.ts";
 import { openGame } from "../../emulator/playback/open-game.ts";
@@ -17,5 +18,5 @@ export async function openPath(game: string) {
 
 /** A machine for a `loop` that has the panel to itself. */
 export function startTftCart(loop: CartModule["loop"], options?: MachineOptions) {
-  return startCart({ setup: (gb) => gb.display?.init(0, 0, 0), loop }, options);
+  return startCart({ setup: (gb) => gb.display.init(0, 0, ColorMode.rgb565), loop }, options);
 }

@@ -10,7 +10,7 @@ import { scratch } from "../../helpers/scratch.ts";
 const RED_WHILE_A = `
   import { Button } from "gbmeta";
   import { RED } from "./lib/colors";
-  export function setup(gb) { gb.display?.init(0, 0, 0); }
+  export function setup(gb) { gb.display.init(0, 0, 0); }
   export function loop(gb) {
     console.log("frame", gb.frameCount);
     gb.tft.drawBuffer(0, 0, new Uint16Array(160 * 128).fill(gb.buttons.repeat(Button.a, 0) ? RED : 0), 160, 128);
