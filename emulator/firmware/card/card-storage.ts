@@ -61,7 +61,7 @@ export class CardStorage {
     return new FatReader((sector) => this.readSector(sector));
   }
 
-  /** A file that the game is in the middle of replacing keeps its earlier contents. */
+  /** A file that the game is in the middle of writing keeps its earlier contents, or stays absent. */
   readChanges(): CardOverlay {
     const { settled, recent } = this.state;
     if (settled.size + recent.size === 0) return new Map();
@@ -70,7 +70,7 @@ export class CardStorage {
     const deleted = new Map(gone.map(([, { path }]) => [path, null]));
     const written = this.readWrittenFiles(before, [...settled.keys()], () => true);
     if (recent.size === 0) return mergeOverlays(deleted, written);
-    const isWhole = (file: ListedFile): boolean => !before.files.has(foldPath(file.path)) || !this.isHalfWritten(file);
+    const isWhole = (file: ListedFile): boolean => !this.isHalfWritten(file);
     return mergeOverlays(deleted, written, this.readWrittenFiles(this.list(), [...recent.keys()], isWhole));
   }
 
@@ -99,7 +99,7 @@ export class CardStorage {
   }
 
   /**
-   * A file that is being replaced is empty until it is closed. One that is being overwritten in place shows no such
+   * A file that is being made or replaced is empty until it is closed. One that is being overwritten in place shows no such
    * sign, but is suspect if time ran out on the frame while the writes were inside it.
    */
   private isHalfWritten({ size, clusters }: ListedFile): boolean {

@@ -34,7 +34,7 @@ function chooseProgram(source: string, entries: readonly FolderEntry[]): FolderE
     // The file's own message says what it is.
     const other = entries.find(({ path }) => /\.(hex|elf|uf2)$/i.test(path));
     if (other) return other;
-    throw new InputError(`${source} holds no game: there is no .bin file in it. A sketch must be compiled first.`);
+    throw new InputError(`${source} holds no .bin file. If it is a sketch, compile it; if a cart, give its .ts file.`);
   }
   const plain = preferring(bins, (entry) => !hasBootloader(entry));
   const loader = plain.find((entry) => isLoader(entry) && isRootOfCard(folderOf(entry), plain));

@@ -13,17 +13,15 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
   /** `ancestors` are real paths, the root's first, and end the loops that links can make. */
   function visit(folder: string, prefix: string, ancestors: readonly string[]): void {
     for (const item of readdirSync(folder, { withFileTypes: true }).filter(({ name }) => isWanted(name))) {
-      // Half as much, to leave room for folders.
+      // Folders count too, at half weight, or a tree of empty ones would be walked to its end.
       checkFileCount(displayPath(root), Math.max(entries.length, ++visited / 2));
       const file = join(folder, item.name);
       const stats = statSync(file, { throwIfNoEntry: false });
       if (!stats) continue;
       const real = item.isSymbolicLink() ? realpathSync(file) : join(ancestors[ancestors.length - 1], item.name);
-      if (!isInside(real, ancestors[0])) {
-        throw new InputError(`${displayPath(file)} is a link that leads out of its folder. Put a copy in its place.`);
-      }
       const path = prefix + item.name;
-      if (stats.isFile()) entries.push({ path, size: stats.size, read: () => readCardFile(file) });
+      if (!isInside(real, ancestors[0])) entries.push({ path, size: 0, read: () => refuseLink(file) });
+      else if (stats.isFile()) entries.push({ path, size: stats.size, read: () => readCardFile(file) });
       else if (stats.isDirectory() && !ancestors.includes(real)) visit(file, `${path}/`, [...ancestors, real]);
     }
   }
@@ -34,6 +32,10 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
     throw error instanceof InputError ? error : fileError("read", (error as NodeJS.ErrnoException).path ?? root, error);
   }
   return entries;
+}
+
+function refuseLink(path: string): never {
+  throw new InputError(`${displayPath(path)} is a link that leads out of its folder. Put a copy in its place.`);
 }
 
 /** A plain array: the `slice` of a Buffer is a view, which code that is not written for Node does not expect. */

@@ -55,6 +55,13 @@ test("a save that is half overwritten when the frame runs out is not reported", 
   assert.equal(changes(), {});
 });
 
+test("a new file is not reported while it is still empty, which games take for a damaged save", () => {
+  const { card, edit, root, changes } = cardWithSave(new Map());
+  edit(root, (entries) => entries.write("SAVE    SAV"));
+  card.endFrame(false);
+  assert.equal(changes(), {});
+});
+
 test("a save that is written just before a crash is reported", () => {
   const { edit, cluster, changes } = cardWithSave();
   for (const sector of [0, 1]) edit(cluster(2) + sector, (data) => data.fill("n"));
