@@ -6,11 +6,20 @@ export interface Device {
   read(offset: number, size: AccessSize): number;
   /** `value` has been cut to `size` bytes. */
   write(offset: number, value: number, size: AccessSize): void;
-  /**
-   * Whether accesses to this register may be skipped when they repeat: reading it changes nothing, its value changes
-   * only by a write or an alarm, and writing the same value to it again, at any time, has no further effect.
-   */
+  /** Whether a wait on this register can be skipped: reads change nothing, and only a write or an alarm changes it. */
   isSteady?(offset: number): boolean;
+  /** Defined for the registers that an interrupt handler may be spared from using in the same way again. */
+  routineUse?(offset: number): RoutineUse | undefined;
+}
+
+export enum RoutineUse {
+  /**
+   * Reads change nothing, and neither does writing the same value again. Only a write to this device, or a repeating
+   * alarm of its own, changes the register.
+   */
+  Repeatable,
+  /** Sets a level outside the chip. Writes change no other register, and writing the same value again does nothing. */
+  Output,
 }
 
 /** A device's wire to the interrupt controller. It is a level: hold it high while a flag and its enable are set. */
@@ -26,13 +35,24 @@ export interface Mapping {
   readonly extraCycles?: number;
 }
 
+/** A device's place on the bus. */
+export interface Window {
+  readonly base: number;
+  readonly device: Device;
+  /** The device's methods. Looking one up at each access is slow, since devices are of so many classes. */
+  readonly read: Device["read"];
+  readonly write: Device["write"];
+  readonly extraCycles: number;
+  writeCount: number;
+}
+
 /** Devices are found by pages of 1 KiB, in a table for each 16 MiB. */
 const PAGE_BITS = 10;
 const PAGES_PER_AREA = 1 << (24 - PAGE_BITS);
 
 /** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
 export class Bus {
-  private readonly mappings: (Mapping | undefined)[] = [undefined];
+  private readonly windows: (Window | undefined)[] = [undefined];
   private readonly areas: Uint8Array[] = new Array(256).fill(new Uint8Array(0));
 
   constructor(readonly memory: Memory) {}
@@ -41,25 +61,26 @@ export class Bus {
    * Gives a device whole pages of 1 KiB, over any that were mapped before. Reads of flash never reach a device, but
    * writes reach the one that is mapped there, and are dropped if there is none.
    */
-  map(mapping: Mapping): void {
-    const number = this.mappings.push(mapping) - 1;
-    for (let address = mapping.base; address < mapping.base + mapping.bytes; address += 1 << PAGE_BITS) {
+  map({ base, bytes, device, extraCycles = 0 }: Mapping): void {
+    const { read, write } = device;
+    const number = this.windows.push({ base: base | 0, device, read, write, extraCycles, writeCount: 0 }) - 1;
+    for (let address = base; address < base + bytes; address += 1 << PAGE_BITS) {
       if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
       this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
     }
   }
 
-  find(address: number): Mapping | undefined {
+  find(address: number): Window | undefined {
     const pages = this.areas[address >>> 24];
-    return pages.length === 0 ? undefined : this.mappings[pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)]];
+    return pages.length === 0 ? undefined : this.windows[pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)]];
   }
 
   /** Where nothing is mapped, reads 0. */
   read(address: number, size: AccessSize): number {
     const offset = offsetOf(address);
     if (offset >= 0) return this.memory.read(offset, size);
-    const mapping = this.find(address);
-    return mapping ? cutTo(size, mapping.device.read((address - mapping.base) & -size, size)) : 0;
+    const window = this.find(address);
+    return window ? cutTo(size, window.device.read((address - window.base) & -size, size)) : 0;
   }
 
   write(address: number, value: number, size: AccessSize): void {
@@ -68,8 +89,10 @@ export class Bus {
       this.memory.write(offset, value, size);
       return;
     }
-    const mapping = this.find(address);
-    mapping?.device.write((address - mapping.base) & -size, cutTo(size, value), size);
+    const window = this.find(address);
+    if (window === undefined) return;
+    window.writeCount++;
+    window.device.write((address - window.base) & -size, cutTo(size, value), size);
   }
 
   /** Where these bytes lie in `memory.bytes`, for a block transfer; -1 unless they are all in RAM or all in flash. */

@@ -56,6 +56,16 @@ export class EventQueue {
     clock.advanceTo(cycle);
   }
 
+  /** Lets the first alarm, a repeating one, ring next at `cycle`: its earlier turns have been seen to. */
+  postponeFirst(cycle: number): void {
+    this.schedule(this.state.first, cycle, this.state.periods[this.state.first]);
+  }
+
+  /** Moves the clock without ringing anything, for a caller that is seeing to the alarms on the way. */
+  passSilently(cycle: number): void {
+    this.clock.advanceTo(cycle);
+  }
+
   private schedule(index: number, cycle: number, period: number): void {
     const { state } = this;
     const { due } = state;

@@ -9,7 +9,7 @@ import { Bootloader } from "./console/bootloader.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { MetaBoard } from "./console/meta-board.ts";
 import { hex, ProcessorFault } from "./cpu/fault.ts";
-import { Processor } from "./cpu/processor.ts";
+import { Processor, type ProcessorCheckpoint } from "./cpu/processor.ts";
 import { BOOTLOADER_BYTES } from "./samd21/nvmctrl.ts";
 import type { ResetCause } from "./samd21/pm.ts";
 import { restoreStates, saveStates } from "./saved-state.ts";
@@ -22,7 +22,7 @@ const MAX_BLIND_RESETS = 16;
 const MAX_WARNINGS = 20;
 
 interface FirmwareCheckpoint {
-  processor: object[];
+  processor: ProcessorCheckpoint;
   parts: object[];
   card: SdCardCheckpoint;
 }

@@ -17,11 +17,13 @@ export function offsetOf(address: number): number {
 
 /** Flash and SRAM. Not modelled: flash wait states and the cache that hides them. */
 export class Memory {
-  /** Write to `flash` only through `programFlash`. */
-  readonly state: { readonly ram: Uint8Array; readonly flash: Uint8Array };
+  readonly state: { readonly ram: Uint8Array };
+  /** Write to it only through `programFlash`. */
+  readonly flash: Uint8Array;
   readonly bytes: Uint8Array;
   readonly halfwords: Uint16Array;
   readonly words: Int32Array;
+  private savedFlash: Uint8Array | undefined;
 
   constructor(
     buffer: ArrayBuffer = new ArrayBuffer(MEMORY_BYTES),
@@ -30,16 +32,27 @@ export class Memory {
     this.bytes = new Uint8Array(buffer);
     this.halfwords = new Uint16Array(buffer);
     this.words = new Int32Array(buffer);
-    this.state = {
-      ram: new Uint8Array(buffer, RAM_OFFSET, RAM_BYTES),
-      flash: new Uint8Array(buffer, FLASH_OFFSET, FLASH_BYTES).fill(0xff),
-    };
+    this.state = { ram: new Uint8Array(buffer, RAM_OFFSET, RAM_BYTES) };
+    this.flash = new Uint8Array(buffer, FLASH_OFFSET, FLASH_BYTES).fill(0xff);
   }
 
   /** Replaces the flash at `address` with `contents`, which must fit. */
   programFlash(address: number, contents: Uint8Array): void {
-    this.state.flash.set(contents, address);
+    this.flash.set(contents, address);
+    this.savedFlash = undefined;
     this.onFlashChange?.(address, address + contents.length);
+  }
+
+  /** A copy that checkpoints share for as long as the flash stays the same. */
+  saveFlash(): Uint8Array {
+    this.savedFlash ??= this.flash.slice();
+    return this.savedFlash;
+  }
+
+  restoreFlash(saved: Uint8Array): void {
+    if (saved !== this.savedFlash && saved.some((byte, address) => byte !== this.flash[address]))
+      this.programFlash(0, saved);
+    this.savedFlash = saved;
   }
 
   /** Bytes and halfwords come back unsigned, words signed. `offset` is from `offsetOf`, and aligned. */

@@ -1,4 +1,4 @@
-import type { Bus, Mapping } from "../bus.ts";
+import type { Bus, Window } from "../bus.ts";
 import { cutTo } from "../bus.ts";
 import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "../memory.ts";
 import { CYCLES_LEFT, PC } from "./core-words.ts";
@@ -6,8 +6,21 @@ import type { Port } from "./evaluator.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import type { Timeline } from "./timeline.ts";
 
+export interface DeviceAccess {
+  readonly window: Window;
+  readonly offset: number;
+  readonly size: AccessSize;
+  readonly isWrite: boolean;
+  readonly value: number;
+}
+
+/** The log ends after this many. */
+const MAX_LOGGED_ACCESSES = 32;
+
 /** The processor's loads and stores. A device sees the exact cycle of each, with every earlier alarm rung. */
 export class BusPort implements Port {
+  /** While there is one, device accesses are added to it. */
+  log: DeviceAccess[] | undefined = undefined;
   private readonly memory: Memory;
 
   constructor(
@@ -31,23 +44,28 @@ export class BusPort implements Port {
 
   /** A load from anywhere but an aligned place in RAM or flash. */
   loadDevice(address: number, size: AccessSize): number {
-    const mapping = this.bus.find(address);
-    if (mapping === undefined || address & (size - 1)) throw this.accessFault("read", address, size);
-    this.begin(mapping);
-    const value = mapping.device.read((address - mapping.base) | 0, size);
+    const window = this.bus.find(address);
+    if (window === undefined || address & (size - 1)) throw this.accessFault("read", address, size);
+    this.begin(window);
+    const offset = (address - window.base) | 0;
+    const value = cutTo(size, window.read.call(window.device, offset, size));
+    if (this.log !== undefined) this.note({ window, offset, size, isWrite: false, value });
     this.timeline.plan();
-    return cutTo(size, value);
+    return value;
   }
 
   /** A store to anywhere but an aligned place in RAM. */
   storeDevice(address: number, value: number, size: AccessSize): void {
-    const mapping = this.bus.find(address);
-    if (address & (size - 1) || (mapping === undefined && offsetOf(address) < 0)) {
+    const window = this.bus.find(address);
+    if (address & (size - 1) || (window === undefined && offsetOf(address) < 0)) {
       throw this.accessFault("write", address, size);
     }
-    if (mapping === undefined) return;
-    this.begin(mapping);
-    mapping.device.write((address - mapping.base) | 0, cutTo(size, value), size);
+    if (window === undefined) return;
+    this.begin(window);
+    const offset = (address - window.base) | 0;
+    window.writeCount++;
+    window.write.call(window.device, offset, cutTo(size, value), size);
+    if (this.log !== undefined) this.note({ window, offset, size, isWrite: true, value: cutTo(size, value) });
     this.timeline.plan();
   }
 
@@ -55,9 +73,13 @@ export class BusPort implements Port {
     throw stackFault(address, this.core[PC]);
   }
 
-  private begin({ extraCycles }: Mapping): void {
-    if (extraCycles !== undefined) this.core[CYCLES_LEFT] -= extraCycles;
+  private begin({ extraCycles }: Window): void {
+    this.core[CYCLES_LEFT] -= extraCycles;
     this.timeline.catchUp();
+  }
+
+  private note(access: DeviceAccess): void {
+    if (this.log?.push(access) === MAX_LOGGED_ACCESSES) this.log = undefined;
   }
 
   private accessFault(verb: string, address: number, size: AccessSize): ProcessorFault {

@@ -16,7 +16,11 @@ export const PRIMASK: number = 20;
 export const CYCLES_LEFT: number = 21;
 /** Instructions executed since they were last added to the total. */
 export const EXECUTED: number = 22;
-export const CORE_WORD_COUNT: number = 23;
+/** What a compiled routine reports: its instructions, what it wrote to an output, and how many cycles in. */
+export const ROUTINE_EXECUTED: number = 23;
+export const OUTPUT_VALUE: number = 24;
+export const OUTPUT_CYCLE: number = 25;
+export const CORE_WORD_COUNT: number = 26;
 
 /** The flags as the top four bits of APSR. */
 export function packFlags(core: Int32Array): number {

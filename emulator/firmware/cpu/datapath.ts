@@ -79,4 +79,6 @@ export interface Instruction extends Required<Behaviour> {
   readonly next: number;
   /** The two halfwords at its address, the first one high. */
   readonly opcode: number;
+  /** Only code that the interpreter has been through is translated. */
+  hasRun: boolean;
 }

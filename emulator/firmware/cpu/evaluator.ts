@@ -94,6 +94,22 @@ export class Evaluator extends Arithmetic implements Datapath {
   }
 }
 
+/** Also keeps masks of the core words that are read before they are written, and of those that are written. */
+export class WatchfulEvaluator extends Evaluator {
+  reads = 0;
+  writes = 0;
+
+  override get(word: number): number {
+    this.reads |= (1 << word) & ~this.writes;
+    return super.get(word);
+  }
+
+  override set(word: number, value: number): number {
+    this.writes |= 1 << word;
+    return super.set(word, value);
+  }
+}
+
 export function fitsInRam(address: number, wordCount: number): boolean {
   return (address - RAM_START) >>> 0 <= RAM_BYTES - 4 * wordCount;
 }

@@ -4,9 +4,9 @@ import { fitsInRam } from "./evaluator.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
 
-const ENTRY_CYCLES = 15;
-const RETURN_CYCLES = 10;
-const FRAME_WORDS = 8;
+export const ENTRY_CYCLES: number = 15;
+export const RETURN_CYCLES: number = 10;
+export const FRAME_WORDS: number = 8;
 
 /** EXC_RETURN: the values of LR in a handler. */
 const TO_HANDLER = 0xfffffff1 | 0;
@@ -62,7 +62,21 @@ export class Exceptions {
     return this.core[PC] >> 28 === -1 && this.state.number !== 0;
   }
 
-  enter(exception: number): void {
+  get isAwakeOnMainStack(): boolean {
+    return !this.state.onProcessStack && !this.state.sleeping && !this.state.sleepOnExit;
+  }
+
+  /** What LR would be in a handler that was entered now. */
+  get excReturn(): number {
+    return this.state.number !== 0 ? TO_HANDLER : this.state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
+  }
+
+  handlerOf(exception: number): number {
+    return this.vector(numberOf(exception)) ^ 1;
+  }
+
+  /** Writes an exception frame below the stack, and returns its address. */
+  writeFrame(): number {
     const { core, state } = this;
     const { words } = this.memory;
     const frame = (core[SP] - 4 * FRAME_WORDS) & ~7;
@@ -75,11 +89,16 @@ export class Exceptions {
     words[at + 5] = core[LR];
     words[at + 6] = core[PC] & ~1;
     words[at + 7] = packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | (core[SP] & 4 ? XPSR_PADDED : 0) | state.number;
-    core[SP] = frame;
-    core[LR] = state.number !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
+    return frame;
+  }
+
+  enter(exception: number): void {
+    const { core, state } = this;
+    core[SP] = this.writeFrame();
+    core[LR] = this.excReturn;
     this.selectStack(false);
     state.number = numberOf(exception);
-    core[PC] = this.vector(state.number) ^ 1;
+    core[PC] = this.handlerOf(exception);
     core[CYCLES_LEFT] -= ENTRY_CYCLES;
     this.nvic.activate(exception);
   }

@@ -1,10 +1,13 @@
 import { CYCLES_LEFT, EXECUTED, LR, PC } from "./core-words.ts";
 import { Flow, type Instruction, type System } from "./datapath.ts";
-import type { Evaluator } from "./evaluator.ts";
+import { Evaluator } from "./evaluator.ts";
 import { hex, ProcessorFault } from "./fault.ts";
+import type { Parts } from "./parts.ts";
 import type { Program } from "./program.ts";
 import { Exit, type Runner } from "./runner.ts";
 import { PATIENCE_CYCLES } from "./timeline.ts";
+
+const MAX_PATH_LENGTH = 600;
 
 /** Executes one instruction, other than a system one, and moves PC on. Returns whether a branch was taken. */
 export function step(instruction: Instruction, core: Int32Array, evaluator: Evaluator): boolean {
@@ -26,41 +29,52 @@ export class Interpreter {
   /** How many instructions the last run had, not counting those of the functions that it called. */
   lastRunLength = 0;
 
+  /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */
+  path: Instruction[] | undefined = undefined;
+  private readonly core: Int32Array;
+  private readonly program: Program;
+  private readonly evaluator: Evaluator;
+
   constructor(
-    private readonly core: Int32Array,
-    private readonly program: Program,
-    private readonly evaluator: Evaluator,
-    private readonly processor: Runner & System,
-  ) {}
+    { core, program, port }: Parts,
+    private readonly runner: Runner,
+    private readonly system: System,
+  ) {
+    this.core = core;
+    this.program = program;
+    this.evaluator = new Evaluator(core, port);
+  }
 
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   run(depth: number): Exit {
-    const { core, program, evaluator, processor } = this;
+    const { core, program, evaluator, runner } = this;
     for (let length = 1; ; length++) {
       this.lastRunLength = length;
       const instruction = program.at(core[PC]);
       if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
       const { flow } = instruction;
+      instruction.hasRun = true;
+      if (this.path?.push(instruction) === MAX_PATH_LENGTH) this.path = undefined;
       if (step(instruction, core, evaluator)) {
         if (!program.closesLoop(instruction)) continue;
-        return core[CYCLES_LEFT] <= 0 && processor.serve(depth, true) ? Exit.Unwind : Exit.Jumped;
+        return core[CYCLES_LEFT] <= 0 && runner.serve(depth, true) ? Exit.Unwind : Exit.Jumped;
       }
       if (flow === Flow.Next || flow === Flow.Branch) continue;
       if (flow === Flow.System) {
         if (this.control(instruction, depth)) return Exit.Unwind;
         continue;
       }
-      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && processor.serve(depth, false)) return Exit.Unwind;
+      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && runner.serve(depth, false)) return Exit.Unwind;
       if (flow !== Flow.Call) return flow === Flow.Return ? Exit.Returned : Exit.Jumped;
-      if (processor.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
+      if (runner.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
       if (core[PC] !== instruction.next) return Exit.Jumped;
     }
   }
 
   /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
   control(instruction: Instruction, depth: number): boolean {
-    instruction.control(this.processor, this.evaluator);
-    return this.processor.serve(depth, false) || this.core[PC] !== instruction.next;
+    instruction.control(this.system, this.evaluator);
+    return this.runner.serve(depth, false) || this.core[PC] !== instruction.next;
   }
 
   private fetchFault(instruction: Instruction | undefined): ProcessorFault {

@@ -65,6 +65,11 @@ export class Nvic {
     return state.pending & state.enabled & state.preempting;
   }
 
+  /** Whether an interrupt is neither pending nor being asked for. */
+  isQuiet(exception: number): boolean {
+    return ((this.state.pending | this.state.lines) & exception) === 0;
+  }
+
   takeable(primask: number): number {
     return primask ? this.ready & NMI : this.ready;
   }

@@ -1,27 +1,20 @@
 import type { Clock } from "../../board/clock.ts";
 import { Bus, type InterruptLine } from "../bus.ts";
 import { EventQueue } from "../event-queue.ts";
-import { FLASH_BYTES, MEMORY_BYTES, Memory } from "../memory.ts";
+import { MEMORY_BYTES, Memory } from "../memory.ts";
 import { restoreStates, type Stateful, saveStates } from "../saved-state.ts";
 import { BusPort } from "./bus-port.ts";
-import { CORE_WORD_COUNT, CYCLES_LEFT, PC, PRIMASK } from "./core-words.ts";
-import type { Instruction, System } from "./datapath.ts";
-import { Evaluator } from "./evaluator.ts";
+import { CORE_WORD_COUNT, PRIMASK } from "./core-words.ts";
+import type { System } from "./datapath.ts";
+import { Dispatcher } from "./dispatcher.ts";
 import { Exceptions } from "./exceptions.ts";
 import { ProcessorFault } from "./fault.ts";
-import { Interpreter } from "./interpreter.ts";
 import { Nvic, SVCALL, SYSTICK } from "./nvic.ts";
 import { Program } from "./program.ts";
-import { Exit, type Runner } from "./runner.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
-import type { Host } from "./translator/runtime.ts";
-import { createPlatform, Translator } from "./translator/translator.ts";
-import { WaitLoops } from "./wait-loops.ts";
-
-/** How deeply guest calls nest on the host's stack before it is dropped. */
-const MAX_DEPTH = 100;
+import { createPlatform } from "./translator/runtime.ts";
 
 export interface ProcessorOptions {
   /** No translation and no idle skipping. The results are the same. */
@@ -32,8 +25,13 @@ export interface ProcessorOptions {
   onResetRequest?(): void;
 }
 
+export interface ProcessorCheckpoint {
+  readonly flash: Uint8Array;
+  readonly states: readonly object[];
+}
+
 /** A Cortex-M0+ with its memory, and the bus and event queue that its devices share. */
-export class Processor implements Runner, System {
+export class Processor implements System {
   readonly memory: Memory;
   readonly bus: Bus;
   readonly events: EventQueue;
@@ -43,12 +41,8 @@ export class Processor implements Runner, System {
   private readonly exceptions: Exceptions;
   private readonly sysTick: SysTick;
   private readonly timeline: Timeline;
-  private readonly program: Program;
-  private readonly interpreter: Interpreter;
-  private readonly translator?: Translator;
-  private readonly waitLoops?: WaitLoops;
-  private readonly parts: Stateful[];
-  private running = false;
+  private readonly dispatcher: Dispatcher;
+  private readonly stateful: Stateful[];
   private stopped = false;
 
   constructor(
@@ -66,14 +60,13 @@ export class Processor implements Runner, System {
     this.exceptions = new Exceptions(core, this.memory, nvic);
     this.sysTick = new SysTick(this.events, () => nvic.setPending(SYSTICK));
     this.timeline = new Timeline(core, this.events, nvic);
-    this.program = new Program(this.memory);
-    const port = new BusPort(core, this.bus, this.timeline);
-    this.interpreter = new Interpreter(core, this.program, new Evaluator(core, port), this);
-    this.translator = platform && new Translator(platform, this.memory, this.program, this.hostFor(port));
-    this.waitLoops = options.interpret ? undefined : new WaitLoops(core, this.program, this.bus, this.timeline);
+    const { memory, bus, events, exceptions, timeline } = this;
+    const port = new BusPort(core, bus, timeline);
+    const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
+    this.dispatcher = new Dispatcher(parts, this, { skipWaits: !options.interpret, platform });
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
     this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device });
-    this.parts = [{ state: core }, clock, this.memory, this.events, nvic, this.exceptions, this.sysTick, this.timeline];
+    this.stateful = [{ state: core }, clock, memory, events, nvic, exceptions, this.sysTick, timeline];
   }
 
   /** Instructions executed so far, skipped ones included. */
@@ -95,6 +88,7 @@ export class Processor implements Runner, System {
     this.sysTick.reset();
     this.nvic.reset();
     this.exceptions.reset(vectorTable);
+    this.dispatcher.forgetDevices();
   }
 
   /** Runs until `stop`, or to the first boundary at or after `cycle`. A hard fault throws `ProcessorFault`. */
@@ -102,9 +96,7 @@ export class Processor implements Runner, System {
     this.stopped = false;
     while (!this.stopped && this.timeline.now < cycle) {
       this.timeline.limit = cycle;
-      this.running = true;
-      this.serve(MAX_DEPTH, false);
-      while (this.running) this.runFunction(MAX_DEPTH);
+      this.dispatcher.run();
     }
   }
 
@@ -114,49 +106,14 @@ export class Processor implements Runner, System {
     this.timeline.limit = 0;
   }
 
-  save(): object[] {
-    return saveStates(this.parts);
+  save(): ProcessorCheckpoint {
+    return { flash: this.memory.saveFlash(), states: saveStates(this.stateful) };
   }
 
-  restore(saved: readonly object[]): void {
-    const flashBefore = this.memory.state.flash.slice();
-    restoreStates(this.parts, saved);
-    if (this.memory.state.flash.some((byte, address) => byte !== flashBefore[address]))
-      this.forgetFlash(0, FLASH_BYTES);
-  }
-
-  runFunction(depth: number): Exit {
-    if (this.translator) return this.translator.runFunction(depth);
-    let exit = Exit.Jumped;
-    while (exit === Exit.Jumped) exit = this.interpret(depth);
-    return exit;
-  }
-
-  serve(depth: number, closingLoop: boolean): boolean {
-    const { registers, timeline, exceptions, nvic } = this;
-    if (exceptions.isReturning) return false;
-    const resumeAt = registers[PC];
-    timeline.tally();
-    for (;;) {
-      timeline.catchUp();
-      if (timeline.now >= timeline.limit) {
-        this.running = false;
-        return true;
-      }
-      if (nvic.ready) exceptions.state.sleeping = false;
-      const takeable = nvic.takeable(registers[PRIMASK]);
-      if (takeable) {
-        exceptions.enter(nvic.mostUrgent(takeable));
-        timeline.plan();
-        if (this.runFunction(depth - 1) === Exit.Unwind || !exceptions.isReturning) return true;
-        exceptions.leave();
-        continue;
-      }
-      timeline.plan();
-      if (exceptions.state.sleeping) timeline.idle(registers[CYCLES_LEFT], 0);
-      else if (registers[PC] !== resumeAt) return true;
-      else if (!closingLoop || !this.waitLoops?.skip()) return false;
-    }
+  restore({ flash, states }: ProcessorCheckpoint): void {
+    this.memory.restoreFlash(flash);
+    restoreStates(this.stateful, states);
+    this.dispatcher.forgetDevices();
   }
 
   readSpecial(register: number): number {
@@ -182,34 +139,8 @@ export class Processor implements Runner, System {
     this.exceptions.state.sleeping = true;
   }
 
-  private interpret(depth: number): Exit {
-    if (depth <= 0) return Exit.Unwind;
-    if (this.exceptions.isReturning) {
-      this.exceptions.leave();
-      this.serve(depth, false);
-      return Exit.Unwind;
-    }
-    const entry = this.registers[PC];
-    const exit = this.interpreter.run(depth);
-    this.translator?.warm(entry, this.interpreter.lastRunLength);
-    return exit;
-  }
-
-  private hostFor(port: BusPort): Host {
-    return {
-      serve: (depth, closingLoop) => this.serve(depth, closingLoop === 1),
-      control: (depth, address) => this.interpreter.control(this.program.at(address) as Instruction, depth),
-      load: (address, size) => port.loadDevice(address, size),
-      store: (address, value, size) => port.storeDevice(address, value, size),
-      stackOutsideRam: (address) => port.stackOutsideRam(address),
-      interpret: (depth) => this.interpret(depth),
-    };
-  }
-
   private forgetFlash(start: number, end: number): void {
-    this.program.forgetLoops();
-    this.waitLoops?.forget();
-    this.translator?.invalidate(start, end);
+    this.dispatcher.forgetFlash(start, end);
     // Code that was translated from the old contents may be running: leave it at the next boundary.
     this.timeline.limit = 0;
   }

@@ -54,10 +54,19 @@ export class Timeline {
     this.core[EXECUTED] = 0;
   }
 
-  /** Lets time pass in a wait. */
-  idle(cycles: number, instructions: number): void {
+  /** Lets time pass for code that was not run in the ordinary way. */
+  spend(cycles: number, instructions: number): void {
     this.core[CYCLES_LEFT] -= cycles;
     this.state.instructions += instructions;
+  }
+
+  /** Notes that some of the cycles spent were spent waiting. */
+  countIdle(cycles: number): void {
     this.state.idleCycles += cycles;
+  }
+
+  idle(cycles: number, instructions: number): void {
+    this.spend(cycles, instructions);
+    this.countIdle(cycles);
   }
 }

@@ -1,4 +1,4 @@
-import type { Device, InterruptLine } from "../bus.ts";
+import { type Device, type InterruptLine, RoutineUse } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
@@ -49,6 +49,11 @@ export class Dac implements Device, DmaClient {
 
   isSteady(offset: number): boolean {
     return offset < DATABUF;
+  }
+
+  routineUse(offset: number): RoutineUse | undefined {
+    if (offset >= DATABUF || this.registers.get(EVCTRL) & STARTEI) return undefined;
+    return offset >= DATA ? RoutineUse.Output : RoutineUse.Repeatable;
   }
 
   /** The START event: the buffered value goes out, and the DMA may bring another. */

@@ -64,7 +64,7 @@ export class Nvmctrl implements Device {
   /** Programming only turns ones into zeros. */
   program(address: number, bytes: Uint8Array): void {
     if (!this.mayChange(address, address + bytes.length)) return;
-    const { flash } = this.memory.state;
+    const { flash } = this.memory;
     this.memory.programFlash(
       address,
       bytes.map((byte, index) => byte & flash[address + index]),

@@ -1,4 +1,4 @@
-import type { Device, InterruptLine } from "../bus.ts";
+import { type Device, type InterruptLine, RoutineUse } from "../bus.ts";
 import type { EventQueue } from "../event-queue.ts";
 import type { AccessSize } from "../memory.ts";
 import { Counter } from "./counter.ts";
@@ -90,6 +90,10 @@ export class Timer implements Device, DmaClient {
   isSteady(offset: number): boolean {
     const { interrupts, status } = this.layout;
     return offset >= interrupts.intenclr && offset <= status;
+  }
+
+  routineUse(offset: number): RoutineUse | undefined {
+    return this.counter.state.repeating && this.isSteady(offset) ? RoutineUse.Repeatable : undefined;
   }
 
   onDmaChange(): void {

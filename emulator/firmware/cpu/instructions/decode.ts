@@ -23,6 +23,7 @@ export function decode(opcode: number, address: number): Instruction {
     address,
     next: address + (matcher?.pattern.length === 32 ? 4 : 2),
     opcode,
+    hasRun: false,
     flow: behaviour.flow,
     cycles: behaviour.cycles,
     target: behaviour.target ?? -1,

@@ -1,17 +1,9 @@
-import {
-  type AccessSize,
-  FLASH_BYTES,
-  FLASH_OFFSET,
-  offsetOf,
-  RAM_BYTES,
-  RAM_OFFSET,
-  RAM_START,
-} from "../../memory.ts";
+import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
 import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
 import type { Datapath, Instruction } from "../datapath.ts";
-import { Expressions } from "./expressions.ts";
+import { Expressions, fixedOffset, isWithin } from "./expressions.ts";
 import { Helper, loadWord, storeWord } from "./runtime.ts";
-import { type Code, call, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
+import { type Code, call, type Expression, load, local, Op, store } from "./wasm-code.ts";
 
 /** A region's local variables. The first is its parameter. */
 export enum Local {
@@ -215,14 +207,4 @@ export class Emitter extends Expressions implements Datapath {
 function knowledgeAtJoin(carried: number, dirty: number): Knowledge {
   const slots = SLOT_LOCALS.map((variable, slot) => (carried & (1 << slot) ? variable : undefined));
   return { slots, dirty, cycles: 0, executed: 0, nextTemporary: FIRST_TEMPORARY };
-}
-
-/** Where an access goes in the memory buffer, if it is already known to be aligned and in RAM or flash; else -1. */
-function fixedOffset(address: Expression, size: AccessSize): number {
-  return typeof address === "number" && address % size === 0 ? offsetOf(address) : -1;
-}
-
-/** One test for both range and alignment. `bytes` is a power of two. */
-function isWithin(place: Expression, bytes: number, size: AccessSize): Expression {
-  return operation(Op.IsZero, operation(Op.And, place, ~(bytes - size)));
 }

@@ -1,3 +1,4 @@
+import { type AccessSize, offsetOf } from "../../memory.ts";
 import type { Operations } from "../datapath.ts";
 import { Arithmetic } from "../evaluator.ts";
 import { type Expression, Op, operation } from "./wasm-code.ts";
@@ -56,4 +57,14 @@ export class Expressions implements Operations {
 
 function binary(op: Op, fold: (a: number, b: number) => number, a: Expression, b: Expression): Expression {
   return typeof a === "number" && typeof b === "number" ? fold(a, b) : operation(op, a, b);
+}
+
+/** Where an access goes in the memory buffer, if it is already known to be aligned and in RAM or flash; else -1. */
+export function fixedOffset(address: Expression, size: AccessSize): number {
+  return typeof address === "number" && address % size === 0 ? offsetOf(address) : -1;
+}
+
+/** One test for both range and alignment. `bytes` is a power of two. */
+export function isWithin(place: Expression, bytes: number, size: AccessSize): Expression {
+  return operation(Op.IsZero, operation(Op.And, place, ~(bytes - size)));
 }

@@ -28,7 +28,7 @@ export interface Edge {
   readonly closesLoop: boolean;
 }
 
-/** The flash code that can be reached from `entry` without following calls, in reverse postorder. */
+/** The flash code that has run and can be reached from `entry` without following calls, in reverse postorder. */
 export function buildFlowGraph(program: Program, entry: number): Node[] {
   const nodes = discover(program, entry);
   if (nodes.size === 0) return [];
@@ -48,7 +48,7 @@ function discover(program: Program, entry: number): Map<number, Node> {
   for (const address of addresses) {
     if (nodes.size === MAX_INSTRUCTIONS) break;
     const instruction = program.at(address);
-    if (instruction === undefined || instruction.next > FLASH_BYTES || instruction.flow === Flow.Fault) continue;
+    if (!instruction?.hasRun || instruction.next > FLASH_BYTES) continue;
     const branches = instruction.flow === Flow.Branch || instruction.flow === Flow.Goto;
     const edges = successorsOf(instruction).map((successor, index): Edge => {
       addresses.add(successor);

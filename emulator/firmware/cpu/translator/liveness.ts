@@ -1,6 +1,6 @@
-import { SLOT_COUNT } from "../core-words.ts";
+import { CORE_WORD_COUNT, SLOT_COUNT } from "../core-words.ts";
 import { Flow } from "../datapath.ts";
-import { Evaluator } from "../evaluator.ts";
+import { WatchfulEvaluator } from "../evaluator.ts";
 import type { Node } from "./flow-graph.ts";
 
 const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
@@ -13,35 +13,21 @@ export interface Liveness {
   readonly dirty: Int32Array;
 }
 
-/** Learns which slots a description reads and writes, by running it on no data. */
-class SlotUsage extends Evaluator {
-  reads = 0;
-  writes = 0;
-
-  constructor() {
-    super(new Int32Array(0), { load: () => 0, store() {}, stackOutsideRam() {} });
-  }
-
-  override get(word: number): number {
-    this.reads |= (1 << word) & ~this.writes & ALL_SLOTS;
-    return 0;
-  }
-
-  override set(word: number): number {
-    this.writes |= (1 << word) & ALL_SLOTS;
-    return 0;
-  }
-}
+/** Running a description on no data shows which slots it reads and writes. */
+const usage = new WatchfulEvaluator(new Int32Array(CORE_WORD_COUNT), {
+  load: () => 0,
+  store() {},
+  stackOutsideRam() {},
+});
 
 export function findLiveness(nodes: readonly Node[]): Liveness {
   const reads = new Int32Array(nodes.length);
   const writes = new Int32Array(nodes.length);
-  const usage = new SlotUsage();
   for (const { instruction, order } of nodes) {
     usage.reads = usage.writes = 0;
     instruction.execute(usage);
-    reads[order] = usage.reads;
-    writes[order] = usage.writes;
+    reads[order] = usage.reads & ALL_SLOTS;
+    writes[order] = usage.writes & ALL_SLOTS;
   }
   const dirty = findDirty(nodes, writes);
   const used = findWanted(nodes, reads, writes, 0);

@@ -52,11 +52,27 @@ const WRAPPERS: FunctionDefinition[] = HOST_FUNCTIONS.map(({ name, parameterCoun
 
 export const HELPERS: readonly Signature[] = WRAPPERS.filter(({ tableIndex }) => tableIndex === undefined);
 
+/** What generated code shares with JavaScript. */
+export interface Platform {
+  readonly memory: WebAssembly.Memory;
+  readonly runtime: WebAssembly.Module;
+}
+
+/** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
+export function createPlatform(): Platform | undefined {
+  try {
+    const runtime = new WebAssembly.Module(encodeRuntime());
+    return { runtime, memory: new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES }) };
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * The module through which regions and JavaScript call each other. An engine compiles glue for each module that
  * crosses that border, which would take longer than compiling a region does.
  */
-export function encodeRuntime(): Uint8Array<ArrayBuffer> {
+function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const code = new Code();
   emitRunFunction(code, local(0), 1);
   code.return(local(1));

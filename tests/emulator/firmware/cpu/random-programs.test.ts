@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Random as Generator } from "../../../../core/random.ts";
+import { RoutineUse } from "../../../../emulator/firmware/bus.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
 import { boot, code, IRQ0, outcomeOf, RAM, type Rig, SYSTICK, startSysTick } from "../../../helpers/processor.ts";
 
@@ -17,17 +19,32 @@ const SHAKE = code(`
   9907  ldr r1, [sp, #28]
   4048  eors r0, r1
   9007  str r0, [sp, #28]`);
+/** A handler that finds its data by itself, as compiled ones do, and ends by writing an output and clearing its flag. */
+const HANDLER_START = code(`
+  b5f0  push {r4, r5, r6, r7, lr}
+  2642  movs r6, #0x42
+  0636  lsls r6, #24
+  2720  movs r7, #0x20
+  063f  lsls r7, #24
+  37f8  adds r7, #0xf8
+  6838  ldr r0, [r7]
+  3025  adds r0, #37
+  6038  str r0, [r7]`);
+const HANDLER_END = code(`
+  7231  strb r1, [r6, #8]
+  6036  str r6, [r6]
+  bdf0  pop {r4, r5, r6, r7, pc}`);
+/** Reads a byte of the program's data, chosen by r0. */
+const LOOK_UP = code(`
+  06c2  lsls r2, r0, #27
+  0ed2  lsrs r2, #27
+  5cb9  ldrb r1, [r7, r2]`);
 
 type Random = (below: number) => number;
 
 function randomFrom(seed: number): Random {
-  let state = seed | 1;
-  return (below) => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 1) % below;
-  };
+  const generator = new Generator(seed);
+  return (below) => generator.below(below);
 }
 
 /** One halfword that neither branches nor faults, as long as r6 points at the timer and r7 into RAM. */
@@ -76,23 +93,25 @@ function randomProgram(seed: number): Rig {
   const functions: number[] = [];
   while (functions.length < FUNCTIONS) functions.push(appendFunction(main, random, functions, [0xbd30]));
   main.splice(0, 2, 0xf000, 0xf800 | (functions[FUNCTIONS - 1] - 2));
-  const body = () => Array.from({ length: random(12) }, () => straight(random));
+  const body = () => Array.from({ length: random(8) }, () => straight(random));
+  const skippable = (part = body()) => [0xd000 | (random(14) << 8) | part.length, 0xbf00, ...part];
   return {
     main,
     handlers: {
       [SYSTICK]: [...body(), ...(random(4) ? SHAKE : []), 0x4770],
-      [IRQ0]: [0xb530, ...body(), 0x6036, 0xbd30], // str r6, [r6] acknowledges
+      [IRQ0]: [...HANDLER_START, ...skippable(), ...(random(2) ? LOOK_UP : []), ...skippable(), ...HANDLER_END],
     },
     registers: { 0: random(1 << 30), 1: -random(1 << 30), 6: TIMER, 7: RAM + 0x100 },
   };
 }
 
-/** Starts SysTick, and a more urgent timer whose first register is its flag and second the time. */
+/** Starts SysTick, and a more urgent timer whose registers are its flag, the time and an output. */
 function start(rig: Rig, seed: number) {
   const random = randomFrom(~seed);
   const machine = boot(rig);
   const { processor } = machine;
   const line = processor.interruptLine(0);
+  const levels: number[] = [];
   let flag = 0;
   const setFlag = (value: number) => {
     flag = value;
@@ -100,24 +119,28 @@ function start(rig: Rig, seed: number) {
   };
   const device = {
     read: (offset: number) => (offset === 0 ? flag : processor.events.now),
-    write: () => setFlag(0),
+    write(offset: number, value: number) {
+      if (offset === 0) setFlag(0);
+      else if (value !== levels.at(-1)) levels.push(processor.events.now, value);
+    },
+    routineUse: (offset: number) => [RoutineUse.Repeatable, undefined, RoutineUse.Output][offset / 4],
     isSteady: (offset: number) => offset === 0,
   };
   processor.bus.map({ base: TIMER, bytes: 8, device });
-  processor.events.createAlarm(() => setFlag(1)).repeat(100, 150 + random(1500));
+  processor.events.createAlarm(() => setFlag(1)).repeat(100, 120 + random(300));
   processor.bus.write(0xe000e100, 1, 4);
   processor.bus.write(0xe000ed20, 0x8000_0000, 4);
   startSysTick(processor, 200 + random(6000));
-  return machine;
+  return { processor, outcome: () => JSON.stringify([outcomeOf(machine), levels]) };
 }
 
 test("random programs with nested interrupts run alike translated and interpreted", () => {
   let idleCycles = 0;
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
     const machines = [true, false].map((interpret) => start({ ...randomProgram(seed), interpret }, seed));
-    for (let cycle = 50_000; cycle <= 400_000; cycle += 50_000) {
+    for (let cycle = 100_000; cycle <= 600_000; cycle += 100_000) {
       for (const { processor } of machines) processor.runUntil(cycle);
-      const [interpreted, translated] = machines.map((machine) => JSON.stringify(outcomeOf(machine)));
+      const [interpreted, translated] = machines.map((machine) => machine.outcome());
       assert.ok(interpreted === translated, `they differ by cycle ${cycle}`);
     }
     idleCycles += machines[1].processor.idleCycles;
@@ -134,7 +157,7 @@ test("random bytes either run or end in the same hard fault, translated and inte
       const machine = start({ ...randomProgram(seed), main: [...main, 0xe736], interpret }, seed);
       try {
         machine.processor.runUntil(50_000);
-        return JSON.stringify(outcomeOf(machine));
+        return machine.outcome();
       } catch (error) {
         if (error instanceof ProcessorFault) return error.message;
         throw error;

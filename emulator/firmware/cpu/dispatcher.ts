@@ -1,0 +1,140 @@
+import { CYCLES_LEFT, PC, PRIMASK } from "./core-words.ts";
+import type { Instruction, System } from "./datapath.ts";
+import { Interpreter } from "./interpreter.ts";
+import type { Parts } from "./parts.ts";
+import { RoutineInterrupt } from "./routine/routine-interrupt.ts";
+import { Exit, type Runner } from "./runner.ts";
+import type { Host, Platform } from "./translator/runtime.ts";
+import { Translator } from "./translator/translator.ts";
+import type { Turn } from "./turn.ts";
+import { WaitLoops } from "./wait-loops.ts";
+
+/** How deeply guest calls nest on the host's stack before it is dropped. */
+const MAX_DEPTH = 100;
+
+/** The ways to go faster that are open. None changes a result. */
+export interface Shortcuts {
+  readonly skipWaits: boolean;
+  /** Present where code may be generated. */
+  readonly platform: Platform | undefined;
+}
+
+/** Runs code by the fastest means at hand, and serves alarms and interrupts at the boundaries where it is asked to. */
+export class Dispatcher implements Runner {
+  private readonly interpreter: Interpreter;
+  private readonly translator?: Translator;
+  private readonly routine?: RoutineInterrupt;
+  private readonly waitLoops?: WaitLoops;
+  private running = false;
+
+  constructor(
+    private readonly parts: Parts,
+    system: System,
+    { skipWaits, platform }: Shortcuts,
+  ) {
+    this.interpreter = new Interpreter(parts, this, system);
+    this.translator = platform && new Translator(parts, platform, this.createHost());
+    this.routine = platform && new RoutineInterrupt(parts, platform);
+    this.waitLoops = skipWaits ? new WaitLoops(parts) : undefined;
+  }
+
+  /** Runs to the first boundary at or after the timeline's limit. */
+  run(): void {
+    this.running = true;
+    this.serve(MAX_DEPTH, false);
+    while (this.running) this.runFunction(MAX_DEPTH);
+  }
+
+  forgetFlash(start: number, end: number): void {
+    this.parts.program.forgetLoops();
+    this.waitLoops?.forget();
+    this.routine?.forgetCode();
+    this.translator?.invalidate(start, end);
+  }
+
+  /** Call when the devices have been reset or restored. */
+  forgetDevices(): void {
+    this.routine?.forgetDevices();
+  }
+
+  runFunction(depth: number): Exit {
+    if (this.translator && !this.interpreter.path) return this.translator.runFunction(depth);
+    let exit = Exit.Jumped;
+    while (exit === Exit.Jumped) exit = this.interpret(depth);
+    return exit;
+  }
+
+  serve(depth: number, closingLoop: boolean): boolean {
+    const { core, timeline, exceptions, nvic } = this.parts;
+    if (exceptions.isReturning) return false;
+    const resumeAt = core[PC];
+    let wait: Turn | undefined;
+    timeline.tally();
+    for (;;) {
+      this.routine?.takeDue(wait);
+      wait = undefined;
+      timeline.catchUp();
+      if (timeline.now >= timeline.limit) {
+        this.running = false;
+        return true;
+      }
+      if (nvic.ready) exceptions.state.sleeping = false;
+      const takeable = nvic.takeable(core[PRIMASK]);
+      if (takeable) {
+        if (this.runHandler(nvic.mostUrgent(takeable), depth)) continue;
+        return true;
+      }
+      timeline.plan();
+      if (exceptions.state.sleeping) timeline.idle(core[CYCLES_LEFT], 0);
+      else if (core[PC] !== resumeAt) return true;
+      else {
+        wait = closingLoop ? this.waitLoops?.skip() : undefined;
+        if (wait === undefined) return false;
+      }
+    }
+  }
+
+  /** Runs a handler on top of the code that it interrupts. Returns false if the host's stack must be dropped. */
+  private runHandler(exception: number, depth: number): boolean {
+    const { exceptions, timeline } = this.parts;
+    const { interpreter } = this;
+    const watcher = exception === this.routine?.exception ? this.routine : undefined;
+    if (watcher?.takePending()) return true;
+    exceptions.enter(exception);
+    timeline.plan();
+    // A path with another handler inside it is of no use.
+    const path = watcher?.beginWatching();
+    interpreter.path = path;
+    const returned = this.runFunction(depth - 1) !== Exit.Unwind && exceptions.isReturning;
+    watcher?.endWatching(returned, interpreter.path);
+    interpreter.path = undefined;
+    if (returned) exceptions.leave();
+    return returned;
+  }
+
+  private interpret(depth: number): Exit {
+    const { core, exceptions } = this.parts;
+    if (depth <= 0) return Exit.Unwind;
+    if (exceptions.isReturning) {
+      exceptions.leave();
+      this.serve(depth, false);
+      return Exit.Unwind;
+    }
+    const entry = core[PC];
+    const exit = this.interpreter.run(depth);
+    this.translator?.warm(entry, this.interpreter.lastRunLength);
+    return exit;
+  }
+
+  private createHost(): Host {
+    const { port, program } = this.parts;
+    return {
+      serve: (depth, closingLoop) => this.serve(depth, closingLoop === 1),
+      control: (depth, address) => this.interpreter.control(program.at(address) as Instruction, depth),
+      load: (address, size) => port.loadDevice(address, size),
+      store: (address, value, size) => port.storeDevice(address, value, size),
+      stackOutsideRam: (address) => port.stackOutsideRam(address),
+      interpret: (depth) => this.interpret(depth),
+    };
+  }
+}
