@@ -114,12 +114,17 @@ class ColorPairs {
 const plainPairs = new ColorPairs(false);
 const swappedPairs = new ColorPairs(true);
 
+/** For each byte of two indices, their two colours in this format, the left one lowest. Good until the next call. */
+export function colorPairs(palette: Palette, format: PixelFormat): Int32Array {
+  return (format === PixelFormat.rgb565 ? plainPairs : swappedPairs).under(palette);
+}
+
 /** Indices onto RGB565, through the source's palette. */
 export const expandIndices: BlitLoop = (target, to, source, from, width, height) => {
   const { view: output } = target;
   const { view: input, key } = source;
   const stride = source.stride | 0;
-  const pairs = (target.format === PixelFormat.rgb565 ? plainPairs : swappedPairs).under(source.palette);
+  const pairs = colorPairs(source.palette, target.format);
   const keyed = key >>> 0 < PALETTE_SIZE;
   const keys = Math.imul(key, 0x11111111);
   const writeStep = target.stride << 1;

@@ -13,10 +13,9 @@ export const DEFAULT_PALETTE: readonly Rgb565[] = Object.freeze([
 
 /** The entry whose 8-bit channels differ least from the colour's, in sum. The first wins a tie. */
 export function nearestIndex(palette: Palette, color: Rgb565): number {
-  for (let index = 0; index < PALETTE_SIZE; index++) if (palette[index] === color) return index;
   let nearest = 0;
   let least = 1024;
-  for (let index = 0; index < PALETTE_SIZE; index++) {
+  for (let index = 0; index < PALETTE_SIZE && least > 0; index++) {
     const entry = palette[index];
     const distance =
       Math.abs(((entry >> 8) & 0xf8) - ((color >> 8) & 0xf8)) +

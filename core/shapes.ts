@@ -1,5 +1,5 @@
 // Shapes take 16-bit coordinates, as on the console, which also bounds how long any of them can take.
-import { type Canvas, type Pixel, PixelFormat, Surface, writeNibble } from "./surface.ts";
+import { type Canvas, type Pixel, PixelFormat, Surface } from "./surface.ts";
 
 /** Bits that choose quarters of a circle. */
 export const TOP_LEFT: number = 1;
@@ -20,20 +20,14 @@ export function drawLine(canvas: Canvas, x0: number, y0: number, x1: number, y1:
   const length = Math.abs(steep ? dy : dx);
   const rise = Math.abs(steep ? dx : dy);
   const backward = (steep ? dy : dx) < 0;
-  const sidestep = (steep ? dx : dy) < 0 === backward ? 1 : -1;
+  // The walk goes forward on the longer axis, and so backward on the other if their signs differ.
+  const sidestep = (dx ^ dy) < 0 ? -1 : 1;
   let x = int16(backward ? x1 : x0);
   let y = int16(backward ? y1 : y0);
   if (canvas instanceof Surface && canvas.contains(int16(x0), int16(y0)) && canvas.contains(int16(x1), int16(y1))) {
-    const { stride } = canvas;
-    traceInside(
-      canvas,
-      (y - canvas.top) * stride + x,
-      steep ? stride : 1,
-      steep ? sidestep : sidestep * stride,
-      length,
-      rise,
-      pixel,
-    );
+    const { stride, top } = canvas;
+    const across = steep ? sidestep : sidestep * stride;
+    traceInside(canvas, (y - top) * stride + x, steep ? stride : 1, across, length, rise, pixel);
     return;
   }
   const steps = Math.min(length, steep ? canvas.top + canvas.height - y : canvas.width - x);
@@ -58,10 +52,13 @@ function traceInside(
   pixel: Pixel,
 ): void {
   const indexed = format === PixelFormat.indexed4;
-  const value = pixel | 0;
-  for (let left = length | 0, offset = start | 0, error = length >> 1; left >= 0; left--) {
-    if (indexed) writeNibble(view, offset, value);
-    else view.setInt16(offset << 1, value, true);
+  const value = indexed ? Math.imul(pixel & 15, 0x11) : pixel | 0;
+  for (let steps = length | 0, offset = start | 0, error = length >> 1; steps >= 0; steps--) {
+    if (indexed) {
+      // Spelled out, since the engine does not always inline writeNibble here.
+      const kept = 0x0f << ((offset & 1) << 2);
+      view.setInt8(offset >> 1, (view.getInt8(offset >> 1) & kept) | (value & ~kept));
+    } else view.setInt16(offset << 1, value, true);
     offset = (offset + step) | 0;
     error = (error - rise) | 0;
     if (error < 0) {

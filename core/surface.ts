@@ -172,7 +172,7 @@ export function writeNibble(view: DataView, offset: number, index: Pixel): void 
 export function pixelArrayLength(format: PixelFormat, width: number, height: number): number {
   if (width !== width >>> 0 || height !== height >>> 0 || width * height > MAX_SURFACE_PIXELS) {
     throw new RangeError(
-      `A picture's size must be whole numbers from 0, and ${MAX_SURFACE_PIXELS} pixels at most, not ${width}x${height}.`,
+      `A picture's sides are whole numbers, and it has ${MAX_SURFACE_PIXELS} pixels at most, not ${width}x${height}.`,
     );
   }
   return (format === PixelFormat.indexed4 ? (width + 1) >> 1 : width) * height;

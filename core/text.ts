@@ -127,11 +127,8 @@ function storeCells(
   for (let column = 0; column < width; column += 4) {
     const mask = Math.imul(rowMask(font.height), 0x01010101) & (-1 >>> (8 * Math.max(column + 4 - width, 0)));
     for (let cell = 0, left = (origin + column * dotWidth) | 0; cell < count; cell++, left = (left + cellBytes) | 0) {
-      for (
-        let dots = columns.getInt32((Math.imul(glyphs[cell], width) + column) | 0, true) & mask;
-        dots !== 0;
-        dots &= (dots - 1) | 0
-      ) {
+      const four = columns.getInt32((Math.imul(glyphs[cell], width) + column) | 0, true);
+      for (let dots = four & mask; dots !== 0; dots &= (dots - 1) | 0) {
         const at = (left + offsets[Math.clz32(dots & ((0 - dots) | 0))]) | 0;
         if (indexed) {
           view.setInt8(at, value);

@@ -1,9 +1,6 @@
 // Every ordinary cart pays for this once a frame, so each of the display's three modes has a loop of its own.
-import { swapBytes } from "../../../core/color.ts";
+import { colorPairs } from "../../../core/copy-loops.ts";
 import { PixelFormat, type Surface } from "../../../core/surface.ts";
-
-/** What each byte of two indices becomes. */
-const pairOfByte = new Int32Array(256);
 
 /** Turns a picture into a screen of byte-swapped pixels, two to an element, if its size is one that a mode has. */
 export function expandToScreen(source: Surface, pairs: Int32Array, width: number, height: number): boolean {
@@ -17,33 +14,48 @@ export function expandToScreen(source: Surface, pairs: Int32Array, width: number
 }
 
 function doubleColors({ view, width, height }: Surface, pairs: Int32Array): void {
-  for (let y = 0, read = 0, write = 0; y < height; y++, write += width) {
-    for (const end = write + width; write < end; write++, read += 2) {
-      pairs[write] = pairs[write + width] = Math.imul(view.getUint16(read), 0x10001);
+  for (let y = 0, read = 0; y < height; y++) {
+    const start = 2 * y * width;
+    for (
+      let write = start | 0, end = (start + width) | 0;
+      write < end;
+      write = (write + 4) | 0, read = (read + 8) | 0
+    ) {
+      const first = view.getInt32(read);
+      const second = view.getInt32((read + 4) | 0);
+      pairs[write] = (first & ~0xffff) | (first >>> 16);
+      pairs[(write + 1) | 0] = (first << 16) | (first & 0xffff);
+      pairs[(write + 2) | 0] = (second & ~0xffff) | (second >>> 16);
+      pairs[(write + 3) | 0] = (second << 16) | (second & 0xffff);
     }
+    pairs.copyWithin(start + width, start, start + width);
   }
 }
 
 function doubleIndices({ view, width, height, palette }: Surface, pairs: Int32Array): void {
-  for (let index = 0; index < 16; index++) pairOfByte[index] = Math.imul(swapBytes(palette[index]), 0x10001);
-  for (let y = 0, read = 0, write = 0; y < height; y++, write += width) {
-    for (const end = write + width; write < end; write += 2, read++) {
-      const byte = view.getUint8(read);
-      pairs[write] = pairs[write + width] = pairOfByte[byte >> 4];
-      pairs[write + 1] = pairs[write + width + 1] = pairOfByte[byte & 15];
+  const pairOfByte = colorPairs(palette, PixelFormat.rgb565Swapped);
+  for (let y = 0, read = 0; y < height; y++) {
+    const start = 2 * y * width;
+    for (
+      let write = start | 0, end = (start + width) | 0;
+      write < end;
+      write = (write + 2) | 0, read = (read + 1) | 0
+    ) {
+      const pair = pairOfByte[view.getUint8(read)];
+      pairs[write] = (pair << 16) | (pair & 0xffff);
+      pairs[(write + 1) | 0] = (pair & ~0xffff) | (pair >>> 16);
     }
+    pairs.copyWithin(start + width, start, start + width);
   }
 }
 
 function expandIndices({ view, palette }: Surface, pairs: Int32Array): void {
-  for (let byte = 0; byte < 256; byte++) {
-    pairOfByte[byte] = swapBytes(palette[byte >> 4]) | (swapBytes(palette[byte & 15]) << 16);
-  }
-  for (let i = 0; i < pairs.length; i += 4) {
+  const pairOfByte = colorPairs(palette, PixelFormat.rgb565Swapped);
+  for (let i = 0, end = pairs.length | 0; i < end; i = (i + 4) | 0) {
     const bytes = view.getInt32(i, true);
     pairs[i] = pairOfByte[bytes & 0xff];
-    pairs[i + 1] = pairOfByte[(bytes >> 8) & 0xff];
-    pairs[i + 2] = pairOfByte[(bytes >> 16) & 0xff];
-    pairs[i + 3] = pairOfByte[bytes >>> 24];
+    pairs[(i + 1) | 0] = pairOfByte[(bytes >> 8) & 0xff];
+    pairs[(i + 2) | 0] = pairOfByte[(bytes >> 16) & 0xff];
+    pairs[(i + 3) | 0] = pairOfByte[bytes >>> 24];
   }
 }

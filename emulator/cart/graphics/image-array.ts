@@ -55,7 +55,8 @@ export function refuseFilename(value: unknown): void {
 function typedValues(data: ImageArray): Uint16Array | Uint8Array {
   if (data instanceof Uint16Array || data instanceof Uint8Array) return data;
   refuseFilename(data);
-  if (!Array.isArray(data)) throw new TypeError(`Expected an Image or an array of image data, but got ${data}.`);
+  if (!Array.isArray(data))
+    throw new TypeError("Expected an Image or an array of image data. For a Surface, use Image.fromSurface.");
   const [width, height, frames, , , mode] = data;
   const complete = (mode & 0xffff) === 0 && frames > 0 && data.length === WORD_HEADER + width * height * frames;
   return complete || (data[WORD_HEADER] & 0xffff) !== 1 ? Uint16Array.from(data) : Uint8Array.from(data);

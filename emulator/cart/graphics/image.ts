@@ -14,7 +14,7 @@ export type ImageArguments =
   | [width: number, height: number, mode?: ColorMode, frames?: number, frameLoop?: number]
   | [width: number, height: number, frames: number, frameLoop?: number];
 
-/** A blank RGB565 image has magenta as its key. An indexed one gets that colour's low byte, which no pixel can match. */
+/** A blank RGB565 image has magenta as its key. An indexed one gets its low byte, which no pixel can match. */
 const BLANK_KEY = 0xf81f;
 
 /** A picture of one or more frames, to draw and to draw on. */
@@ -68,7 +68,7 @@ export class Image extends Graphics implements Drawable {
     return this.frameSurfaces[clamped];
   }
 
-  /** That frame's memory: a Uint16Array of colours, or a Uint8Array with two indices a byte. */
+  /** The showing frame's memory: a Uint16Array of colours, or a Uint8Array with two indices a byte. */
   get _buffer(): Uint16Array | Uint8Array {
     return this.canvas.pixels;
   }
@@ -118,7 +118,6 @@ export class Image extends Graphics implements Drawable {
     this.setTransparentColor(index & 15);
   }
 
-  /** Set it by `setTransparentColor` and `clearTransparentColor`. */
   get useTransparentIndex(): boolean {
     return this.indexed && this.sheet.key !== NO_KEY;
   }
@@ -198,7 +197,8 @@ export class Image extends Graphics implements Drawable {
 
 function blankFrames(width: number = 0, height: number = 0, ...rest: number[]): FrameSheet {
   const indexed = rest[0] === ColorMode.index;
-  const [count = 1, frameLoop = 1] = indexed || rest[0] === ColorMode.rgb565 ? rest.slice(1) : rest;
+  const hasMode = indexed || (rest[0] ?? ColorMode.rgb565) === ColorMode.rgb565;
+  const [count = 1, frameLoop = 1] = hasMode ? rest.slice(1) : rest;
   const frames = count & 0xffff || 1;
   const sheet = new Surface(
     indexed ? PixelFormat.indexed4 : PixelFormat.rgb565,

@@ -27,14 +27,7 @@ export function drawBitmap(canvas: Canvas, indexed: boolean, x: number, y: numbe
   const left = int8(x);
   const top = int8(y);
   if (left >= canvas.width || top >= canvas.height || left + Math.min(bitmap[0], bitmap[1]) <= 0) return;
-  if (indexed)
-    drawDots(
-      canvas,
-      bitmap,
-      bitmap[0],
-      { x: left, y: top, acrossX: 1, acrossY: 0, downX: 0, downY: 1, size: 1, wraps: false },
-      pixel,
-    );
+  if (indexed) drawDots(canvas, bitmap, bitmap[0], upright(left, top, 1, false), pixel);
   else drawScaledBitmap(canvas, x, y, bitmap, 1, pixel);
 }
 
@@ -47,15 +40,12 @@ export function drawScaledBitmap(
   scale: number,
   pixel: Pixel,
 ): void {
-  const size = int8(scale);
   const columns = ((bitmap[0] + 7) & ~7) - (bitmap[0] & 7);
-  drawDots(
-    canvas,
-    bitmap,
-    columns,
-    { x: int8(x), y: int8(y), acrossX: size, acrossY: 0, downX: 0, downY: size, size, wraps: true },
-    pixel,
-  );
+  drawDots(canvas, bitmap, columns, upright(int8(x), int8(y), int8(scale), true), pixel);
+}
+
+function upright(x: number, y: number, size: number, wraps: boolean): Placement {
+  return { x, y, acrossX: size, acrossY: 0, downX: 0, downY: size, size, wraps };
 }
 
 /** Quirks bitmap-flipv and bitmap-rot-flip: flips mirror within the unturned size, the vertical one a row too low. */

@@ -83,7 +83,9 @@ export abstract class Painter {
   }
 
   rgb565ToIndex(color: Rgb565): ColorIndex {
-    return nearestIndex(this.state.palette, color);
+    const { palette } = this.state;
+    const exact = palette.indexOf(color);
+    return exact >= 0 && exact < PALETTE_SIZE ? exact : nearestIndex(palette, color);
   }
 
   /** Looks up `length` packed indices, starting at the first byte's second one if `skipFirst`. */
@@ -223,7 +225,7 @@ export abstract class Painter {
 
   protected pixelFor(ink: Ink): Pixel {
     if (isIndex(ink)) return this.indexed ? ink | 0 : this.state.palette[ink | 0] & 0xffff;
-    return this.indexed ? nearestIndex(this.state.palette, ink) : ink & 0xffff;
+    return this.indexed ? this.rgb565ToIndex(ink) : ink & 0xffff;
   }
 
   private inkOf(pixel: Pixel): Ink {
