@@ -57,18 +57,16 @@ export function drawCells(
   const cellWidth = (font.width + 1) * size;
   const cellHeight = (font.height + 1) * size;
   if (background !== ink) canvas.fillRect(x, y, cellWidth * count, cellHeight, background);
-  if (
-    canvas instanceof Surface &&
-    hasWholeDots(canvas, x, size) &&
-    canvas.contains(x, y) &&
-    canvas.contains(x + cellWidth * count - 1, y + cellHeight - 1)
-  ) {
-    storeCells(canvas, x, y, glyphs, count, style);
-    return;
-  }
-  for (let cell = 0, left = x; cell < count && left < canvas.width; cell++, left += cellWidth) {
-    for (let column = 0; column < font.width && left + cellWidth > 0; column++) {
-      fillDots(canvas, left + column * size, y, dotsOf(font, glyphs[cell], column), size, ink);
+  // The cells that no side cuts.
+  const first = Math.min(Math.max(Math.ceil(-x / cellWidth), 0), count) | 0;
+  const end = Math.min(Math.floor((canvas.width - x) / cellWidth), count) | 0;
+  const stored = first < end && canvas instanceof Surface && hasWholeDots(canvas, x, y, cellHeight, size);
+  if (stored) storeCells(canvas, x, y, glyphs, first, end, style);
+  if (stored && first === 0 && end === count) return;
+  for (let cell = Math.max(first - 1, 0); cell <= end && cell < count; cell++) {
+    if (stored && cell >= first && cell < end) continue;
+    for (let column = 0, left = x + cell * cellWidth; column < font.width; column++, left += size) {
+      fillDots(canvas, left, y, dotsOf(font, glyphs[cell], column), size, ink);
     }
   }
 }
@@ -91,9 +89,18 @@ function fillDots(canvas: Canvas, x: number, y: number, dots: number, size: numb
   }
 }
 
-/** Whether each dot is whole words or bytes, as it is at each mode's default size. */
-function hasWholeDots({ format }: Surface, x: number, size: number): boolean {
-  return format === PixelFormat.indexed4 ? size === 2 && (x & 1) === 0 : size === 1;
+/** Whether each dot is whole words or bytes, as it is at each mode's default size, and none is cut in two. */
+function hasWholeDots(surface: Surface, x: number, y: number, cellHeight: number, size: number): boolean {
+  if (surface.format !== PixelFormat.indexed4) return size === 1;
+  const above = y - surface.top;
+  const below = surface.height - above - cellHeight;
+  return size === 2 && (x & 1) === 0 && (above >= 0 || (above & 1) === 0) && (below >= 0 || (below & 1) === 0);
+}
+
+/** The bits of a column whose dots lie on the surface. */
+function visibleRows({ top, height }: Surface, y: number, size: number): number {
+  const rowsAbove = (edge: number): number => Math.min(Math.max((edge - y) >> (size - 1), 0), 8);
+  return (1 << rowsAbove(top + height)) - (1 << rowsAbove(top));
 }
 
 /** For each bit of four columns, counted from the top one, how many bytes its dot lies from the first column's top. */
@@ -106,14 +113,15 @@ function dotOffsetsFor(dotWidth: number, dotHeight: number): Int32Array {
   return dotOffsets;
 }
 
-/** Draws cells that need no clipping, four columns at a time. An indexed dot is a byte in each of two rows. */
+/** Draws cells that no side cuts, four columns at a time. An indexed dot is a byte in each of two rows. */
 function storeCells(
   surface: Surface,
   x: number,
   y: number,
   glyphs: Uint8Array,
-  count: number,
-  { font, ink }: TextStyle,
+  first: number,
+  end: number,
+  { font, size, ink }: TextStyle,
 ): void {
   const { view, stride } = surface;
   const { width, columns } = font;
@@ -123,10 +131,12 @@ function storeCells(
   const offsets = dotOffsetsFor(dotWidth, stride * dotWidth);
   const origin = (((y - surface.top) * stride + x) << 1) >> (indexed ? 2 : 0);
   const cellBytes = Math.imul(width + 1, dotWidth);
+  const rows = rowMask(font.height) & visibleRows(surface, y, size);
   const nextRow = stride >> 1;
   for (let column = 0; column < width; column += 4) {
-    const mask = Math.imul(rowMask(font.height), 0x01010101) & (-1 >>> (8 * Math.max(column + 4 - width, 0)));
-    for (let cell = 0, left = (origin + column * dotWidth) | 0; cell < count; cell++, left = (left + cellBytes) | 0) {
+    const mask = Math.imul(rows, 0x01010101) & (-1 >>> (8 * Math.max(column + 4 - width, 0)));
+    for (let cell = first; cell < end; cell++) {
+      const left = (origin + Math.imul(cell, cellBytes) + Math.imul(column, dotWidth)) | 0;
       const four = columns.getInt32((Math.imul(glyphs[cell], width) + column) | 0, true);
       for (let dots = four & mask; dots !== 0; dots &= (dots - 1) | 0) {
         const at = (left + offsets[Math.clz32(dots & ((0 - dots) | 0))]) | 0;
