@@ -3,7 +3,8 @@ import type { InputScript } from "../../emulator/playback/input-script.ts";
 
 /** Long enough for the first contact shot to show the title. */
 const QUIET_FRAMES = 30;
-const STEP_FRAMES = 16;
+/** Odd, because a game that reads the buttons twice a turn sees a press begin only on every other frame. */
+const STEP_FRAMES = 17;
 const TAP_FRAMES = 3;
 const HOLD_FRAMES = 12;
 
