@@ -128,9 +128,7 @@ export class St7735 {
   readScreen(target: Uint16Array = new Uint16Array(SCREEN_PIXELS)): Uint16Array {
     const { state } = this;
     if (state.asleep || !state.displayOn) return target.fill(0xffff);
-    const { memory } = state;
-    const inversion = state.inverted ? 0xffff : 0;
-    for (let i = 0; i < memory.length; i++) target[i] = ((memory[i] << 8) | (memory[i] >> 8)) ^ inversion;
+    readMemory(state.memory, target, state.inverted ? 0xffff : 0);
     if (state.madctl & BGR) swapRedAndBlue(target);
     if (state.scrolling) scrollRows(target, state.scrollTop, state.scrollLines, state.scrollStart);
     return target;
@@ -218,6 +216,11 @@ function from12Bits(bits: number): number {
 
 function from18Bits(bits: number): number {
   return ((bits >> 8) & 0xf800) | ((bits >> 5) & 0x07e0) | ((bits >> 3) & 0x1f);
+}
+
+// A function of its own: compiled in mid-loop, a caller would be thrown away on reaching the lines that follow.
+function readMemory(memory: Uint16Array, target: Uint16Array, inversion: number): void {
+  for (let i = 0; i < memory.length; i++) target[i] = ((memory[i] << 8) | (memory[i] >> 8)) ^ inversion;
 }
 
 function swapRedAndBlue(pixels: Uint16Array): void {
