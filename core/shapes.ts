@@ -1,5 +1,5 @@
 // Shapes take 16-bit coordinates, as on the console, which also bounds how long any of them can take.
-import { type Canvas, type Pixel, PixelFormat, Surface } from "./surface.ts";
+import { type Canvas, type Pixel, PixelFormat, Surface } from "./pixels/surface.ts";
 
 /** Bits that choose quarters of a circle. */
 export const TOP_LEFT: number = 1;

@@ -1,6 +1,6 @@
 // What `import ... from "gbmeta"` gives: the cart API and the rendering core.
 export * from "../../core/index.ts";
-export { DEFAULT_PALETTE as defaultColorPalette } from "../../core/palette.ts";
+export { DEFAULT_PALETTE as defaultColorPalette } from "../../core/pixels/palette.ts";
 export { constrain, map, wrap } from "./arduino.ts";
 export * from "./buttons.ts";
 export type { Gamebuino } from "./gamebuino.ts";

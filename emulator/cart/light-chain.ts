@@ -1,5 +1,5 @@
-import { blueOf, greenOf, redOf } from "../../core/color.ts";
-import type { Surface } from "../../core/surface.ts";
+import { blueOf, greenOf, redOf } from "../../core/pixels/color.ts";
+import type { Surface } from "../../core/pixels/surface.ts";
 import { LIGHT_COUNT, type Lights } from "../board/lights.ts";
 
 const ROWS = LIGHT_COUNT / 2;

@@ -1,4 +1,4 @@
-import { blueOf, greenOf, redOf } from "../../core/color.ts";
+import { blueOf, greenOf, redOf } from "../../core/pixels/color.ts";
 import { type Picture, screenPicture } from "../snapshot/picture.ts";
 import { loadSharp } from "./native-tools.ts";
 

@@ -1,6 +1,6 @@
 /// <reference path="./gifenc.d.ts" />
 import gifenc, { type Palette } from "gifenc/dist/gifenc.js";
-import { blueOf, greenOf, redOf } from "../../core/color.ts";
+import { blueOf, greenOf, redOf } from "../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
 
 const MAX_COLORS = 256;

@@ -1,6 +1,6 @@
-import { fontOf } from "../../core/glyph-sheet.ts";
 import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../core/index.ts";
-import { drawCells } from "../../core/text.ts";
+import { fontOf } from "../../core/text/glyph-sheet.ts";
+import { drawCells } from "../../core/text/text.ts";
 import { encodePicturePng } from "../../emulator/node/png.ts";
 
 export const SHOTS_PER_GAME: number = 6;

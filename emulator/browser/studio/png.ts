@@ -1,5 +1,5 @@
 import { strToU8, zlibSync } from "fflate";
-import { blueOf, greenOf, redOf } from "../../../core/color.ts";
+import { blueOf, greenOf, redOf } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { crc32 } from "../../firmware/loading/crc32.ts";
 

@@ -1,4 +1,4 @@
-import { blueOf, greenOf, redOf } from "../../../core/color.ts";
+import { blueOf, greenOf, redOf } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 
 const image = new ImageData(SCREEN_WIDTH, SCREEN_HEIGHT);

@@ -1,7 +1,7 @@
 // C++ tells a Color from a ColorIndex, and a ColorMode from a frame count, by type. Here they are all numbers, so the
 // few values that could be mistaken carry a mark, which a typed array drops.
-import { type Rgb565, rgb565 } from "../../../core/color.ts";
-import { PALETTE_SIZE } from "../../../core/palette.ts";
+import { type Rgb565, rgb565 } from "../../../core/pixels/color.ts";
+import { PALETTE_SIZE } from "../../../core/pixels/palette.ts";
 
 const MARK = 0x10000;
 

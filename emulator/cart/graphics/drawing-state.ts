@@ -1,8 +1,8 @@
-import { font3x5 } from "../../../core/fonts.ts";
-import type { GlyphSheet } from "../../../core/glyph-sheet.ts";
-import { DEFAULT_PALETTE } from "../../../core/palette.ts";
-import type { Pixel } from "../../../core/surface.ts";
-import type { CellFont, GFXfont } from "../../../core/text.ts";
+import { DEFAULT_PALETTE } from "../../../core/pixels/palette.ts";
+import type { Pixel } from "../../../core/pixels/surface.ts";
+import { font3x5 } from "../../../core/text/fonts.ts";
+import type { GlyphSheet } from "../../../core/text/glyph-sheet.ts";
+import type { CellFont, GFXfont } from "../../../core/text/text.ts";
 import { LangCode, Language } from "../language.ts";
 import { BlendMode, Color } from "./colors.ts";
 

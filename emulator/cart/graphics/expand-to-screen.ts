@@ -1,6 +1,6 @@
 // Every ordinary cart pays for this once a frame, so each of the display's three modes has a loop of its own.
-import { colorPairs } from "../../../core/copy-loops.ts";
-import { PixelFormat, type Surface } from "../../../core/surface.ts";
+import { colorPairs } from "../../../core/blit/copy-loops.ts";
+import { PixelFormat, type Surface } from "../../../core/pixels/surface.ts";
 
 /** Turns a picture into a screen of byte-swapped pixels, two to an element, if its size is one that a mode has. */
 export function expandToScreen(source: Surface, pairs: Int32Array, width: number, height: number): boolean {

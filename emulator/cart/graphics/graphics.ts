@@ -1,6 +1,6 @@
-import type { GlyphSheet } from "../../../core/glyph-sheet.ts";
 import { int16 } from "../../../core/shapes.ts";
-import { createCellFont, type GFXfont } from "../../../core/text.ts";
+import type { GlyphSheet } from "../../../core/text/glyph-sheet.ts";
+import { createCellFont, type GFXfont } from "../../../core/text/text.ts";
 import type { Translatable } from "../language.ts";
 import { type ImageArray, readImageArray } from "./image-array.ts";
 import { type Crop, type Drawable, stillPicture } from "./library-images.ts";

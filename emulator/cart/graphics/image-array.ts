@@ -1,5 +1,5 @@
-import { PALETTE_SIZE } from "../../../core/palette.ts";
-import { NO_KEY, PixelFormat, pixelArrayLength, Surface } from "../../../core/surface.ts";
+import { PALETTE_SIZE } from "../../../core/pixels/palette.ts";
+import { NO_KEY, PixelFormat, pixelArrayLength, Surface } from "../../../core/pixels/surface.ts";
 
 /**
  * A picture as the library keeps it in flash: width, height, frames, frame loop, transparent colour, colour mode, then

@@ -1,5 +1,5 @@
 // One-bit bitmaps as the library draws them, bugs included. Quirk bitmap-int8: positions are signed bytes.
-import type { Canvas, Pixel } from "../../../core/surface.ts";
+import type { Canvas, Pixel } from "../../../core/pixels/surface.ts";
 import { FLIPH, FLIPV } from "./constants.ts";
 
 /** Width, height, then rows padded to whole bytes, top bit leftmost. */

@@ -1,6 +1,6 @@
 // The library's tint, alpha and blend modes, with its integer arithmetic.
-import { type Blend, blendLinear } from "../../../core/blend.ts";
-import type { Rgb565 } from "../../../core/color.ts";
+import { type Blend, blendLinear } from "../../../core/blit/blend.ts";
+import type { Rgb565 } from "../../../core/pixels/color.ts";
 import { BlendMode } from "./colors.ts";
 import type { DrawingState } from "./drawing-state.ts";
 

@@ -1,8 +1,8 @@
 // One image drawn on another as the library does it, bugs included. Arguments are already 16-bit.
-import type { Blend } from "../../../core/blend.ts";
-import { blit, blitScaled } from "../../../core/blit.ts";
-import { PALETTE_SIZE } from "../../../core/palette.ts";
-import { NO_KEY, PixelFormat, type Surface } from "../../../core/surface.ts";
+import type { Blend } from "../../../core/blit/blend.ts";
+import { blit, blitScaled } from "../../../core/blit/blit.ts";
+import { PALETTE_SIZE } from "../../../core/pixels/palette.ts";
+import { NO_KEY, PixelFormat, type Surface } from "../../../core/pixels/surface.ts";
 import type { DrawingState } from "./drawing-state.ts";
 import { createBlend, isBlending } from "./library-blend.ts";
 

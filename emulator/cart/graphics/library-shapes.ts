@@ -1,6 +1,7 @@
 // Lines and rectangles as the library draws them, bugs included. Arguments are already 16-bit.
+
+import type { Canvas, Pixel } from "../../../core/pixels/surface.ts";
 import { BOTTOM_LEFT, BOTTOM_RIGHT, drawArcs, TOP_LEFT, TOP_RIGHT, walkArc } from "../../../core/shapes.ts";
-import type { Canvas, Pixel } from "../../../core/surface.ts";
 
 const RIGHT_HALF = 1;
 const LEFT_HALF = 2;

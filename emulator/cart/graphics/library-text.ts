@@ -1,7 +1,8 @@
 // Text as the library lays it out, bugs included.
-import { fontOf, symbolCode } from "../../../core/glyph-sheet.ts";
+
+import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
 import { int16 } from "../../../core/shapes.ts";
-import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
+import { fontOf, symbolCode } from "../../../core/text/glyph-sheet.ts";
 import {
   type CellFont,
   dotsOf,
@@ -10,7 +11,7 @@ import {
   type GFXfont,
   type GFXglyph,
   type TextStyle,
-} from "../../../core/text.ts";
+} from "../../../core/text/text.ts";
 import type { DrawingState } from "./drawing-state.ts";
 
 export interface TextBounds {

@@ -1,9 +1,9 @@
-import type { Blend } from "../../../core/blend.ts";
-import { blit, blitScaled } from "../../../core/blit.ts";
-import { swapBytes } from "../../../core/color.ts";
-import { HALF_OPAQUE } from "../../../core/pixel-conversion.ts";
+import type { Blend } from "../../../core/blit/blend.ts";
+import { blit, blitScaled } from "../../../core/blit/blit.ts";
+import { swapBytes } from "../../../core/pixels/color.ts";
+import { HALF_OPAQUE } from "../../../core/pixels/pixel-conversion.ts";
+import { type Canvas, NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { type Canvas, NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/surface.ts";
 import { expandToScreen } from "./expand-to-screen.ts";
 import type { Crop, Drawable } from "./library-images.ts";
 

@@ -1,4 +1,4 @@
-import { swapBytes } from "../../../core/color.ts";
+import { swapBytes } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
 import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";

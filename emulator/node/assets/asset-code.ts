@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Surface } from "../../../core/surface.ts";
-import type { TileGrid } from "../../../core/tile-grid.ts";
+import type { Surface } from "../../../core/pixels/surface.ts";
+import type { TileGrid } from "../../../core/tiles/tile-grid.ts";
 
 /** Starts the name of a module that is an asset's bytes, which esbuild embeds. */
 export const BYTES_PREFIX: string = "gbmeta-bytes:";

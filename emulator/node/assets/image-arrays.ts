@@ -1,6 +1,6 @@
-import { swapBytes } from "../../../core/color.ts";
-import { convertSurface } from "../../../core/pixel-conversion.ts";
-import { NO_KEY, PixelFormat } from "../../../core/surface.ts";
+import { swapBytes } from "../../../core/pixels/color.ts";
+import { convertSurface } from "../../../core/pixels/pixel-conversion.ts";
+import { NO_KEY, PixelFormat } from "../../../core/pixels/surface.ts";
 import { cutFrames, type FrameOptions, type Frames } from "./frames.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 

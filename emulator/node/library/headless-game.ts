@@ -1,4 +1,4 @@
-import type { Rgb565 } from "../../../core/color.ts";
+import type { Rgb565 } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { type CardFiles, mergeOverlays } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";

@@ -1,4 +1,4 @@
-import { rgb565 } from "../../../core/color.ts";
+import { rgb565 } from "../../../core/pixels/color.ts";
 import { InputError } from "../../board/errors.ts";
 import { type Picture, sizeOf } from "../../snapshot/picture.ts";
 import { displayPath, readUserFile } from "../files.ts";

@@ -1,4 +1,4 @@
-import type { TileLayer } from "../../../../core/tile-layer.ts";
+import type { TileLayer } from "../../../../core/tiles/tile-layer.ts";
 import type { AssetCode } from "../asset-code.ts";
 import type { AssetImport } from "../asset-plugin.ts";
 import { blaming, check, readDocument } from "./document.ts";

@@ -1,7 +1,7 @@
-import { Flip } from "../../../../core/sprite-frame.ts";
-import { TileGrid } from "../../../../core/tile-grid.ts";
-import { TileLayer } from "../../../../core/tile-layer.ts";
-import type { MapObject } from "../../../../core/tile-map.ts";
+import { Flip } from "../../../../core/sprites/sprite-frame.ts";
+import { TileGrid } from "../../../../core/tiles/tile-grid.ts";
+import { TileLayer } from "../../../../core/tiles/tile-layer.ts";
+import type { MapObject } from "../../../../core/tiles/tile-map.ts";
 import { check } from "./document.ts";
 import { decodeLayerData } from "./layer-data.ts";
 import { LAYER, OBJECT, type TiledLayer, type TiledMap } from "./schema.ts";

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
-import type { AnimationSteps } from "../../../../core/animation.ts";
-import { type SheetLayout, SpriteSheet } from "../../../../core/sprite-sheet.ts";
-import type { Surface } from "../../../../core/surface.ts";
-import type { Properties } from "../../../../core/tile-layer.ts";
+import type { Surface } from "../../../../core/pixels/surface.ts";
+import type { AnimationSteps } from "../../../../core/sprites/animation.ts";
+import { type SheetLayout, SpriteSheet } from "../../../../core/sprites/sprite-sheet.ts";
+import type { Properties } from "../../../../core/tiles/tile-layer.ts";
 import { cutFrames } from "../frames.ts";
 import { readImage } from "../read-image.ts";
 import { MAX_IMAGE_PIXELS } from "../rgba-image.ts";

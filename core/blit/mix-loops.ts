@@ -1,8 +1,9 @@
 // The loops of a blit that blends or converts.
+
+import { PaletteMatcher } from "../pixels/palette.ts";
+import { PixelFormat, writeNibble } from "../pixels/surface.ts";
 import { blendLinear } from "./blend.ts";
 import type { BlitLoop } from "./copy-loops.ts";
-import { PaletteMatcher } from "./palette.ts";
-import { PixelFormat, writeNibble } from "./surface.ts";
 
 /** RGB565 onto RGB565, in either byte order. */
 export const mixColors: BlitLoop = (target, to, source, from, width, height, blend) => {

@@ -1,4 +1,4 @@
-import { type Canvas, type Pixel, PixelFormat, Surface } from "./surface.ts";
+import { type Canvas, type Pixel, PixelFormat, Surface } from "../pixels/surface.ts";
 
 /** A font of equal cells, each one column wider and one row taller than its glyph. The extra row can be drawn in. */
 export interface CellFont {

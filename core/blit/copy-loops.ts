@@ -1,9 +1,10 @@
 // The loops of a blit that blends nothing. They go down strips of eight pixels, in the manner of byte-strips.ts.
+
+import { swapBytes } from "../pixels/color.ts";
+import { PALETTE_SIZE, type Palette, PaletteCopy } from "../pixels/palette.ts";
+import { PixelFormat, type Surface } from "../pixels/surface.ts";
 import type { Blend } from "./blend.ts";
 import { copyStrips } from "./byte-strips.ts";
-import { swapBytes } from "./color.ts";
-import { PALETTE_SIZE, type Palette, PaletteCopy } from "./palette.ts";
-import { PixelFormat, type Surface } from "./surface.ts";
 
 /** Moves a rectangle that is already clipped. `to` and `from` are the offsets of its first pixel. */
 export type BlitLoop = (

@@ -1,9 +1,9 @@
-import { type Blend, blendLinear } from "./blend.ts";
-import { blit } from "./blit.ts";
+import { type Blend, blendLinear } from "../blit/blend.ts";
+import { blit } from "../blit/blit.ts";
+import { type Picture, surfaceOf } from "../pixels/picture.ts";
+import type { Surface } from "../pixels/surface.ts";
+import { Flip } from "../sprites/sprite-frame.ts";
 import type { Point } from "./camera.ts";
-import { type Picture, surfaceOf } from "./picture.ts";
-import { Flip } from "./sprite-frame.ts";
-import type { Surface } from "./surface.ts";
 import { type Box, type Cell, CellAxis, TileCollider, type TileTest } from "./tile-collision.ts";
 import { TileGrid } from "./tile-grid.ts";
 import { type Properties, TileLayer } from "./tile-layer.ts";

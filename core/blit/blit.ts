@@ -1,3 +1,4 @@
+import { NO_KEY, PixelFormat, Surface } from "../pixels/surface.ts";
 import type { Blend } from "./blend.ts";
 import {
   type BlitLoop,
@@ -9,7 +10,6 @@ import {
   STRIP_WIDTH,
 } from "./copy-loops.ts";
 import { matchColors, mixColors, mixIndices } from "./mix-loops.ts";
-import { NO_KEY, PixelFormat, Surface } from "./surface.ts";
 
 /**
  * Draws a rectangle of `source` with its top left corner at (x, y), clipped to both surfaces. The source's key is left

@@ -17,10 +17,10 @@ import {
   TileLayer,
   TileMap,
   TileSet,
-} from "../../core/index.ts";
-import { Image } from "../../emulator/cart/index.ts";
-import { startCart } from "../helpers/carts.ts";
-import { assertSamePixels } from "../helpers/pixels.ts";
+} from "../../../core/index.ts";
+import { Image } from "../../../emulator/cart/index.ts";
+import { startCart } from "../../helpers/carts.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
 
 const FORMATS = [PixelFormat.rgb565, PixelFormat.rgb565Swapped, PixelFormat.indexed4];
 const anyNumber = fc.oneof(fc.double(), fc.integer(), fc.integer({ min: -40, max: 40 }));

@@ -1,7 +1,7 @@
-import { blendLinear } from "./blend.ts";
-import { PALETTE_SIZE } from "./palette.ts";
-import { type Picture, surfaceOf } from "./picture.ts";
-import { type Pixel, PixelFormat, type Surface } from "./surface.ts";
+import { blendLinear } from "../blit/blend.ts";
+import { PALETTE_SIZE } from "../pixels/palette.ts";
+import { type Picture, surfaceOf } from "../pixels/picture.ts";
+import { type Pixel, PixelFormat, type Surface } from "../pixels/surface.ts";
 
 /** For each of 16 indices, the index of a lighter and of a darker colour. */
 export interface LedShades {

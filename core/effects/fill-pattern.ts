@@ -1,5 +1,5 @@
-import { type Picture, surfaceOf } from "./picture.ts";
-import { type Canvas, NO_KEY, type Pixel, type Surface } from "./surface.ts";
+import { type Picture, surfaceOf } from "../pixels/picture.ts";
+import { type Canvas, NO_KEY, type Pixel, type Surface } from "../pixels/surface.ts";
 
 /** The order in which a dither lights the sixteen places of a pattern, row by row. */
 const DITHER_ORDER = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];

@@ -20,9 +20,9 @@ import {
   surfaceFromBytes,
   surfaceFromIndices,
   surfaceToBytes,
-} from "../../core/index.ts";
-import { assertSamePixels } from "../helpers/pixels.ts";
-import { wildNumber } from "../helpers/wild-numbers.ts";
+} from "../../../core/index.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
+import { wildNumber } from "../../helpers/wild-numbers.ts";
 
 const { rgb565, rgb565Swapped, indexed4 } = PixelFormat;
 const COLORS = [0, 0xffff, 0x7ff8, 0xf81f, 0x1234, 0x3412];

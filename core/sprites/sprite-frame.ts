@@ -1,7 +1,7 @@
 // How one frame of a sheet becomes a small picture that blits by the quickest loop.
-import { blit } from "./blit.ts";
-import { PALETTE_SIZE } from "./palette.ts";
-import { PixelFormat, Surface } from "./surface.ts";
+import { blit } from "../blit/blit.ts";
+import { PALETTE_SIZE } from "../pixels/palette.ts";
+import { PixelFormat, Surface } from "../pixels/surface.ts";
 
 /** Bits that turn a picture over. As in Tiled, `diagonal` swaps x and y, and comes first. */
 export enum Flip {

@@ -12,10 +12,10 @@ import {
   rgb565,
   Surface,
   sliceSurface,
-} from "../../core/index.ts";
-import { assertSamePixels } from "../helpers/pixels.ts";
+} from "../../../core/index.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
 
-const LED = JSON.parse(readFileSync(new URL("../data/conformance/led.json", import.meta.url), "utf8"));
+const LED = JSON.parse(readFileSync(new URL("../../data/conformance/led.json", import.meta.url), "utf8"));
 const PALETTE = LED.palette.map((hex) => rgb565(...Buffer.from(hex.slice(1), "hex")));
 const effect = new LedEffect(LED);
 

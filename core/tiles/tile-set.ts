@@ -1,7 +1,7 @@
-import type { Animation } from "./animation.ts";
-import type { Flip } from "./sprite-frame.ts";
-import type { SpriteSheet } from "./sprite-sheet.ts";
-import type { Surface } from "./surface.ts";
+import type { Surface } from "../pixels/surface.ts";
+import type { Animation } from "../sprites/animation.ts";
+import type { Flip } from "../sprites/sprite-frame.ts";
+import type { SpriteSheet } from "../sprites/sprite-sheet.ts";
 
 /** The picture for each tile type. A type without one is an empty cell. */
 export class TileSet {

@@ -1,9 +1,9 @@
-import type { Blend } from "./blend.ts";
-import { blit } from "./blit.ts";
-import { PaletteCopy } from "./palette.ts";
-import { type Picture, pagesOf, surfaceOf } from "./picture.ts";
+import type { Blend } from "../blit/blend.ts";
+import { blit } from "../blit/blit.ts";
+import { PaletteCopy } from "../pixels/palette.ts";
+import { type Picture, pagesOf, surfaceOf } from "../pixels/picture.ts";
+import { PixelFormat, type Surface } from "../pixels/surface.ts";
 import { type CutFrame, cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
-import { PixelFormat, type Surface } from "./surface.ts";
 
 const FLIP_COUNT = 8;
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Halo } from "../../core/halo.ts";
-import { assertSamePixels } from "../helpers/pixels.ts";
+import { Halo } from "../../../core/effects/halo.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
 
 const UNLIT = 0xbeef;
 const between = (min: number, max: number) => fc.integer({ min, max });

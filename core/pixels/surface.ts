@@ -1,7 +1,7 @@
-import { fillStrips } from "./byte-strips.ts";
+import { fillStrips } from "../blit/byte-strips.ts";
+import { SCREEN_WIDTH } from "../screen.ts";
 import { type Rgb565, swapBytes } from "./color.ts";
 import { DEFAULT_PALETTE, nearestIndex, type Palette } from "./palette.ts";
-import { SCREEN_WIDTH } from "./screen.ts";
 
 export enum PixelFormat {
   rgb565,

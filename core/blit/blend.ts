@@ -1,4 +1,4 @@
-import type { Rgb565 } from "./color.ts";
+import type { Rgb565 } from "../pixels/color.ts";
 
 /** The colour that results when `over`, with an opacity from 0 to 255, is laid on `under`. */
 export type Blend = (under: Rgb565, over: Rgb565, alpha: number) => Rgb565;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { NO_TILE, TileGrid } from "../../core/tile-grid.ts";
+import { NO_TILE, TileGrid } from "../../../core/tiles/tile-grid.ts";
 
 const SIX = { columns: 3, rows: 2 };
 

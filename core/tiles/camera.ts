@@ -1,4 +1,4 @@
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "./screen.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../screen.ts";
 
 export interface Point {
   x: number;
