@@ -1,4 +1,5 @@
 import type { AccessSize } from "../memory.ts";
+import type { Profile } from "./profile.ts";
 
 /** An int32 or, while code is being translated, whatever stands for one. A description never looks inside. */
 export type Value = number | object;
@@ -79,6 +80,5 @@ export interface Instruction extends Required<Behaviour> {
   readonly next: number;
   /** The two halfwords at its address, the first one high. */
   readonly opcode: number;
-  /** Only code that the interpreter has been through is translated. */
-  hasRun: boolean;
+  readonly profile: Profile;
 }

@@ -3,7 +3,7 @@ import type { Instruction, System } from "./datapath.ts";
 import { Interpreter } from "./interpreter.ts";
 import type { Parts } from "./parts.ts";
 import { RoutineInterrupt } from "./routine/routine-interrupt.ts";
-import { Exit, type Runner } from "./runner.ts";
+import { Boundary, Exit, type Runner } from "./runner.ts";
 import type { Host, Platform } from "./translator/runtime.ts";
 import { Translator } from "./translator/translator.ts";
 import type { Turn } from "./turn.ts";
@@ -41,7 +41,7 @@ export class Dispatcher implements Runner {
   /** Runs to the first boundary at or after the timeline's limit. */
   run(): void {
     this.running = true;
-    this.serve(MAX_DEPTH, false);
+    this.serve(MAX_DEPTH, Boundary.Transfer);
     while (this.running) this.runFunction(MAX_DEPTH);
   }
 
@@ -64,7 +64,7 @@ export class Dispatcher implements Runner {
     return exit;
   }
 
-  serve(depth: number, closingLoop: boolean): boolean {
+  serve(depth: number, boundary: Boundary): boolean {
     const { core, timeline, exceptions, nvic } = this.parts;
     if (exceptions.isReturning) return false;
     const resumeAt = core[PC];
@@ -88,7 +88,7 @@ export class Dispatcher implements Runner {
       if (exceptions.state.sleeping) timeline.idle(core[CYCLES_LEFT], 0);
       else if (core[PC] !== resumeAt) return true;
       else {
-        wait = closingLoop ? this.waitLoops?.skip() : undefined;
+        wait = boundary === Boundary.Loop ? this.waitLoops?.skip() : undefined;
         if (wait === undefined) return false;
       }
     }
@@ -117,7 +117,7 @@ export class Dispatcher implements Runner {
     if (depth <= 0) return Exit.Unwind;
     if (exceptions.isReturning) {
       exceptions.leave();
-      this.serve(depth, false);
+      this.serve(depth, Boundary.Transfer);
       return Exit.Unwind;
     }
     const entry = core[PC];
@@ -129,7 +129,7 @@ export class Dispatcher implements Runner {
   private createHost(): Host {
     const { port, program } = this.parts;
     return {
-      serve: (depth, closingLoop) => this.serve(depth, closingLoop === 1),
+      serve: (depth, boundary) => this.serve(depth, boundary),
       control: (depth, address) => this.interpreter.control(program.at(address) as Instruction, depth),
       load: (address, size) => port.loadDevice(address, size),
       store: (address, value, size) => port.storeDevice(address, value, size),

@@ -3,8 +3,7 @@ import { Flow, type Instruction, type System } from "./datapath.ts";
 import { Evaluator } from "./evaluator.ts";
 import { hex, ProcessorFault } from "./fault.ts";
 import type { Parts } from "./parts.ts";
-import type { Program } from "./program.ts";
-import { Exit, type Runner } from "./runner.ts";
+import { Boundary, Exit, type Runner } from "./runner.ts";
 import { PATIENCE_CYCLES } from "./timeline.ts";
 
 const MAX_PATH_LENGTH = 600;
@@ -31,40 +30,39 @@ export class Interpreter {
 
   /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */
   path: Instruction[] | undefined = undefined;
-  private readonly core: Int32Array;
-  private readonly program: Program;
   private readonly evaluator: Evaluator;
 
   constructor(
-    { core, program, port }: Parts,
+    private readonly parts: Parts,
     private readonly runner: Runner,
     private readonly system: System,
   ) {
-    this.core = core;
-    this.program = program;
-    this.evaluator = new Evaluator(core, port);
+    this.evaluator = new Evaluator(parts.core, parts.port);
   }
 
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   run(depth: number): Exit {
-    const { core, program, evaluator, runner } = this;
+    const { evaluator, runner } = this;
+    const { core, program, port, timeline } = this.parts;
     for (let length = 1; ; length++) {
       this.lastRunLength = length;
       const instruction = program.at(core[PC]);
       if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
-      const { flow } = instruction;
-      instruction.hasRun = true;
+      const { flow, profile } = instruction;
+      profile.hasRun = true;
       if (this.path?.push(instruction) === MAX_PATH_LENGTH) this.path = undefined;
       if (step(instruction, core, evaluator)) {
         if (!program.closesLoop(instruction)) continue;
-        return core[CYCLES_LEFT] <= 0 && runner.serve(depth, true) ? Exit.Unwind : Exit.Jumped;
+        return core[CYCLES_LEFT] <= 0 && runner.serve(depth, Boundary.Loop) ? Exit.Unwind : Exit.Jumped;
       }
+      profile.reach |= port.takeReach();
       if (flow === Flow.Next || flow === Flow.Branch) continue;
+      if (flow === Flow.Call) profile.noteCall(core[PC], timeline.now);
       if (flow === Flow.System) {
         if (this.control(instruction, depth)) return Exit.Unwind;
         continue;
       }
-      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && runner.serve(depth, false)) return Exit.Unwind;
+      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && runner.serve(depth, Boundary.Transfer)) return Exit.Unwind;
       if (flow !== Flow.Call) return flow === Flow.Return ? Exit.Returned : Exit.Jumped;
       if (runner.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
       if (core[PC] !== instruction.next) return Exit.Jumped;
@@ -74,13 +72,13 @@ export class Interpreter {
   /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
   control(instruction: Instruction, depth: number): boolean {
     instruction.control(this.system, this.evaluator);
-    return this.runner.serve(depth, false) || this.core[PC] !== instruction.next;
+    return this.runner.serve(depth, Boundary.Transfer) || this.parts.core[PC] !== instruction.next;
   }
 
   private fetchFault(instruction: Instruction | undefined): ProcessorFault {
-    const address = this.core[PC];
+    const address = this.parts.core[PC];
     if (instruction) return new ProcessorFault(`undefined instruction ${hex(instruction.opcode >>> 16, 4)}`, address);
     const problem = address & 1 ? "without the Thumb bit" : "to where there is no code";
-    return new ProcessorFault(`a jump ${problem} (LR is ${hex(this.core[LR])})`, address & ~1);
+    return new ProcessorFault(`a jump ${problem} (LR is ${hex(this.parts.core[LR])})`, address & ~1);
   }
 }

@@ -10,10 +10,18 @@ export enum Exit {
   Unwind,
 }
 
+/** The points at which alarms ring and interrupts are taken, apart from system instructions. */
+export enum Boundary {
+  /** A call, a return or a computed jump. It serves only what is `PATIENCE_CYCLES` late. */
+  Transfer,
+  /** A branch that closes a loop. */
+  Loop,
+}
+
 /** What interpreted and translated code both ask of the processor. `depth` is how many more calls may nest. */
 export interface Runner {
   /** Runs from PC until that function returns. */
   runFunction(depth: number): Exit;
   /** Rings alarms and runs the handlers that are due. Returns true unless the caller can go on from the same PC. */
-  serve(depth: number, closingLoop: boolean): boolean;
+  serve(depth: number, boundary: Boundary): boolean;
 }

@@ -1,4 +1,5 @@
 import type { Instruction } from "../datapath.ts";
+import { Profile } from "../profile.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { CONTROL, UNDEFINED } from "./control.ts";
 import type { Encoding, Fields } from "./encoding.ts";
@@ -23,7 +24,7 @@ export function decode(opcode: number, address: number): Instruction {
     address,
     next: address + (matcher?.pattern.length === 32 ? 4 : 2),
     opcode,
-    hasRun: false,
+    profile: new Profile(),
     flow: behaviour.flow,
     cycles: behaviour.cycles,
     target: behaviour.target ?? -1,

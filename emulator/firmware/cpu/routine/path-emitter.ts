@@ -112,7 +112,7 @@ export class PathEmitter extends Expressions implements Datapath {
     }
     if (place >= FLASH_OFFSET) return this.memory.read(place, size);
     const last = this.progress.stores.findLast((earlier) => overlaps(earlier, place, size));
-    if (last === undefined) return place < 0 ? this.giveUp() : load(size, 0, place);
+    if (last === undefined) return place < 0 ? this.giveUp() : load(size, place);
     return last.place === place && last.size >= size ? this.cut(last.value, size) : this.giveUp();
   }
 
@@ -154,7 +154,7 @@ export class PathEmitter extends Expressions implements Datapath {
     this.require(this.not(this.lessSigned(stackFloor, dataEnd - RAM_OFFSET)));
     const stack = this.hold(stackFloor);
     for (const { place, size, value } of stores) {
-      this.code.emit(store(size, place < 0 ? stack : 0, place < 0 ? RAM_OFFSET + STACK_BYTES + place : place, value));
+      this.code.emit(store(size, place < 0 ? this.add(stack, RAM_OFFSET + STACK_BYTES + place) : place, value));
     }
   }
 
@@ -178,7 +178,7 @@ export class PathEmitter extends Expressions implements Datapath {
     for (const waiting of this.progress.stores) {
       if (waiting.place >= 0) this.require(this.not(this.equal(this.and(place, ~3), waiting.place & ~3)));
     }
-    return load(size, place, 0);
+    return load(size, place);
   }
 
   /** A device access, which must be the next one in the script. Returns what it reads. */

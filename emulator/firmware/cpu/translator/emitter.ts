@@ -1,9 +1,10 @@
 import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
 import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
 import type { Datapath, Instruction } from "../datapath.ts";
+import { Reach } from "../profile.ts";
 import { Expressions, fixedOffset, isWithin } from "./expressions.ts";
 import { Helper, loadWord, storeWord } from "./runtime.ts";
-import { type Code, call, type Expression, load, local, Op, store } from "./wasm-code.ts";
+import { type Code, call, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 
 /** A region's local variables. The first is its parameter. */
 export enum Local {
@@ -17,6 +18,7 @@ export enum Local {
 const FIRST_TEMPORARY = Local.FirstSlot + SLOT_COUNT;
 const SLOT_LOCALS = Array.from({ length: SLOT_COUNT }, (_, slot) => local(Local.FirstSlot + slot));
 const SCRATCH = local(Local.Scratch);
+const IN_RAM = operation(Op.Add, SCRATCH, RAM_OFFSET);
 
 /** What is known at one point of the generated code. */
 interface Knowledge {
@@ -36,6 +38,7 @@ interface Knowledge {
 export class Emitter extends Expressions implements Datapath {
   private known = knowledgeAtJoin(0, 0);
   private address = 0;
+  private reach = 0;
 
   constructor(
     private readonly code: Code,
@@ -47,6 +50,7 @@ export class Emitter extends Expressions implements Datapath {
 
   execute(instruction: Instruction): Expression {
     this.address = instruction.address;
+    this.reach = instruction.profile.reach;
     this.spend(instruction.cycles);
     this.known.executed++;
     return instruction.execute(this) as Expression;
@@ -72,38 +76,40 @@ export class Emitter extends Expressions implements Datapath {
     return held;
   }
 
+  /** Has a direct path for each kind of memory that the instruction has read. The helper can read any. */
   load(address: Expression, size: AccessSize): Expression {
     const { code } = this;
     const offset = fixedOffset(address, size);
     if (offset >= FLASH_OFFSET) return this.readConstant(offset - FLASH_OFFSET, size);
-    if (offset >= 0) return this.hold(load(size, 0, offset));
+    if (offset >= 0) return this.hold(load(size, offset));
     const result = this.known.nextTemporary++;
-    if (typeof address === "number") {
-      this.callDevice(result, Helper.Load, address, size);
-      return local(result);
+    const reach = typeof address === "number" ? Reach.Device : this.reach;
+    if (reach & Reach.Ram) {
+      this.ifInRam(address, size);
+      code.set(result, load(size, IN_RAM));
+      code.else();
     }
-    const original = this.ifInRam(address, size);
-    code.set(result, load(size, SCRATCH, RAM_OFFSET));
-    code.else();
-    code.if(isWithin(original, FLASH_BYTES, size));
-    code.set(result, load(size, original, FLASH_OFFSET));
-    code.else();
-    this.callDevice(result, Helper.Load, original, size);
-    code.end();
-    code.end();
+    if (reach & Reach.Flash) {
+      code.if(isWithin(address, FLASH_BYTES, size));
+      code.set(result, load(size, this.add(address, FLASH_OFFSET)));
+      code.else();
+    }
+    this.callHelper(result, Helper.Load, address, size);
+    if (reach & Reach.Flash) code.end();
+    if (reach & Reach.Ram) code.end();
     return local(result);
   }
 
   store(address: Expression, value: Expression, size: AccessSize): void {
     const { code } = this;
     const offset = fixedOffset(address, size);
-    if (offset >= 0 && offset < FLASH_OFFSET) code.emit(store(size, 0, offset, value));
-    else if (typeof address === "number") this.callDevice(Local.Scratch, Helper.Store, address, value, size);
+    if (offset >= 0 && offset < FLASH_OFFSET) code.emit(store(size, offset, value));
+    else if (typeof address === "number") this.callHelper(Local.Scratch, Helper.Store, address, value, size);
     else {
-      const original = this.ifInRam(address, size);
-      code.emit(store(size, SCRATCH, RAM_OFFSET, value));
+      this.ifInRam(address, size);
+      code.emit(store(size, IN_RAM, value));
       code.else();
-      this.callDevice(Local.Scratch, Helper.Store, original, value, size);
+      this.callHelper(Local.Scratch, Helper.Store, address, value, size);
       code.end();
     }
   }
@@ -118,11 +124,11 @@ export class Emitter extends Expressions implements Datapath {
   }
 
   loadStack(words: Expression, index: number): Expression {
-    return this.hold(load(4, words, RAM_OFFSET + 4 * index));
+    return this.hold(load(4, this.add(words, RAM_OFFSET + 4 * index)));
   }
 
   storeStack(words: Expression, index: number, value: Expression): void {
-    this.code.emit(store(4, words, RAM_OFFSET + 4 * index, value));
+    this.code.emit(store(4, this.add(words, RAM_OFFSET + 4 * index), value));
   }
 
   /** Writes code that runs only on `condition`, and never falls out of its end. */
@@ -190,15 +196,14 @@ export class Emitter extends Expressions implements Datapath {
     return local(this.known.nextTemporary++);
   }
 
-  /** Opens an `if` in which the scratch variable is the place in RAM, and returns the address for its `else`. */
-  private ifInRam(address: Expression, size: AccessSize): Expression {
+  /** Opens an `if` in which the scratch variable is the place in RAM. */
+  private ifInRam(address: Expression, size: AccessSize): void {
     this.code.set(Local.Scratch, this.xor(address, RAM_START));
     this.code.if(isWithin(SCRATCH, RAM_BYTES, size));
-    return address;
   }
 
   /** A device may move the countdown. */
-  private callDevice(result: number, helper: Helper, ...operands: Expression[]): void {
+  private callHelper(result: number, helper: Helper, ...operands: Expression[]): void {
     this.code.set(result, call(helper, ...operands, this.address, this.cyclesLeft));
     this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
   }

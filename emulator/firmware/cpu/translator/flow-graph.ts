@@ -1,19 +1,33 @@
 import { FLASH_BYTES } from "../../memory.ts";
 import { Flow, type Instruction } from "../datapath.ts";
 import { type Program, successorsOf } from "../program.ts";
+import { Boundary } from "../runner.ts";
 
 /** Engines optimise a function in more than linear time. */
 const MAX_INSTRUCTIONS = 800;
+/** Limits on copying called functions into a region: in all, for one function, and in depth. */
+const MAX_INLINED = 300;
+const MAX_CALLEE_INSTRUCTIONS = 100;
+const MAX_INLINE_DEPTH = 3;
+
+/** One activation of a guest function: the region's own, or a copy of one that it calls. */
+export interface Frame {
+  readonly caller: Frame | undefined;
+  readonly returnAddress: number;
+  readonly depth: number;
+  readonly nodes: Map<number, Node>;
+}
 
 /** One instruction of a region. */
 export interface Node {
   readonly instruction: Instruction;
-  /** In the order of `successorsOf`. */
+  readonly frame: Frame;
+  /** A branch's taken edge comes first. */
   readonly edges: Edge[];
   /** Its place in reverse postorder, in which only the edges that start another turn of a loop lead back. */
   order: number;
   /** The last node that every way here passes. */
-  dominator?: Node;
+  dominator: Node | undefined;
   forwardEdgesIn: number;
   isLoopHead: boolean;
   /** The nodes that it dominates and that several edges lead to, in order. */
@@ -22,18 +36,23 @@ export interface Node {
 
 export interface Edge {
   readonly address: number;
+  readonly frame: Frame;
+  readonly boundary: Boundary | undefined;
   /** Undefined if the edge leaves the region. */
-  to?: Node;
-  /** Whether interrupts are taken on this edge. */
-  readonly closesLoop: boolean;
+  to: Node | undefined;
 }
 
-/** The flash code that has run and can be reached from `entry` without following calls, in reverse postorder. */
+/** Whether a call or return stays within the region, if it goes where it is expected to. */
+export function isInlined({ edges }: Node): boolean {
+  return edges.length === 1 && edges[0].boundary === Boundary.Transfer;
+}
+
+/** The flash code that has run and can be reached from `entry`, busy calls included, in reverse postorder. */
 export function buildFlowGraph(program: Program, entry: number): Node[] {
-  const nodes = discover(program, entry);
-  if (nodes.size === 0) return [];
-  const ordered = postorder(nodes.get(entry) as Node, nodes, new Set(), []).reverse();
-  for (const [order, node] of ordered.entries()) node.order = order;
+  const root = new Explorer(program).explore(entry);
+  if (root === undefined) return [];
+  const ordered = postorder(root, new Set(), []).reverse();
+  for (let order = 0; order < ordered.length; order++) ordered[order].order = order;
   for (const node of ordered) {
     if (node.forwardEdgesIn > 1) node.dominator?.joins.push(node);
     for (const edge of node.edges) follow(node, edge);
@@ -41,42 +60,86 @@ export function buildFlowGraph(program: Program, entry: number): Node[] {
   return ordered;
 }
 
-/** Breadth first, so that a region that is cut short loses what lies furthest from its entry. */
-function discover(program: Program, entry: number): Map<number, Node> {
-  const nodes = new Map<number, Node>();
-  const addresses = new Set([entry]);
-  for (const address of addresses) {
-    if (nodes.size === MAX_INSTRUCTIONS) break;
-    const instruction = program.at(address);
-    if (!instruction?.hasRun || instruction.next > FLASH_BYTES) continue;
-    const branches = instruction.flow === Flow.Branch || instruction.flow === Flow.Goto;
-    const edges = successorsOf(instruction).map((successor, index): Edge => {
-      addresses.add(successor);
-      return {
-        address: successor,
-        to: undefined,
-        closesLoop: branches && index === 0 && program.closesLoop(instruction),
+class Explorer {
+  private size = 0;
+  private inlined = 0;
+
+  constructor(private readonly program: Program) {}
+
+  /** Breadth first, so that a region that is cut short loses what lies furthest from its entry. */
+  explore(entry: number): Node | undefined {
+    const queue = [edgeTo(entry, newFrame(undefined, 0))];
+    for (const edge of queue) {
+      const { address, frame } = edge;
+      edge.to = frame.nodes.get(address);
+      const instruction = edge.to || this.size === MAX_INSTRUCTIONS ? undefined : this.translatableAt(address);
+      if (instruction === undefined) continue;
+      const edges = this.edgesOf(instruction, frame);
+      edge.to = {
+        instruction,
+        frame,
+        edges,
+        order: 0,
+        dominator: undefined,
+        forwardEdgesIn: 0,
+        isLoopHead: false,
+        joins: [],
       };
-    });
-    nodes.set(address, {
-      instruction,
-      edges,
-      order: 0,
-      dominator: undefined,
-      forwardEdgesIn: 0,
-      isLoopHead: false,
-      joins: [],
-    });
+      frame.nodes.set(address, edge.to);
+      this.size++;
+      for (let i = 0; i < edges.length; i++) queue.push(edges[i]);
+    }
+    return queue[0].to;
   }
-  return nodes;
+
+  private translatableAt(address: number): Instruction | undefined {
+    const instruction = this.program.at(address);
+    return instruction?.profile.hasRun && instruction.next <= FLASH_BYTES ? instruction : undefined;
+  }
+
+  private edgesOf(instruction: Instruction, frame: Frame): Edge[] {
+    const { flow, next, target, profile } = instruction;
+    if (flow === Flow.Branch || flow === Flow.Goto) {
+      const taken = edgeTo(target, frame, this.program.closesLoop(instruction) ? Boundary.Loop : undefined);
+      return flow === Flow.Goto ? [taken] : [taken, edgeTo(next, frame)];
+    }
+    if (flow === Flow.Return && frame.caller) return [edgeTo(frame.returnAddress, frame.caller, Boundary.Transfer)];
+    if (flow === Flow.Return || flow === Flow.Jump) return [];
+    if (
+      flow === Flow.Call &&
+      frame.depth < MAX_INLINE_DEPTH &&
+      profile.isBusyCall &&
+      this.makeRoomFor(profile.callee)
+    ) {
+      return [edgeTo(profile.callee, newFrame(frame, next), Boundary.Transfer)];
+    }
+    return [edgeTo(next, frame)];
+  }
+
+  private makeRoomFor(callee: number): boolean {
+    const limit = Math.min(MAX_CALLEE_INSTRUCTIONS, MAX_INLINED - this.inlined);
+    const reached = new Set([callee]);
+    for (const address of reached) {
+      const instruction = this.translatableAt(address);
+      if (reached.size > limit || instruction?.flow === Flow.Jump) return false;
+      if (instruction) for (const successor of successorsOf(instruction)) reached.add(successor);
+    }
+    this.inlined += reached.size;
+    return this.translatableAt(callee) !== undefined;
+  }
 }
 
-function postorder(node: Node, nodes: Map<number, Node>, visited: Set<Node>, finished: Node[]): Node[] {
+function newFrame(caller: Frame | undefined, returnAddress: number): Frame {
+  return { caller, returnAddress, depth: caller ? caller.depth + 1 : 0, nodes: new Map() };
+}
+
+function edgeTo(address: number, frame: Frame, boundary?: Boundary): Edge {
+  return { address, frame, boundary, to: undefined };
+}
+
+function postorder(node: Node, visited: Set<Node>, finished: Node[]): Node[] {
   visited.add(node);
-  for (const edge of node.edges) {
-    edge.to = nodes.get(edge.address);
-    if (edge.to && !visited.has(edge.to)) postorder(edge.to, nodes, visited, finished);
-  }
+  for (const { to } of node.edges) if (to && !visited.has(to)) postorder(to, visited, finished);
   finished.push(node);
   return finished;
 }
@@ -86,8 +149,8 @@ function follow(from: Node, edge: Edge): void {
   const { to } = edge;
   if (to === undefined) return;
   if (to.order > from.order) {
-    // An edge that closes a loop is written twice: with and without a call for service.
-    to.forwardEdgesIn += edge.closesLoop ? 2 : 1;
+    // An edge with a boundary is written twice: with and without a call for service.
+    to.forwardEdgesIn += edge.boundary === undefined ? 1 : 2;
     to.dominator = commonDominator(from, to.dominator ?? from);
   } else if (commonDominator(from, to) === to) to.isLoopHead = true;
   else edge.to = undefined;

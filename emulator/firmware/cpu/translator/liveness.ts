@@ -1,7 +1,7 @@
 import { CORE_WORD_COUNT, SLOT_COUNT } from "../core-words.ts";
 import { Flow } from "../datapath.ts";
 import { WatchfulEvaluator } from "../evaluator.ts";
-import type { Node } from "./flow-graph.ts";
+import { isInlined, type Node } from "./flow-graph.ts";
 
 const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
 
@@ -36,8 +36,9 @@ export function findLiveness(nodes: readonly Node[]): Liveness {
 }
 
 /** Whether the node hands all slots over to other code, through memory. */
-function handsOver({ instruction: { flow } }: Node): boolean {
-  return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto;
+function handsOver(node: Node): boolean {
+  const { flow } = node.instruction;
+  return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto && !isInlined(node);
 }
 
 function findDirty(nodes: readonly Node[], writes: Int32Array): Int32Array {
@@ -66,8 +67,8 @@ function findWanted(nodes: readonly Node[], reads: Int32Array, writes: Int32Arra
       let after = 0;
       if (handsOver(node)) after = wantedOutside;
       else {
-        for (const { to, closesLoop } of node.edges) {
-          after |= (to ? wanted[to.order] : wantedOutside) | (closesLoop ? wantedOutside : 0);
+        for (const { to, boundary } of node.edges) {
+          after |= (to ? wanted[to.order] : wantedOutside) | (boundary === undefined ? 0 : wantedOutside);
         }
       }
       const before = reads[order] | (after & ~writes[order]);

@@ -1,15 +1,17 @@
 import type { AccessSize } from "../../memory.ts";
 import { PC } from "../core-words.ts";
 import { Flow } from "../datapath.ts";
-import { Exit } from "../runner.ts";
+import { Boundary, Exit } from "../runner.ts";
 import { PATIENCE_CYCLES } from "../timeline.ts";
 import { Emitter, Local } from "./emitter.ts";
-import type { Edge, Node } from "./flow-graph.ts";
+import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { emitRunFunction, Helper, loadWord } from "./runtime.ts";
+import { enter, Helper, loadWord } from "./runtime.ts";
 import { Code, call, type Expression, local, Op, operation } from "./wasm-code.ts";
 
 const DEPTH = local(Local.Depth);
+const CALLEE_DEPTH = operation(Op.Subtract, DEPTH, 1);
+const SCRATCH = local(Local.Scratch);
 
 /** The body of a function that does what `Interpreter.run` would, from the first node until it leaves the region. */
 export function writeRegion(nodes: Node[], readConstant: (address: number, size: AccessSize) => number): Code {
@@ -66,48 +68,83 @@ class RegionWriter {
           this.writeEdge(node, edges[0]);
         });
         break;
-      case Flow.Call:
-        this.writeTransfer(outcome);
-        this.writeCall(instruction.next);
-        break;
       case Flow.System:
         emitter.handOver(instruction.next);
         code.returnIf(call(Helper.Control, DEPTH, instruction.address), Exit.Unwind);
         emitter.takeOver();
         break;
+      case Flow.Call:
       case Flow.Return:
       case Flow.Jump:
-        this.writeTransfer(outcome);
-        code.return(instruction.flow === Flow.Return ? Exit.Returned : Exit.Jumped);
-        return;
+        if (isInlined(node)) this.expectTarget(node, outcome);
+        else if (instruction.flow === Flow.Call) this.writeCall(node, outcome);
+        else {
+          this.writeDeparture(node, outcome);
+          return;
+        }
     }
     this.writeEdge(node, edges[edges.length - 1]);
   }
 
-  /** The boundary at a call, a return or a computed jump. */
-  private writeTransfer(target: Expression): void {
-    const { code } = this;
-    this.emitter.handOver(target);
-    code.if(countdownAtMost(-PATIENCE_CYCLES));
-    code.returnIf(call(Helper.Serve, DEPTH, 0), Exit.Unwind);
-    code.end();
+  private expectTarget(node: Node, target: Expression): void {
+    const surprise = this.emitter.xor(target, node.edges[0].address);
+    if (surprise !== 0) this.emitter.aside(surprise, () => this.writeDeparture(node, target));
   }
 
-  private writeCall(returnAddress: number): void {
-    const { code } = this;
-    emitRunFunction(code, operation(Op.Subtract, DEPTH, 1), Local.Scratch);
-    code.returnIf(local(Local.Scratch), Exit.Unwind);
-    code.returnIf(operation(Op.NotEqual, loadWord(PC), returnAddress), Exit.Jumped);
-    this.emitter.takeOver();
+  /** A call, return or computed jump after which the region does not go on. */
+  private writeDeparture({ instruction: { flow, next }, frame }: Node, target: Expression): void {
+    this.writeTransfer(target);
+    if (flow === Flow.Return && frame.caller === undefined) this.code.return(Exit.Returned);
+    else {
+      if (flow === Flow.Call) this.finishFunction(next);
+      this.leave(flow === Flow.Return ? (frame.caller as Frame) : frame);
+    }
+  }
+
+  private writeCall({ instruction: { next }, frame }: Node, target: Expression): void {
+    const { code, emitter } = this;
+    this.writeTransfer(target);
+    code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
+    code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
+    code.set(Local.Scratch, call(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
+    code.if(SCRATCH);
+    code.returnIf(emitter.equal(SCRATCH, Exit.Unwind), Exit.Unwind);
+    this.leave(frame);
+    code.end();
+    code.end();
+    emitter.takeOver();
+  }
+
+  private writeTransfer(target: Expression): void {
+    this.emitter.handOver(target);
+    this.code.if(isDueAt(Boundary.Transfer));
+    this.writeService(Boundary.Transfer);
+    this.code.end();
+  }
+
+  private writeService(boundary: Boundary): void {
+    this.code.returnIf(call(Helper.Serve, DEPTH, boundary), Exit.Unwind);
+  }
+
+  /** With the state handed over, lets other code finish the functions that were inlined, and then the region's own. */
+  private leave(frame: Frame): void {
+    for (let inner = frame; inner.caller; inner = inner.caller) this.finishFunction(inner.returnAddress);
+    this.code.return(Exit.Jumped);
+  }
+
+  private finishFunction(returnAddress: number): void {
+    const exit = call(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
+    this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
   }
 
   private writeEdge(from: Node, edge: Edge): void {
-    const { code, emitter } = this;
-    if (edge.closesLoop) {
+    const { emitter } = this;
+    const { boundary } = edge;
+    if (boundary !== undefined) {
       emitter.count();
-      emitter.aside(countdownAtMost(0), () => {
+      emitter.aside(isDueAt(boundary), () => {
         emitter.handOver(edge.address);
-        code.returnIf(call(Helper.Serve, DEPTH, 1), Exit.Unwind);
+        this.writeService(boundary);
         emitter.takeOver();
         this.writeGoto(from, edge);
       });
@@ -115,11 +152,11 @@ class RegionWriter {
     this.writeGoto(from, edge);
   }
 
-  private writeGoto(from: Node, { to, address }: Edge): void {
+  private writeGoto(from: Node, { to, address, frame }: Edge): void {
     const { code, emitter } = this;
     if (to === undefined) {
       emitter.handOver(address);
-      code.return(Exit.Jumped);
+      this.leave(frame);
     } else if (to.order > from.order && to.forwardEdgesIn === 1) this.writeTree(to);
     else {
       emitter.leaveForJoin(this.liveness.carried[to.order]);
@@ -128,6 +165,6 @@ class RegionWriter {
   }
 }
 
-function countdownAtMost(cycles: number): Expression {
-  return operation(Op.AtMostSigned, local(Local.CyclesLeft), cycles);
+function isDueAt(boundary: Boundary): Expression {
+  return operation(Op.AtMostSigned, local(Local.CyclesLeft), boundary === Boundary.Loop ? 0 : -PATIENCE_CYCLES);
 }

@@ -1,6 +1,15 @@
-import { type AccessSize, FLASH_BYTES, MEMORY_BYTES } from "../../memory.ts";
+import {
+  type AccessSize,
+  FLASH_BYTES,
+  FLASH_OFFSET,
+  MEMORY_BYTES,
+  RAM_BYTES,
+  RAM_OFFSET,
+  RAM_START,
+} from "../../memory.ts";
 import { CYCLES_LEFT, PC } from "../core-words.ts";
-import { Exit } from "../runner.ts";
+import { type Boundary, Exit } from "../runner.ts";
+import { Expressions, isWithin } from "./expressions.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 import { encodeModule, type FunctionDefinition, PAGE_BYTES, type Signature } from "./wasm-module.ts";
 
@@ -10,9 +19,11 @@ export const MEMORY_PAGES: number = (ENTRIES_OFFSET + FLASH_BYTES) / PAGE_BYTES;
 /** The table index for addresses at which no region starts. */
 export const INTERPRETER_INDEX: number = 0;
 
+const expressions = new Expressions();
+
 /** What generated code calls on. Those that take no `depth` find PC at their instruction. */
 export interface Host {
-  serve(depth: number, closingLoop: number): boolean;
+  serve(depth: number, boundary: Boundary): boolean;
   /** Finishes the system instruction at `address`. */
   control(depth: number, address: number): boolean;
   load(address: number, size: AccessSize): number;
@@ -28,6 +39,7 @@ export enum Helper {
   Load,
   Store,
   StackOutsideRam,
+  FinishCall,
 }
 
 /** In the order of `Helper`. One that is `located` takes two more arguments: its instruction's address and time. */
@@ -46,11 +58,17 @@ const WRAPPERS: FunctionDefinition[] = HOST_FUNCTIONS.map(({ name, parameterCoun
     code.emit(storeWord(PC, local(parameterCount)));
     code.emit(storeWord(CYCLES_LEFT, local(parameterCount + 1)));
   }
+  if (index === Helper.Load) writeMemoryLoad(code);
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
   return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex };
 });
 
-export const HELPERS: readonly Signature[] = WRAPPERS.filter(({ tableIndex }) => tableIndex === undefined);
+const FINISH_CALL: FunctionDefinition = { name: "finishCall", parameterCount: 3, code: writeFinishCall() };
+
+export const HELPERS: readonly Signature[] = [
+  ...WRAPPERS.filter(({ tableIndex }) => tableIndex === undefined),
+  FINISH_CALL,
+];
 
 /** What generated code shares with JavaScript. */
 export interface Platform {
@@ -74,27 +92,57 @@ export function createPlatform(): Platform | undefined {
  */
 function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const code = new Code();
-  emitRunFunction(code, local(0), 1);
+  code.set(1, Exit.Jumped);
+  runWhileJumping(code, local(0), 1);
   code.return(local(1));
-  const functions = [...WRAPPERS, { name: "runFunction", parameterCount: 1, code }];
+  const functions = [...WRAPPERS, FINISH_CALL, { name: "runFunction", parameterCount: 1, code }];
   return encodeModule({ imports: HOST_FUNCTIONS, functions, memoryPages: MEMORY_PAGES });
 }
 
-/** Runs regions, or the interpreter, from PC until one does not end in a jump. Its `Exit` goes to `exitLocal`. */
-export function emitRunFunction(code: Code, depth: Expression, exitLocal: number): void {
-  const pc = loadWord(PC);
-  // An address that is odd or outside flash is looked up as 0, where no region ever starts.
-  const address = operation(Op.Select, 0, pc, operation(Op.And, pc, ~(FLASH_BYTES - 2)));
+/** The start of the load helper, for an instruction that turns to a kind of memory which it has not read before. */
+function writeMemoryLoad(code: Code): void {
+  const address = local(0);
+  for (const size of [1, 2, 4] as const) {
+    const inRam = expressions.xor(address, RAM_START);
+    code.if(expressions.equal(local(1), size));
+    code.returnIf(isWithin(inRam, RAM_BYTES, size), load(size, expressions.add(inRam, RAM_OFFSET)));
+    code.returnIf(isWithin(address, FLASH_BYTES, size), load(size, expressions.add(address, FLASH_OFFSET)));
+    code.end();
+  }
+}
+
+/**
+ * finishCall(depth, exit, returnAddress) sees a call through that has not simply come back. It gives `Returned` if
+ * the caller can go on after all, and otherwise the caller's own exit.
+ */
+function writeFinishCall(): Code {
+  const code = new Code();
+  runWhileJumping(code, local(0), 1);
+  code.returnIf(local(1), Exit.Unwind);
+  code.return(operation(Op.Select, Exit.Jumped, Exit.Returned, operation(Op.Xor, loadWord(PC), local(2))));
+  return code;
+}
+
+function runWhileJumping(code: Code, depth: Expression, exitLocal: number): void {
   code.open(Op.Loop, code);
-  code.set(exitLocal, callIndirect(load(2, address, ENTRIES_OFFSET), depth));
-  code.branch(code, operation(Op.Equal, local(exitLocal), Exit.Jumped));
+  code.if(operation(Op.Equal, local(exitLocal), Exit.Jumped));
+  code.set(exitLocal, enter(loadWord(PC), depth));
+  code.branch(code);
+  code.end();
   code.end();
 }
 
+/** Calls the region that starts at `pc`, or else the interpreter. */
+export function enter(pc: Expression, depth: Expression): Expression {
+  // An address that is odd or outside flash is looked up as 0, where no region ever starts.
+  const address = expressions.select(expressions.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
+  return callIndirect(load(2, expressions.add(address, ENTRIES_OFFSET)), depth);
+}
+
 export function loadWord(word: number): Expression {
-  return load(4, 0, 4 * word);
+  return load(4, 4 * word);
 }
 
 export function storeWord(word: number, value: Expression): Expression {
-  return store(4, 0, 4 * word, value);
+  return store(4, 4 * word, value);
 }

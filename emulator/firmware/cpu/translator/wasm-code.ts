@@ -49,7 +49,10 @@ export type Expression = number | Operation;
 export interface Operation {
   readonly op: Op;
   readonly operands: readonly Expression[];
-  /** The local, function, type or memory offset that the opcode names; -1 if it names none. */
+  /**
+   * The local, function or type that the opcode names; -1 if it names none. A memory access names an offset, always
+   * 0: for each different one, V8 keeps a base and a limit, and soon runs out of registers.
+   */
   readonly index: number;
 }
 
@@ -61,12 +64,12 @@ export function local(index: number): Operation {
   return { op: Op.LocalGet, operands: [], index };
 }
 
-export function load(size: AccessSize, address: Expression, offset: number): Operation {
-  return { op: size === 4 ? Op.Load : size === 2 ? Op.Load16 : Op.Load8, operands: [address], index: offset };
+export function load(size: AccessSize, address: Expression): Operation {
+  return { op: size === 4 ? Op.Load : size === 2 ? Op.Load16 : Op.Load8, operands: [address], index: 0 };
 }
 
-export function store(size: AccessSize, address: Expression, offset: number, value: Expression): Operation {
-  return { op: size === 4 ? Op.Store : size === 2 ? Op.Store16 : Op.Store8, operands: [address, value], index: offset };
+export function store(size: AccessSize, address: Expression, value: Expression): Operation {
+  return { op: size === 4 ? Op.Store : size === 2 ? Op.Store16 : Op.Store8, operands: [address, value], index: 0 };
 }
 
 export function call(index: number, ...operands: Expression[]): Operation {
