@@ -8,7 +8,7 @@ import type { SdCard, SdCardCheckpoint } from "./card/sd-card.ts";
 import { Bootloader } from "./console/bootloader.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { MetaBoard } from "./console/meta-board.ts";
-import { hex, ProcessorFault } from "./cpu/fault.ts";
+import { ProcessorFault } from "./cpu/fault.ts";
 import { Processor, type ProcessorCheckpoint } from "./cpu/processor.ts";
 import { BOOTLOADER_BYTES } from "./samd21/nvmctrl.ts";
 import type { ResetCause } from "./samd21/pm.ts";
@@ -54,7 +54,7 @@ export class FirmwareMachine implements Machine {
   private readonly printed: number[] = [];
 
   constructor(
-    private readonly program: Pick<FirmwareBundle, "name" | "image">,
+    private readonly program: FirmwareBundle,
     private readonly card: SdCard,
     private readonly options: MachineOptions = {},
   ) {
@@ -123,6 +123,7 @@ export class FirmwareMachine implements Machine {
   private buildBoard(): MetaBoard {
     const { state, options } = this;
     return new MetaBoard(this.core, this.card, {
+      files: this.program.files,
       seed: options.seed ?? 0,
       sound: options.sound ?? false,
       onButtonsSelected: () => {
@@ -141,7 +142,7 @@ export class FirmwareMachine implements Machine {
         this.warn("The watchdog timed out and reset the game.");
         this.requestReset("watchdog");
       },
-      onUnmodelled: (address) => this.warn(`The register at ${hex(address)} is not modelled: it reads 0.`),
+      onWarning: (message) => this.warn(message),
     });
   }
 

@@ -6,9 +6,12 @@ import { SdCard } from "./card/sd-card.ts";
 import { FirmwareMachine } from "./firmware-machine.ts";
 
 export function openFirmware(bundle: FirmwareBundle): Game {
-  const files = placeFiles(bundle.files, (card) => new FirmwareMachine(bundle, card));
+  const placed = placeFiles(bundle.files, (card) => new FirmwareMachine(bundle, card));
   return {
     name: bundle.name,
-    start: (options) => new FirmwareMachine(bundle, new SdCard(overlayCard(files, options?.card)), options),
+    start(options) {
+      const files = overlayCard(placed, options?.card);
+      return new FirmwareMachine({ ...bundle, files }, new SdCard(files), options);
+    },
   };
 }

@@ -1,9 +1,11 @@
 import { Random } from "../../../core/random.ts";
+import type { CardFiles } from "../../board/card.ts";
 import { Lights } from "../../board/lights.ts";
 import type { PanelTransfer } from "../../board/machine.ts";
 import { Speaker } from "../../board/speaker.ts";
 import { St7735 } from "../../board/st7735.ts";
 import type { SdCard } from "../card/sd-card.ts";
+import { hex } from "../cpu/fault.ts";
 import type { Processor } from "../cpu/processor.ts";
 import type { Pin } from "../samd21/port.ts";
 import { Samd21 } from "../samd21/samd21.ts";
@@ -12,7 +14,8 @@ import type { Stateful } from "../saved-state.ts";
 import { Neopixels } from "./neopixels.ts";
 import { SpiBus } from "./spi-bus.ts";
 import { TransferLog } from "./transfer-log.ts";
-import { UsbTerminal } from "./usb-terminal.ts";
+import { UsbComputer } from "./usb-computer.ts";
+import { UsbFileCopy } from "./usb-file-copy.ts";
 
 const SPEAKER: Pin = 2;
 const LIGHTS_DATA: Pin = 13;
@@ -33,6 +36,8 @@ const NOISE_RANGE = 1024;
 export interface BoardOptions {
   readonly seed: number;
   readonly sound: boolean;
+  /** What the computer on the USB cable copies to a drive, if the game offers one. */
+  readonly files: CardFiles;
   onButtonsSelected(): void;
   onButtonRead(): void;
   /** A byte from any serial port, USB included. */
@@ -40,7 +45,7 @@ export interface BoardOptions {
   /** Times count from reset. */
   onTransfer?(transfer: PanelTransfer): void;
   onWatchdog(): void;
-  onUnmodelled(address: number): void;
+  onWarning(message: string): void;
 }
 
 /** The console's circuit board: wires the chip to the panel, buttons, card, lights, speaker and USB socket. */
@@ -61,26 +66,27 @@ export class MetaBoard implements Stateful {
   ) {
     const { events } = processor;
     const noise = new Random(options.seed);
-    const terminal = new UsbTerminal(options.onSerialByte);
+    const fileCopy = new UsbFileCopy(options.files, options.onWarning);
+    const computer = new UsbComputer(options.onSerialByte, fileCopy);
     const speaker = options.sound ? new Speaker() : undefined;
     const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
     this.speaker = speaker;
     this.spiBus = new SpiBus(this.panel, card, options.onButtonRead, log);
     this.chip = new Samd21(processor, {
       spi: { [SPI_SERCOM]: this.spiBus },
-      usbHost: terminal,
+      usbHost: computer,
       onUsartByte: options.onSerialByte,
       onDacLevel: speaker && ((level) => speaker.setLevel(events.now, level)),
       sampleAnalog: (input) => (input === BATTERY_INPUT ? BATTERY_LEVEL : NOISE_FLOOR + noise.below(NOISE_RANGE)),
       onWatchdog: options.onWatchdog,
-      onUnmodelled: options.onUnmodelled,
+      onUnmodelled: (address) => options.onWarning(`The register at ${hex(address)} is not modelled: it reads 0.`),
     });
     this.spi = this.chip.sercoms[SPI_SERCOM];
     const neopixels = new Neopixels(this.lights, this.chip.nvmctrl);
     this.chip.port.watch(LIGHTS_DATA, false, (high) => neopixels.onEdge(high, events.now));
     this.chip.port.watch(SPEAKER, false, (high) => speaker?.setLevel(events.now, high ? SPEAKER_HIGH : 0));
     this.wireSpiBus();
-    const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, terminal, noise, speaker];
+    const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, computer, fileCopy, noise, speaker];
     this.state = parts.map((part) => part?.state);
   }
 

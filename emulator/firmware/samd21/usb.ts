@@ -1,10 +1,11 @@
 import { CYCLES_PER_MS } from "../../board/clock.ts";
 import type { Bus, Device, InterruptLine } from "../bus.ts";
-import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
+import type { Alarm, EventQueue } from "../event-queue.ts";
 import type { AccessSize } from "../memory.ts";
 import { ENABLE, fromWord, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x00;
+const SYNCBUSY = 0x02;
 const CTRLB = 0x08;
 const FNUM = 0x10;
 const EPINTSMRY = 0x20;
@@ -33,6 +34,7 @@ const RXSTP = 1 << 4;
 const BANK_BYTES = 16;
 const PCKSIZE = 4;
 const BYTE_COUNT = 0x3fff;
+const PACKET_BYTES = 64;
 
 export const ENDPOINT_COUNT: number = 8;
 /** A microsecond: far quicker than a real host, so that the port is open before a game prints or allocates. */
@@ -42,8 +44,8 @@ const HOST_LATENCY_CYCLES = 48;
 export interface UsbHost {
   /** The device has attached, with its table of buffers at this address. Says whether the host resets it. */
   onAttach(descriptorTable: number): boolean;
-  /** Does what the device's state now allows. */
-  poll(device: Usb): void;
+  /** Does what the device's state allows at this cycle. Gives the cycle at which to be called even without a write. */
+  poll(device: Usb, cycle: number): number;
 }
 
 /**
@@ -51,7 +53,7 @@ export interface UsbHost {
  * Not modelled: addresses, start-of-frame interrupts, suspending, errors, dual banks and host mode.
  */
 export class Usb implements Device {
-  readonly state: { readonly registers: object; readonly endpoints: object[]; hostKnows: boolean };
+  readonly state: { readonly registers: object; readonly endpoints: object[]; hostKnows: boolean; resetting: boolean };
   private readonly registers: RegisterFile;
   private readonly endpoints: RegisterFile[];
   private readonly alarm: Alarm;
@@ -71,42 +73,51 @@ export class Usb implements Device {
       registers: this.registers.state,
       endpoints: this.endpoints.map(({ state }) => state),
       hostKnows: false,
+      resetting: false,
     };
   }
 
   read(offset: number): number {
     if (offset >= ENDPOINTS) return this.endpointAt(offset).read(offset % ENDPOINT_BYTES);
+    if (offset === SYNCBUSY) return this.readSyncbusy();
     if ((offset & ~1) === FNUM) return fromWord(offset, (Math.floor(this.events.now / CYCLES_PER_MS) & 0x7ff) << 3);
     return offset === EPINTSMRY ? this.endpointSummary() : this.registers.read(offset);
   }
 
   write(offset: number, value: number, size: AccessSize): void {
-    const wasAttached = this.attached;
     if (offset >= ENDPOINTS) writeEndpoint(this.endpointAt(offset), offset % ENDPOINT_BYTES, value, size);
     else if (offset === CTRLA && value & SWRST) this.reset();
     else this.registers.write(offset, value, size);
     if (!this.attached) {
       this.state.hostKnows = false;
       this.alarm.cancel();
-    } else if (!wasAttached || this.alarm.due === NEVER) this.alarm.set(this.events.now + HOST_LATENCY_CYCLES);
+    } else this.alarm.set(Math.min(this.alarm.due, this.events.now + HOST_LATENCY_CYCLES));
   }
 
   /** Offers endpoint 0 a SETUP packet, and says whether the device was done with the last and listening. */
   sendSetup(packet: number[]): boolean {
     const [control] = this.endpoints;
     if (this.registers.state.flags & EORST || !(control.state.enabled & RXSTP) || isInterrupting(control)) return false;
-    const buffer = this.bus.read(this.bankAddress(0, 0), 4);
-    for (const [index, byte] of packet.entries()) this.bus.write(buffer + index, byte, 1);
+    if (this.bus.read(this.bankAddress(0, 0), 4) === 0) return false;
     changeStatus(control, STALLRQ0 | STALLRQ1 | BK1RDY, 0);
-    this.fillControlBank(packet.length, RXSTP);
+    this.fillBank(0, packet, RXSTP);
     return true;
   }
 
   /** Offers endpoint 0 the empty packet that ends a control read, and says whether it had room. */
   sendStatus(): boolean {
     if (this.endpoints[0].get(EPSTATUS) & BK0RDY) return false;
-    this.fillControlBank(0, TRCPT0);
+    this.fillBank(0, [], TRCPT0);
     return true;
+  }
+
+  /** Offers an OUT endpoint these bytes, and says how many it had room for. */
+  send(number: number, bytes: Uint8Array): number {
+    if (this.endpoints[number].get(EPSTATUS) & BK0RDY) return 0;
+    const multiPacketSize = (this.bus.read(this.bankAddress(number, 0) + PCKSIZE, 4) >> 14) & BYTE_COUNT;
+    const taken = bytes.subarray(0, Math.max(multiPacketSize, PACKET_BYTES));
+    this.fillBank(number, [...taken], TRCPT0);
+    return taken.length;
   }
 
   get refusesRequest(): boolean {
@@ -129,6 +140,13 @@ export class Usb implements Device {
     return (this.registers.get(CTRLA) & ENABLE) !== 0 && !(this.registers.get(CTRLB) & DETACH);
   }
 
+  /** A reset shows as under way once, since some drivers wait to see it begin. */
+  private readSyncbusy(): number {
+    const { resetting } = this.state;
+    this.state.resetting = false;
+    return resetting ? SWRST : 0;
+  }
+
   private endpointAt(offset: number): RegisterFile {
     return this.endpoints[Math.floor((offset - ENDPOINTS) / ENDPOINT_BYTES) % ENDPOINT_COUNT];
   }
@@ -141,21 +159,25 @@ export class Usb implements Device {
     return this.registers.get(DESCADD) + (endpoint * 2 + bank) * BANK_BYTES;
   }
 
-  private fillControlBank(bytes: number, flag: number): void {
-    const address = this.bankAddress(0, 0) + PCKSIZE;
-    this.bus.write(address, (this.bus.read(address, 4) & ~BYTE_COUNT) | bytes, 4);
-    changeStatus(this.endpoints[0], 0, BK0RDY);
-    this.endpoints[0].raise(flag);
+  private fillBank(number: number, bytes: number[], flag: number): void {
+    const { bus } = this;
+    const bank = this.bankAddress(number, 0);
+    const buffer = bus.read(bank, 4);
+    for (const [index, byte] of bytes.entries()) bus.write(buffer + index, byte, 1);
+    bus.write(bank + PCKSIZE, (bus.read(bank + PCKSIZE, 4) & ~BYTE_COUNT) | bytes.length, 4);
+    changeStatus(this.endpoints[number], 0, BK0RDY);
+    this.endpoints[number].raise(flag);
   }
 
   private reset(): void {
     for (const registers of [this.registers, ...this.endpoints]) registers.reset();
     this.registers.set(CTRLB, DETACH, 2);
+    this.state.resetting = true;
   }
 
   private callHost(): void {
     if (this.state.hostKnows) {
-      this.host.poll(this);
+      this.alarm.set(this.host.poll(this, this.events.now));
       return;
     }
     this.state.hostKnows = true;

@@ -1,12 +1,19 @@
+import { CYCLES_PER_MS } from "../../board/clock.ts";
+import { NEVER } from "../event-queue.ts";
 import { RAM_BYTES, RAM_START } from "../memory.ts";
 import { ENDPOINT_COUNT, type Usb, type UsbHost } from "../samd21/usb.ts";
+import type { UsbFileCopy } from "./usb-file-copy.ts";
 
 /** Values in descriptors (USB 2.0, 9.6, and CDC 1.2). */
 const TYPE_INTERFACE = 4;
 const TYPE_ENDPOINT = 5;
 const CLASS_CDC_CONTROL = 2;
 const CLASS_CDC_DATA = 10;
+const CLASS_MASS_STORAGE = 8;
 const DIRECTION_IN = 0x80;
+
+/** A driver may drop a request that comes right after the reset. */
+const RETRY_CYCLES = 50 * CYCLES_PER_MS;
 
 const DTR_AND_RTS = 3;
 const GET_CONFIGURATION_DESCRIPTOR = [DIRECTION_IN, 6, 0, 2, 0, 0, 0, 2];
@@ -23,35 +30,44 @@ function setControlLineState(controlInterface: number): number[] {
 }
 
 /**
- * A computer with a serial terminal open: it configures the device, raises DTR, and shows what comes from its serial
- * port. It types nothing, and drops what other endpoints send, such as a gamepad's reports.
+ * The computer on the USB cable. It configures the device, opens its serial port in a terminal, and copies files to
+ * its drive if it has one. It types nothing, and drops what other endpoints send, such as a gamepad's reports.
  */
-export class UsbTerminal implements UsbHost {
+export class UsbComputer implements UsbHost {
   readonly state = {
     /** The control requests still to finish, the stage that the first has reached, and its reply so far. */
     requests: [] as number[][],
     stage: "setup" as "setup" | "in" | "status",
     reply: [] as number[],
+    retryCycle: NEVER,
     serialEndpoints: [] as number[],
   };
 
-  constructor(private readonly onByte: (byte: number) => void) {}
+  constructor(
+    private readonly onSerialByte: (byte: number) => void,
+    private readonly fileCopy: UsbFileCopy,
+  ) {}
 
   onAttach(descriptorTable: number): boolean {
     const pluggedIn = descriptorTable < CROWDED_FROM;
-    this.state.requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
-    this.state.stage = "setup";
-    this.state.serialEndpoints = [];
+    const requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
+    Object.assign(this.state, { requests, stage: "setup", retryCycle: NEVER, serialEndpoints: [] });
+    this.fileCopy.stop();
     return pluggedIn;
   }
 
-  poll(device: Usb): void {
-    const { state } = this;
-    while (state.requests.length > 0 && this.advanceRequest(device));
+  poll(device: Usb, cycle: number): number {
+    const { state, fileCopy } = this;
+    if (cycle >= state.retryCycle) Object.assign(state, { stage: "setup", retryCycle: NEVER });
+    while (state.requests.length > 0 && this.advanceRequest(device)) {
+      state.retryCycle = state.stage === "setup" ? NEVER : cycle + RETRY_CYCLES;
+    }
+    if (state.requests.length === 0) fileCopy.poll(device);
     for (let endpoint = 1; endpoint < ENDPOINT_COUNT; endpoint++) {
       const bytes = device.receive(endpoint) ?? [];
-      if (state.serialEndpoints.includes(endpoint)) for (const byte of bytes) this.onByte(byte);
+      if (state.serialEndpoints.includes(endpoint)) for (const byte of bytes) this.onSerialByte(byte);
     }
+    return state.retryCycle;
   }
 
   /** Says whether the device was ready for the next stage. */
@@ -71,7 +87,7 @@ export class UsbTerminal implements UsbHost {
     state.reply.push(...bytes);
     const totalLength = state.reply[2] | (state.reply[3] << 8);
     if (bytes.length === 0 || state.reply.length >= totalLength) {
-      this.openSerialPorts(state.reply);
+      this.findInterfaces(state.reply);
       state.stage = "status";
     }
     return true;
@@ -83,16 +99,19 @@ export class UsbTerminal implements UsbHost {
     return true;
   }
 
-  private openSerialPorts(configuration: number[]): void {
+  private findInterfaces(configuration: number[]): void {
     let interfaceClass = 0;
     for (let start = 0; configuration[start] > 0; start += configuration[start]) {
       const [, type, number, , , descriptorClass] = configuration.slice(start, start + configuration[start]);
-      if (type === TYPE_INTERFACE) {
-        interfaceClass = descriptorClass;
-        if (interfaceClass === CLASS_CDC_CONTROL) this.state.requests.push(setControlLineState(number));
-      } else if (type === TYPE_ENDPOINT && interfaceClass === CLASS_CDC_DATA && number & DIRECTION_IN) {
-        this.state.serialEndpoints.push(number & ~DIRECTION_IN);
-      }
+      if (type === TYPE_ENDPOINT) this.useEndpoint(interfaceClass, number % ENDPOINT_COUNT, number >= DIRECTION_IN);
+      if (type !== TYPE_INTERFACE) continue;
+      interfaceClass = descriptorClass;
+      if (interfaceClass === CLASS_CDC_CONTROL) this.state.requests.push(setControlLineState(number));
     }
+  }
+
+  private useEndpoint(interfaceClass: number, endpoint: number, isIn: boolean): void {
+    if (interfaceClass === CLASS_CDC_DATA && isIn) this.state.serialEndpoints.push(endpoint);
+    else if (interfaceClass === CLASS_MASS_STORAGE) this.fileCopy.useEndpoint(endpoint, isIn);
   }
 }
