@@ -61,6 +61,8 @@ export interface MachineOptions {
   coldBoot?: boolean;
   /** Firmware: no translation and no idle skipping. The results are the same. */
   interpret?: boolean;
+  /** Firmware: a game that has read the buttons and then stops in an endless loop has hung. Otherwise it only warns. */
+  failOnFreeze?: boolean;
   /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer. */
   checkDma?: boolean;
   /** A native comparison that gives 0 for equal bytes, if the host has one. It makes `checkDma` several times cheaper. */

@@ -35,6 +35,7 @@ export class FirmwareMachine implements Machine {
     timeoutCycle: 0,
     buttonsWereRead: false,
     frameIsOver: false,
+    hasReadButtons: false,
     load: 0,
     pendingReset: undefined as ResetCause | undefined,
     blindResets: 0,
@@ -132,7 +133,7 @@ export class FirmwareMachine implements Machine {
         this.core.stop();
       },
       onButtonRead: () => {
-        state.buttonsWereRead = true;
+        state.buttonsWereRead = state.hasReadButtons = true;
         state.blindResets = 0;
         state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
       },
@@ -162,12 +163,14 @@ export class FirmwareMachine implements Machine {
     }
   }
 
-  /** Only a handler that never returns is a failure: a program may well draw its picture and then stop. */
+  /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */
   private checkForHang(): void {
     const loop = findEndlessLoop(this.core);
     if (!loop || this.board.chip.wdt.running) return;
     if (loop.handler) {
       this.fail("hung", `its ${loop.handler} handler is an endless loop, at ${loop.address}. Does it define one?`);
+    } else if (this.options.failOnFreeze && this.state.hasReadButtons) {
+      this.fail("hung", `it has stopped in an endless loop at ${loop.address}`);
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
   }
 

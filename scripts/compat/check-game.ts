@@ -45,7 +45,7 @@ export function checkGame(game: Game, { frames, interpretedFrames, input }: Tria
 }
 
 function play(game: Game, frames: number, input: Trial["input"], options: MachineOptions = {}): Run {
-  const machine = game.start({ ...options, sound: true });
+  const machine = game.start({ ...options, sound: true, failOnFreeze: true });
   const run: Run = { screens: [], states: [], shots: [] };
   try {
     while (machine.frame < frames) {
