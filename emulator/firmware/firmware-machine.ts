@@ -38,6 +38,7 @@ export class FirmwareMachine implements Machine {
     hasReadButtons: false,
     load: 0,
     pendingReset: undefined as ResetCause | undefined,
+    lastReset: "system" as ResetCause,
     blindResets: 0,
     /** Once set, the machine goes no further. */
     failure: undefined as string | undefined,
@@ -73,7 +74,7 @@ export class FirmwareMachine implements Machine {
     this.processor = probeOf(this.core, this.state);
     bootloader.install(program.image);
     if (!options.coldBoot) this.board.panel.wake();
-    this.board.chip.reset(options.coldBoot ? "powerOn" : "system", BOOTLOADER_BYTES);
+    this.reset(options.coldBoot ? "powerOn" : "system");
   }
 
   get frame(): number {
@@ -143,6 +144,7 @@ export class FirmwareMachine implements Machine {
         this.warn("The watchdog timed out and reset the game.");
         this.requestReset("watchdog");
       },
+      onRestart: () => this.requestReset(state.lastReset),
       onWarning: (message) => this.warn(message),
     });
   }
@@ -181,7 +183,8 @@ export class FirmwareMachine implements Machine {
 
   private reset(cause: ResetCause): void {
     this.state.pendingReset = undefined;
-    if (++this.state.blindResets >= MAX_BLIND_RESETS) {
+    this.state.lastReset = cause;
+    if (this.state.blindResets++ >= MAX_BLIND_RESETS) {
       this.fail("hung", `it has reset ${MAX_BLIND_RESETS} times in a row without reading the buttons`);
     }
     this.board.speaker?.setLevel(this.now, 0);

@@ -45,6 +45,8 @@ export interface BoardOptions {
   /** Times count from reset. */
   onTransfer?(transfer: PanelTransfer): void;
   onWatchdog(): void;
+  /** The game must start over, just as it last started. */
+  onRestart(): void;
   onWarning(message: string): void;
 }
 
@@ -67,7 +69,7 @@ export class MetaBoard implements Stateful {
     const { events } = processor;
     const noise = new Random(options.seed);
     const fileCopy = new UsbFileCopy(options.files, options.onWarning);
-    const computer = new UsbComputer(options.onSerialByte, fileCopy);
+    const computer = new UsbComputer(options.onSerialByte, fileCopy, options.onRestart);
     const speaker = options.sound ? new Speaker() : undefined;
     const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
     this.speaker = speaker;

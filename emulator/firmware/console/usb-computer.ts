@@ -20,10 +20,10 @@ const GET_CONFIGURATION_DESCRIPTOR = [DIRECTION_IN, 6, 0, 2, 0, 0, 0, 2];
 const SET_CONFIGURATION = [0, 9, 1, 0, 0, 0, 0, 0];
 
 /**
- * A serial driver allocates its buffers when it is configured. A program whose variables reach this close to the end
- * of RAM has no room for those and a stack, and runs on a console only with the cable out.
+ * A serial driver allocates its buffers when it is configured. A program whose data reaches this close to the end of
+ * RAM may have no room for those and its stack, and then runs on a console only with the cable out.
  */
-const CROWDED_FROM = RAM_START + RAM_BYTES - 2048;
+const CROWDED_FROM = RAM_START + RAM_BYTES - 3072;
 
 function setControlLineState(controlInterface: number): number[] {
   return [0x21, 0x22, DTR_AND_RTS, 0, controlInterface, 0, 0, 0];
@@ -35,6 +35,8 @@ function setControlLineState(controlInterface: number): number[] {
  */
 export class UsbComputer implements UsbHost {
   readonly state = {
+    /** Set for the restart of a game that has turned out to be short of RAM. */
+    unplugged: false,
     /** The control requests still to finish, the stage that the first has reached, and its reply so far. */
     requests: [] as number[][],
     stage: "setup" as "setup" | "in" | "status",
@@ -46,10 +48,12 @@ export class UsbComputer implements UsbHost {
   constructor(
     private readonly onSerialByte: (byte: number) => void,
     private readonly fileCopy: UsbFileCopy,
+    private readonly restartGame: () => void,
   ) {}
 
-  onAttach(descriptorTable: number): boolean {
-    const pluggedIn = descriptorTable < CROWDED_FROM;
+  onAttach(device: Usb): boolean {
+    const pluggedIn = !this.state.unplugged && device.highestAddress < CROWDED_FROM;
+    this.state.unplugged = false;
     const requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
     Object.assign(this.state, { requests, stage: "setup", retryCycle: NEVER, serialEndpoints: [] });
     this.fileCopy.stop();
@@ -83,7 +87,12 @@ export class UsbComputer implements UsbHost {
     if (state.stage === "status") return device.sendStatus() && this.finishRequest();
     const bytes = device.receive(0);
     if (!bytes) return false;
-    if (!(state.requests[0][0] & DIRECTION_IN)) return this.finishRequest();
+    if (!(state.requests[0][0] & DIRECTION_IN)) {
+      // Where the heap has got to shows only now, when the buffers have been taken from it.
+      state.unplugged = device.highestAddress >= CROWDED_FROM;
+      if (state.unplugged) this.restartGame();
+      return this.finishRequest();
+    }
     state.reply.push(...bytes);
     const totalLength = state.reply[2] | (state.reply[3] << 8);
     if (bytes.length === 0 || state.reply.length >= totalLength) {

@@ -42,8 +42,8 @@ const HOST_LATENCY_CYCLES = 48;
 
 /** The far end of the cable. */
 export interface UsbHost {
-  /** The device has attached, with its table of buffers at this address. Says whether the host resets it. */
-  onAttach(descriptorTable: number): boolean;
+  /** The device has attached. Says whether the host resets it. */
+  onAttach(device: Usb): boolean;
   /** Does what the device's state allows at this cycle. Gives the cycle at which to be called even without a write. */
   poll(device: Usb, cycle: number): number;
 }
@@ -98,7 +98,7 @@ export class Usb implements Device {
   sendSetup(packet: number[]): boolean {
     const [control] = this.endpoints;
     if (this.registers.state.flags & EORST || !(control.state.enabled & RXSTP) || isInterrupting(control)) return false;
-    if (this.bus.read(this.bankAddress(0, 0), 4) === 0) return false;
+    if (this.bufferAddress(0, 0) === 0) return false;
     changeStatus(control, STALLRQ0 | STALLRQ1 | BK1RDY, 0);
     this.fillBank(0, packet, RXSTP);
     return true;
@@ -120,6 +120,12 @@ export class Usb implements Device {
     return taken.length;
   }
 
+  /** How high in RAM the driver has put its table and its buffers. */
+  get highestAddress(): number {
+    const buffers = this.endpoints.map((endpoint, n) => (endpoint.get(EPCFG) & 7 ? this.bufferAddress(n, 0) : 0));
+    return Math.max(this.registers.get(DESCADD), ...buffers);
+  }
+
   get refusesRequest(): boolean {
     return (this.endpoints[0].get(EPSTATUS) & STALLRQ1) !== 0;
   }
@@ -129,7 +135,7 @@ export class Usb implements Device {
     const endpoint = this.endpoints[number];
     if (!(endpoint.get(EPSTATUS) & BK1RDY)) return undefined;
     const bank = this.bankAddress(number, 1);
-    const buffer = this.bus.read(bank, 4);
+    const buffer = this.bufferAddress(number, 1);
     const length = this.bus.read(bank + PCKSIZE, 4) & BYTE_COUNT;
     changeStatus(endpoint, BK1RDY, 0);
     endpoint.raise(TRCPT1);
@@ -159,10 +165,14 @@ export class Usb implements Device {
     return this.registers.get(DESCADD) + (endpoint * 2 + bank) * BANK_BYTES;
   }
 
+  private bufferAddress(endpoint: number, bank: number): number {
+    return this.bus.read(this.bankAddress(endpoint, bank), 4);
+  }
+
   private fillBank(number: number, bytes: number[], flag: number): void {
     const { bus } = this;
     const bank = this.bankAddress(number, 0);
-    const buffer = bus.read(bank, 4);
+    const buffer = this.bufferAddress(number, 0);
     for (const [index, byte] of bytes.entries()) bus.write(buffer + index, byte, 1);
     bus.write(bank + PCKSIZE, (bus.read(bank + PCKSIZE, 4) & ~BYTE_COUNT) | bytes.length, 4);
     changeStatus(this.endpoints[number], 0, BK0RDY);
@@ -181,7 +191,7 @@ export class Usb implements Device {
       return;
     }
     this.state.hostKnows = true;
-    if (!this.host.onAttach(this.registers.get(DESCADD))) return;
+    if (!this.host.onAttach(this)) return;
     for (const endpoint of this.endpoints.slice(1)) endpoint.set(EPCFG, 0, 1);
     this.registers.raise(EORST);
   }
