@@ -1,3 +1,4 @@
+export { constrain, map, wrap } from "./arithmetic.ts";
 export { type Blend, blendGamma, blendLinear } from "./blit/blend.ts";
 export { blit, blitScaled } from "./blit/blit.ts";
 export { ditherPattern, PatternCanvas } from "./effects/fill-pattern.ts";

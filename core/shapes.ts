@@ -1,4 +1,5 @@
 // Shapes take 16-bit coordinates, as on the console, which also bounds how long any of them can take.
+import { int16 } from "./arithmetic.ts";
 import { type Canvas, type Pixel, PixelFormat, Surface } from "./pixels/surface.ts";
 
 /** Bits that choose quarters of a circle. */
@@ -6,11 +7,6 @@ export const TOP_LEFT: number = 1;
 export const TOP_RIGHT: number = 2;
 export const BOTTOM_RIGHT: number = 4;
 export const BOTTOM_LEFT: number = 8;
-
-/** What a C `int16_t` makes of a number. NaN and the infinities give 0. */
-export function int16(value: number): number {
-  return (value << 16) >> 16;
-}
 
 /** Bresenham's line. Both ends are included, and either may come first. */
 export function drawLine(canvas: Canvas, x0: number, y0: number, x1: number, y1: number, pixel: Pixel): void {

@@ -1,3 +1,4 @@
+import { wrap } from "../arithmetic.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../screen.ts";
 
 export interface HaloShape {
@@ -60,8 +61,8 @@ export class Halo {
   draw(sliceY: number, sliceHeight: number, buffer: Uint16Array, scrollX: number, scrollY: number): void {
     const { levelPairs, texelPairs, pixelPairs, size } = this;
     const view = this.viewOf(buffer);
-    const firstColumn = wrap(scrollX, size);
-    const firstRow = wrap(scrollY, size);
+    const firstColumn = wrap(Math.floor(scrollX), size) | 0;
+    const firstRow = wrap(Math.floor(scrollY), size) | 0;
     for (let y = sliceY; y < sliceY + sliceHeight; y++) {
       const start = this.rowStarts[y];
       const end = this.rowEnds[y];
@@ -122,8 +123,4 @@ function pairTexels(texels: Uint8Array, size: number, kinds: number): Uint8Array
     }
   }
   return pairs;
-}
-
-function wrap(position: number, size: number): number {
-  return (((Math.floor(position) % size) + size) % size) | 0;
 }

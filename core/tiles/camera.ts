@@ -1,3 +1,4 @@
+import { constrain } from "../arithmetic.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../screen.ts";
 
 export interface Point {
@@ -25,7 +26,7 @@ export class Camera implements Point {
   }
 }
 
-// In this order, a world smaller than the view gives 0.
+/** A world smaller than the view gives 0. */
 function followAxis(target: number, view: number, world: number): number {
-  return Math.max(Math.min(Math.floor(target - view / 2), world - view), 0) || 0;
+  return constrain(Math.floor(target - view / 2), 0, world - view) || 0;
 }

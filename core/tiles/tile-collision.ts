@@ -1,3 +1,4 @@
+import { constrain } from "../arithmetic.ts";
 import type { TileGrid } from "./tile-grid.ts";
 
 /** A rectangle in world pixels. It holds its left and top edges, but not the other two. */
@@ -52,7 +53,7 @@ export class CellAxis {
   }
 
   private limit(cell: number): number {
-    return Math.max(-1, Math.min(cell, this.count));
+    return constrain(cell, -1, this.count);
   }
 }
 

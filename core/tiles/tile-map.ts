@@ -1,3 +1,4 @@
+import { wrap } from "../arithmetic.ts";
 import { type Blend, blendLinear } from "../blit/blend.ts";
 import { blit } from "../blit/blit.ts";
 import { type Picture, surfaceOf } from "../pixels/picture.ts";
@@ -144,10 +145,6 @@ export class TileMap {
       }
     }
   }
-}
-
-function wrap(cell: number, count: number): number {
-  return cell - Math.floor(cell / count) * count;
 }
 
 function fade(opacity: number): Blend {

@@ -3,6 +3,7 @@ import type { CartBoard } from "./cart-board.ts";
 /** Keeps a loop that prints without end from flooding its host. */
 const MAX_CHARACTERS_PER_FRAME = 1 << 20;
 const MAX_LINES_PER_FRAME = 10_000;
+const SILENT_METHODS = ["clear", "count", "group", "groupEnd", "time", "timeEnd"];
 
 type Print = (...values: unknown[]) => void;
 
@@ -25,7 +26,8 @@ export function createConsole(board: CartBoard): Record<string, Print> {
   const assert: Print = (holds, ...values) => {
     if (!holds) log("Assertion failed", ...values);
   };
-  return { log, info: log, debug: log, warn: log, error: log, trace: log, dir: log, table: log, assert };
+  const silent = Object.fromEntries(SILENT_METHODS.map((name) => [name, () => {}]));
+  return { ...silent, log, info: log, debug: log, warn: log, error: log, trace: log, dir: log, table: log, assert };
 }
 
 function describe(value: unknown): string {

@@ -36,7 +36,7 @@ export class CartMachine implements Machine {
     this.lightLevel = this.gb.settings.get(SETTING_NEOPIXELS_INTENSITY);
     let cart: CartModule = {};
     this.enter(() => {
-      cart = program.factory(createScope(this.board, this.board.random));
+      cart = program.factory(createScope(this.board, this.gb));
     });
     if (typeof cart.loop !== "function") {
       throw new InputError(`${program.entry} has no loop. Add: export function loop(gb: Gamebuino): void { ... }`);

@@ -1,9 +1,8 @@
-import type { Random } from "../../core/random.ts";
+import { createApi } from "./cart-api.ts";
 import type { CartBoard } from "./cart-board.ts";
 import { createConsole } from "./cart-console.ts";
 import { createDate } from "./cart-date.ts";
 import type { Gamebuino } from "./gamebuino.ts";
-import * as gbmeta from "./index.ts";
 import { PORTABLE_MATH } from "./math/portable-math.ts";
 import type { SCOPE_NAMES } from "./scope-names.ts";
 
@@ -22,21 +21,14 @@ export type CartFactory = (scope: CartScope) => CartModule;
 /** A cart's calendar starts at 2000-01-01T00:00:00Z. */
 const EPOCH_MS = 946_684_800_000;
 
-// Frozen, since every machine shares it.
-const GBMETA = Object.freeze(
-  Object.fromEntries(
-    Object.entries(gbmeta).map(([name, value]) => [name, ArrayBuffer.isView(value) ? value : Object.freeze(value)]),
-  ),
-);
-
 const MATH_MEMBERS = Object.fromEntries(
   Object.getOwnPropertyNames(Math).map((name) => [name, Math[name as keyof Math]]),
 );
 
 /** Globals that follow the seed and the emulated clock, so that a run gives the same bytes anywhere. */
-export function createScope(board: CartBoard, random: Random): CartScope {
+export function createScope(board: CartBoard, gb: Gamebuino): CartScope {
   const globals = {
-    Math: { ...MATH_MEMBERS, ...PORTABLE_MATH, random: (): number => random.fraction() },
+    Math: { ...MATH_MEMBERS, ...PORTABLE_MATH, random: (): number => board.random.fraction() },
     Date: createDate(() => EPOCH_MS + Math.floor(board.clock.ms)),
     performance: { timeOrigin: EPOCH_MS, now: (): number => board.clock.ms },
     console: createConsole(board),
@@ -45,12 +37,12 @@ export function createScope(board: CartBoard, random: Random): CartScope {
   };
   // What a cart hangs on globalThis stays with its machine.
   const ownGlobal: object = Object.create(globalThis, Object.getOwnPropertyDescriptors(globals));
-  return { ...globals, globalThis: ownGlobal, module: {}, require: requireModule };
-}
-
-function requireModule(name: string): object {
-  if (name !== "gbmeta") throw new Error(`A cart cannot import "${name}"; its API is all in "gbmeta".`);
-  return GBMETA;
+  const api = createApi(gb);
+  const require = (name: string): object => {
+    if (name !== "gbmeta") throw new Error(`A cart cannot import "${name}"; its API is all in "gbmeta".`);
+    return api;
+  };
+  return { ...globals, globalThis: ownGlobal, module: {}, require };
 }
 
 function refuseTimer(): never {

@@ -1,4 +1,6 @@
-const int16 = (value: number): number => (value << 16) >> 16;
+import { int16 } from "../../core/arithmetic.ts";
+import { type Bitmap, getBitmapPixel } from "./graphics/library-bitmaps.ts";
+
 const uint16 = (value: number): number => value & 0xffff;
 
 /** `gb.collide`. Arguments are cut to 16-bit integers, as in the library. Shapes that only touch do not collide. */
@@ -24,12 +26,12 @@ export class Collide {
   }
 
   /** Whether two 1-bit bitmaps, as `drawBitmap` takes them, set the same pixel. */
-  bitmapBitmap(x1: number, y1: number, a: ArrayLike<number>, x2: number, y2: number, b: ArrayLike<number>): boolean {
+  bitmapBitmap(x1: number, y1: number, a: Bitmap, x2: number, y2: number, b: Bitmap): boolean {
     const across = int16(x2) - int16(x1);
     const down = int16(y2) - int16(y1);
     for (let y = Math.max(down, 0); y < Math.min(a[1], down + b[1]); y++) {
       for (let x = Math.max(across, 0); x < Math.min(a[0], across + b[0]); x++) {
-        if (isSet(a, x, y) && isSet(b, x - across, y - down)) return true;
+        if (getBitmapPixel(a, x, y) && getBitmapPixel(b, x - across, y - down)) return true;
       }
     }
     return false;
@@ -43,9 +45,4 @@ function spansOverlap(start1: number, length1: number, start2: number, length2: 
 function spanHolds(start: number, length: number, point: number): boolean {
   const offset = int16(point) - uint16(start);
   return offset >= 0 && offset < uint16(length);
-}
-
-function isSet(bitmap: ArrayLike<number>, x: number, y: number): boolean {
-  const bytesPerRow = (bitmap[0] + 7) >> 3;
-  return (bitmap[2 + y * bytesPerRow + (x >> 3)] & (0x80 >> (x & 7))) !== 0;
 }

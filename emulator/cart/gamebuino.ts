@@ -43,6 +43,7 @@ export class Gamebuino {
   readonly collidePointRect = this.collide.pointRect;
   readonly collideBitmapBitmap = this.collide.bitmapBitmap;
   private framesPerSecond = DEFAULT_FRAME_RATE;
+  private lastUpdatedFrame = 0;
 
   constructor(private readonly board: CartBoard) {
     this.tft = new Tft(board);
@@ -54,6 +55,22 @@ export class Gamebuino {
     this.sound = new Sound(board.mixer, (path) => openCardWav(board, path));
     this.sound.setVolume(this.settings.get(SETTING_VOLUME));
     if (this.settings.get(SETTING_VOLUME_MUTE)) this.sound.mute();
+  }
+
+  /** The console is ready already. */
+  begin(): void {}
+
+  /** True at once, for the `while (!gb.update());` that opens a sketch's loop. A cart cannot wait for a later frame. */
+  update(): boolean {
+    if (this.lastUpdatedFrame === this.frameCount) {
+      throw new Error("A cart cannot wait for the next frame. Keep the state in variables, and return from loop.");
+    }
+    this.lastUpdatedFrame = this.frameCount;
+    return true;
+  }
+
+  waitForUpdate(): void {
+    this.update();
   }
 
   /** 1 in the first call of `loop`. */

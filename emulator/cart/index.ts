@@ -1,9 +1,9 @@
 // What `import ... from "gbmeta"` gives: the cart API and the rendering core.
+import type { Gamebuino } from "./gamebuino.ts";
+
 export * from "../../core/index.ts";
 export { DEFAULT_PALETTE as defaultColorPalette } from "../../core/pixels/palette.ts";
-export { constrain, map, wrap } from "./arduino.ts";
 export * from "./buttons.ts";
-export type { Gamebuino } from "./gamebuino.ts";
 // In place of the core's, so that the darkest blues are not taken for palette indices.
 export {
   asColor,
@@ -20,7 +20,18 @@ export { Image } from "./graphics/image.ts";
 export type { Bitmap } from "./graphics/library-bitmaps.ts";
 export { BIN, DEC, HEX, OCT } from "./graphics/print-format.ts";
 export { ROTATION_DOWN, ROTATION_LEFT, ROTATION_RIGHT, ROTATION_UP, Rotation } from "./graphics/tft.ts";
-export { LangCode, type MultiLang } from "./language.ts";
+export {
+  LANG_DE,
+  LANG_EN,
+  LANG_ES,
+  LANG_FR,
+  LANG_HU,
+  LANG_IT,
+  LANG_NL,
+  LANG_PL,
+  LangCode,
+  type MultiLang,
+} from "./language.ts";
 export type { SaveDefault } from "./save/save.ts";
 export { SAVETYPE_BLOB, SAVETYPE_INT } from "./save/save-file.ts";
 export {
@@ -32,3 +43,7 @@ export {
 } from "./save/settings.ts";
 export { type Sound_FX, Sound_FX_Wave } from "./sound/effect.ts";
 export type { WavSound } from "./sound/voices.ts";
+export type { Gamebuino };
+
+/** The console that `setup` and `loop` are given. The machine that runs a cart fills this in; elsewhere it is undefined. */
+export const gb = undefined as unknown as Gamebuino;

@@ -10,6 +10,15 @@ export enum LangCode {
   es = 146,
 }
 
+export const LANG_DE: LangCode = LangCode.de;
+export const LANG_EN: LangCode = LangCode.en;
+export const LANG_ES: LangCode = LangCode.es;
+export const LANG_FR: LangCode = LangCode.fr;
+export const LANG_HU: LangCode = LangCode.hu;
+export const LANG_IT: LangCode = LangCode.it;
+export const LANG_NL: LangCode = LangCode.nl;
+export const LANG_PL: LangCode = LangCode.pl;
+
 /** One translation of a text. */
 export type MultiLang = readonly [language: LangCode, text: string];
 

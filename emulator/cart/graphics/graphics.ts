@@ -1,4 +1,4 @@
-import { int16 } from "../../../core/shapes.ts";
+import { int16 } from "../../../core/arithmetic.ts";
 import type { GlyphSheet } from "../../../core/text/glyph-sheet.ts";
 import { createCellFont, type GFXfont } from "../../../core/text/text.ts";
 import type { Translatable } from "../language.ts";

@@ -1,6 +1,6 @@
+import { int16 } from "../../../core/arithmetic.ts";
 import { convertSurface } from "../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
-import { int16 } from "../../../core/shapes.ts";
 import { asColor, type Color, type ColorIndex, ColorMode, type Ink } from "./colors.ts";
 import { runningDrawingState } from "./drawing-state.ts";
 import { Graphics } from "./graphics.ts";

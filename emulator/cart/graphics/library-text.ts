@@ -1,7 +1,7 @@
 // Text as the library lays it out, bugs included.
 
+import { int16 } from "../../../core/arithmetic.ts";
 import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
-import { int16 } from "../../../core/shapes.ts";
 import { fontOf, symbolCode } from "../../../core/text/glyph-sheet.ts";
 import {
   type CellFont,

@@ -1,8 +1,9 @@
+import { int16 } from "../../../core/arithmetic.ts";
 import { blit } from "../../../core/blit/blit.ts";
 import type { Rgb565 } from "../../../core/pixels/color.ts";
 import { nearestIndex, PALETTE_SIZE, type Palette } from "../../../core/pixels/palette.ts";
 import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
-import { drawArcs, drawCircle, drawLine, fillCircle, fillTriangle, int16 } from "../../../core/shapes.ts";
+import { drawArcs, drawCircle, drawLine, fillCircle, fillTriangle } from "../../../core/shapes.ts";
 import {
   asColor,
   type BlendMode,

@@ -1,4 +1,4 @@
-import { wrap } from "../arduino.ts";
+import { wrap } from "../../../core/arithmetic.ts";
 import { Button, type Buttons } from "../buttons.ts";
 import { Color } from "../graphics/colors.ts";
 import type { Image } from "../graphics/image.ts";

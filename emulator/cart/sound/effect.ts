@@ -1,3 +1,5 @@
+import { constrain } from "../../../core/arithmetic.ts";
+
 export enum Sound_FX_Wave {
   NOISE,
   SQUARE,
@@ -55,7 +57,7 @@ export class EffectChannel {
   private nextSample([wave, , volume, volumeSweep, periodSweep, period]: Sound_FX): number {
     const isNoise = wave === Sound_FX_Wave.NOISE;
     const slides = ((this.age++ >> 2) + 1) * (isNoise ? 2 : 1);
-    const amplitude = Math.max(0, Math.min(Math.floor(volume / 2 + (volumeSweep * slides) / 256), MAX_AMPLITUDE));
+    const amplitude = constrain(Math.floor(volume / 2 + (volumeSweep * slides) / 256), 0, MAX_AMPLITUDE);
     if (--this.samplesToChange <= 0) {
       const sweptPeriod = Math.max(period + (periodSweep * ++this.changes) / 256, 0);
       this.samplesToChange = isNoise ? 4 * Math.max(sweptPeriod >> 4, 1) : this.samplesToChange + sweptPeriod;

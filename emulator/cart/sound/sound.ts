@@ -1,3 +1,4 @@
+import { constrain } from "../../../core/arithmetic.ts";
 import { type Sound_FX, Sound_FX_Wave } from "./effect.ts";
 import { MAX_VOLUME, type Mixer } from "./mixer.ts";
 import { MIXER_RATE, NO_POSITION, PatternVoice, SampleVoice, ToneVoice, type Voice, type WavSound } from "./voices.ts";
@@ -35,6 +36,7 @@ export class Sound {
       const samples = hasLength ? sound.subarray(0, lengthOrLoop) : sound;
       return this.play({ samples, sampleRate: MIXER_RATE }, hasLength ? loop : lengthOrLoop);
     }
+    if (typeof sound === "number") throw new TypeError("play takes a sound. For a pitch, call tone.");
     const source = typeof sound === "string" ? this.openFile(sound) : sound;
     if (!source) return -1;
     const loops = Boolean(lengthOrLoop);
@@ -77,7 +79,7 @@ export class Sound {
 
   /** 0 to 8; each step doubles the level. */
   setVolume(volume: number): void {
-    this.mixer.volume = Math.max(0, Math.min(volume, MAX_VOLUME)) | 0;
+    this.mixer.volume = constrain(volume, 0, MAX_VOLUME) | 0;
   }
 
   getVolume(): number {

@@ -32,6 +32,13 @@ const IMPORTERS = new Map([
   [".tmj", map],
 ]);
 
+/** For the files that are most often imported by mistake. */
+const ADVICE: [extension: RegExp, advice: string][] = [
+  [/^\.(gif|jpe?g|webp|gmv|ase(prite)?)$/, "Save the picture as a PNG or a BMP."],
+  [/^\.(mp3|ogg|flac|m4a)$/, "Save the sound as a WAV."],
+  [/^\.ts[xj]$/, "A Tiled tile set comes with the map that uses it: import the .tmx or .tmj."],
+];
+
 /** Decodes the pictures, sounds and maps that a cart imports, and notes every file of the build in `sources`. */
 export function assetPlugin(sources: Set<string>): Plugin {
   return {
@@ -53,7 +60,10 @@ export function assetPlugin(sources: Set<string>): Plugin {
 
 async function loadFile({ path, with: attributes }: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
   sources.add(path);
-  const importer = IMPORTERS.get(extname(path).toLowerCase());
+  const extension = extname(path).toLowerCase();
+  const advice = ADVICE.find(([pattern]) => pattern.test(extension))?.[1];
+  if (advice) return { errors: [{ text: `Cannot import ${displayPath(path)}. ${advice}` }] };
+  const importer = IMPORTERS.get(extension);
   if (!importer) return null;
   const code = new AssetCode();
   try {

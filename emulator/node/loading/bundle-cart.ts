@@ -7,6 +7,7 @@ import { quoteLine } from "../../cart/source-location.ts";
 import { assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files.ts";
 import { loadEsbuild } from "../native-tools.ts";
+import { apiPlugin } from "./api-plugin.ts";
 import type { GameLocation } from "./locate-game.ts";
 
 const MAX_ERRORS_SHOWN = 5;
@@ -39,7 +40,6 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
       bundle: true,
       format: "cjs",
       target: "es2022",
-      external: ["gbmeta"],
       // `**` would reach the engine's own pow, past the Math that the cart is given.
       supported: { "exponent-operator": false },
       banner: { js: `(function ({ ${SCOPE_NAMES.join(", ")} }) { return (() => { "use strict";` },
@@ -47,7 +47,7 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
       loader: { ".TS": "ts", ".JS": "js", ".JSON": "json" },
       minify,
       sourcemap: "external",
-      plugins: [assetPlugin(sources)],
+      plugins: [apiPlugin, assetPlugin(sources)],
       logLevel: "silent",
     })
     .catch((failure) => explainFailure(failure, [...sources]));
@@ -64,7 +64,9 @@ function explainFailure(failure: BuildFailure, sources: string[]): never {
   throw new CartBuildError(messages.join("\n"), sources);
 }
 
-function describeError({ text, location }: Message): string {
+function describeError({ text: problem, location, notes }: Message): string {
+  const suggestion = notes.find((note) => note.text.startsWith("Did you mean"));
+  const text = suggestion ? `${problem}. ${suggestion.text}` : problem;
   if (!location) return text;
   const { file, line, lineText } = location;
   // esbuild counts columns in bytes.

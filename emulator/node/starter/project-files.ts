@@ -20,6 +20,8 @@ const TSCONFIG = {
     skipLibCheck: true,
     noEmit: true,
   },
+  // Not .tsx, which in a game is a Tiled tile set.
+  include: ["**/*.ts"],
 };
 
 const WORKFLOW = `name: Test

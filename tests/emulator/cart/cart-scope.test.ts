@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { PORTABLE_MATH } from "../../../emulator/cart/math/portable-math.ts";
+import { refusal } from "../../helpers/assets.ts";
 import { openPath } from "../../helpers/carts.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
@@ -69,6 +70,60 @@ test("timers and async loops are refused, since neither could be replayed", asyn
   assert.throws(() => printed(timed, 1), /no timers/);
   const waiting = await open("export async function loop() { await 1; }");
   assert.throws(() => printed(waiting, 1), /cannot be async/);
+});
+
+test("an imported gb is each machine's own, and is ready while modules load", async () => {
+  const game = await open(`
+    import { gb } from "gbmeta";
+    const middle = gb.display.width() / 2;
+    export const loop = (given) => console.log(middle, gb.frameCount, gb === given);`);
+  const lines = [];
+  const [first, second] = [0, 1].map(() => game.start({ onPrint: (text) => lines.push(text.trim()) }));
+  for (const machine of [first, first, second, first]) machine.step(0);
+  assert.equal(lines, ["40 1 true", "40 2 true", "40 1 true", "40 3 true"]);
+});
+
+test("a sketch may open its loop by waiting for the frame, but cannot wait for another", async () => {
+  const game = await open(`
+    export const setup = (gb) => gb.begin();
+    export function loop(gb) {
+      while (!gb.update());
+      console.log(gb.frameCount);
+      while (gb.frameCount === 3) gb.waitForUpdate();
+    }`);
+  assert.equal(printed(game, 2), ["1", "2"]);
+  assert.throws(() => printed(game, 3), /frame 3: .*cannot wait for the next frame/);
+});
+
+test("a misspelt import does not compile, though a type may be imported as if it were a value", async () => {
+  const misspelt = open('import { BUTTON_RIGTH } from "gbmeta"; export const loop = () => BUTTON_RIGTH;');
+  assert.match(await refusal(misspelt), /cart\.ts:1:10: No matching export .* Did you mean to import "BUTTON_RIGHT"/);
+  const game = await open(`
+    import { Gamebuino, LANG_FR } from "gbmeta";
+    export { Box } from "gbmeta";
+    export const loop = (gb: Gamebuino) => console.log(LANG_FR);`);
+  assert.equal(printed(game, 1), ["47"]);
+});
+
+test("a misspelt member of an enum is an error that lists the right ones", async () => {
+  const game = await open(`
+    import { Button, ColorMode } from "gbmeta";
+    export function loop(gb) {
+      console.log(Button[4], Button[99], "A" in Button, JSON.stringify(ColorMode).length > 2);
+      if (gb.frameCount === 2) gb.buttons.pressed(Button.A);
+    }`);
+  assert.equal(printed(game, 1), ["a undefined false true"]);
+  assert.throws(() => printed(game, 2), /There is no Button\.A\. It has: down, left, right, up, a, b, menu, home\./);
+});
+
+test("console's timers and groups do nothing", async () => {
+  const game = await open('export function loop() { console.time("a"); console.group(); console.log(1); }');
+  assert.equal(printed(game, 1), ["1"]);
+});
+
+test("a file of a kind that carts do not take is refused with the way out", async () => {
+  const folder = scratch({ "a.JPG": "", "cart.ts": 'import a from "./a.JPG"; export const loop = () => a;' });
+  assert.match(await refusal(openPath(folder)), /a\.JPG\. Save the picture as a PNG or a BMP/);
 });
 
 test.run();

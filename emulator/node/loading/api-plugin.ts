@@ -1,0 +1,21 @@
+import type { Plugin } from "esbuild";
+import * as gbmeta from "../../cart/index.ts";
+
+const API = "gbmeta";
+
+/** Each name is taken once from the machine's copy of the API, and only if the cart uses it. */
+const API_MODULE = [
+  `const take = (name) => require("${API}")[name];`,
+  ...Object.keys(gbmeta).map((name) => `export const ${name} = /* @__PURE__ */ take("${name}");`),
+].join("\n");
+
+/** Tells esbuild what `"gbmeta"` exports, so that a misspelt import is an error rather than `undefined`. */
+export const apiPlugin: Plugin = {
+  name: "gbmeta-api",
+  setup(build): void {
+    build.onResolve({ filter: new RegExp(`^${API}$`) }, ({ kind }) =>
+      kind === "import-statement" ? { path: "api", namespace: API } : { path: API, external: true },
+    );
+    build.onLoad({ filter: /./, namespace: API }, () => ({ contents: API_MODULE }));
+  },
+};
