@@ -6,6 +6,8 @@ export interface Point {
   y: number;
 }
 
+export const ORIGIN: Readonly<Point> = { x: 0, y: 0 };
+
 export interface Size {
   readonly width: number;
   readonly height: number;

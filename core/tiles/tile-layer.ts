@@ -19,8 +19,10 @@ export class TileLayer {
   /** How far the layer scrolls for each pixel that the camera moves. Below 1 it looks distant. */
   parallaxX = 1;
   parallaxY = 1;
-  /** Whether the layer is drawn again and again in every direction. */
-  repeat = false;
+  /** Whether the layer is drawn again and again in every direction, or along one axis. */
+  repeat: boolean | "x" | "y" = false;
+  /** Whether it is only a picture cut into tiles, which is never the layer that a call takes by default. */
+  backdrop = false;
   properties: Properties = {};
 
   constructor(

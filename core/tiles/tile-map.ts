@@ -4,7 +4,7 @@ import { blit } from "../blit/blit.ts";
 import { type Picture, surfaceOf } from "../pixels/picture.ts";
 import type { Surface } from "../pixels/surface.ts";
 import { Flip } from "../sprites/sprite-frame.ts";
-import type { Point } from "./camera.ts";
+import { ORIGIN, type Point } from "./camera.ts";
 import { type Box, type Cell, CellAxis, TileCollider, type TileTest } from "./tile-collision.ts";
 import { TileGrid } from "./tile-grid.ts";
 import { type Properties, TileLayer } from "./tile-layer.ts";
@@ -43,8 +43,6 @@ export interface TileMapParts {
 /** A layer's name, or its place counting from the back. */
 export type LayerId = string | number;
 
-const ORIGIN: Readonly<Point> = { x: 0, y: 0 };
-
 /** A world made of layers of tiles. Drawing it visits only the cells in view. */
 export class TileMap {
   readonly tileWidth: number;
@@ -72,7 +70,13 @@ export class TileMap {
     this.properties = extras.properties ?? {};
   }
 
-  layer(id: LayerId = 0): TileLayer {
+  /** By default, the first that is not a backdrop. */
+  layer(
+    id: LayerId = Math.max(
+      this.layers.findIndex(({ backdrop }) => !backdrop),
+      0,
+    ),
+  ): TileLayer {
     const layer = typeof id === "number" ? this.layers[id] : this.layers.find(({ name }) => name === id);
     if (layer) return layer;
     const names = this.layers.map(({ name }, place) => (name ? `"${name}"` : place));
@@ -121,27 +125,34 @@ export class TileMap {
     const { grid, flips, repeat } = layer;
     const scrollX = Math.floor(camera.x * layer.parallaxX - layer.offsetX) | 0;
     const scrollY = Math.floor(camera.y * layer.parallaxY - layer.offsetY) | 0;
-    const left = Math.floor((scrollX - tileSet.longestSide) / tileWidth) + 1;
-    const right = Math.ceil((scrollX + target.width) / tileWidth);
-    const top = Math.floor((scrollY + target.top) / tileHeight);
-    const bottom = Math.ceil((scrollY + target.top + target.height + tileSet.longestSide) / tileHeight) - 1;
+    const { longestSide, longestOffset } = tileSet;
+    const left = Math.floor((scrollX - longestSide - longestOffset) / tileWidth) + 1;
+    const right = Math.ceil((scrollX + target.width + longestOffset) / tileWidth);
+    const top = Math.floor((scrollY + target.top - longestOffset) / tileHeight);
+    const bottom = Math.ceil((scrollY + target.top + target.height + longestSide + longestOffset) / tileHeight) - 1;
+    const [repeatsX, repeatsY] = [repeat && repeat !== "y", repeat && repeat !== "x"];
     const blend = layer.opacity < 1 ? fade(layer.opacity) : undefined;
     let picture: Surface | null = null;
+    let offset = ORIGIN;
     let pictured = -1;
     for (let row = top; row < bottom; row++) {
-      const gridRow = repeat ? wrap(row, grid.rows) : row;
+      const gridRow = repeatsY ? wrap(row, grid.rows) : row;
       for (let column = left; column < right; column++) {
-        const gridColumn = repeat ? wrap(column, grid.columns) : column;
+        const gridColumn = repeatsX ? wrap(column, grid.columns) : column;
         const type = grid.typeAt(gridColumn, gridRow);
         if (type < 0) continue;
         const flip = flips ? Math.max(flips.typeAt(gridColumn, gridRow), Flip.none) : Flip.none;
         const look = (flip << 16) | type;
-        if (look !== pictured) picture = tileSet.pictureFor(target, type, flip, timeMs);
-        pictured = look;
+        if (look !== pictured) {
+          const tile = tileSet.tileAt(type, timeMs);
+          picture = tile ? tile.sheet.frameFor(target, tile.frame, flip) : null;
+          offset = tile ? tile.offset : ORIGIN;
+          pictured = look;
+        }
         if (!picture) continue;
         const { width, height } = picture;
-        const y = (row + 1) * tileHeight - height - scrollY;
-        blit(target, column * tileWidth - scrollX, y, picture, 0, 0, width, height, blend);
+        const y = (row + 1) * tileHeight - height - scrollY + offset.y;
+        blit(target, column * tileWidth - scrollX + offset.x, y, picture, 0, 0, width, height, blend);
       }
     }
   }

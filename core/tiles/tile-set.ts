@@ -1,13 +1,21 @@
-import type { Surface } from "../pixels/surface.ts";
 import type { Animation } from "../sprites/animation.ts";
-import type { Flip } from "../sprites/sprite-frame.ts";
 import type { SpriteSheet } from "../sprites/sprite-sheet.ts";
+import { ORIGIN, type Point } from "./camera.ts";
+
+export interface Tile {
+  sheet: SpriteSheet;
+  frame: number;
+  /** How far from its place the tile is drawn. */
+  offset: Readonly<Point>;
+}
 
 /** The picture for each tile type. A type without one is an empty cell. */
 export class TileSet {
   /** The longest side of any tile, which bounds how far one reaches out of its cell. */
   longestSide = 0;
-  private readonly tiles: ({ sheet: SpriteSheet; frame: number } | undefined)[] = [];
+  /** The furthest that an offset moves any tile along an axis. */
+  longestOffset = 0;
+  private readonly tiles: (Tile | undefined)[] = [];
   private readonly animations: (Animation | undefined)[] = [];
 
   /** Frame n of `sheet` is the picture of type n. */
@@ -16,9 +24,10 @@ export class TileSet {
   }
 
   /** Gives a sheet's frames to the types from `firstType` on, in place of any that they had. */
-  add(sheet: SpriteSheet, firstType: number): this {
-    for (let frame = 0; frame < sheet.frameCount; frame++) this.tiles[firstType + frame] = { sheet, frame };
+  add(sheet: SpriteSheet, firstType: number, offset: Readonly<Point> = ORIGIN): this {
+    for (let frame = 0; frame < sheet.frameCount; frame++) this.tiles[firstType + frame] = { sheet, frame, offset };
     this.longestSide = Math.max(this.longestSide, sheet.width, sheet.height);
+    this.longestOffset = Math.max(this.longestOffset, Math.abs(offset.x), Math.abs(offset.y));
     return this;
   }
 
@@ -28,9 +37,8 @@ export class TileSet {
     return this;
   }
 
-  /** What a type looks like at a time, ready to blit on `target`; null if there is nothing to draw. */
-  pictureFor(target: Surface, type: number, flip: Flip, timeMs: number): Surface | null {
-    const tile = this.tiles[this.animations[type]?.frameAt(timeMs) ?? type];
-    return tile ? tile.sheet.frameFor(target, tile.frame, flip) : null;
+  /** What a type shows at a time. */
+  tileAt(type: number, timeMs: number): Tile | undefined {
+    return this.tiles[this.animations[type]?.frameAt(timeMs) ?? type];
   }
 }

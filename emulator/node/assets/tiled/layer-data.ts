@@ -5,10 +5,10 @@ import type { TiledLayer } from "./schema.ts";
 const BYTES_PER_CELL = 4;
 const [SPACE, COMMA, ZERO] = [" ", ",", "0"].map((character) => character.charCodeAt(0));
 
-/** A tile layer's global tile ids, flip bits included, row by row. */
-export function decodeLayerData(layer: TiledLayer, cellCount: number): Uint32Array {
+/** The global tile ids in a layer's data or in one of its chunks, flip bits included, row by row. */
+export function decodeLayerData(layer: TiledLayer, data: TiledLayer["data"], cellCount: number): Uint32Array {
   try {
-    const ids = decode(layer, cellCount);
+    const ids = decode({ ...layer, data }, cellCount);
     if (ids.length !== cellCount) throw new Error(`has ${ids.length} tiles, but the map has ${cellCount} cells`);
     return ids;
   } catch (error) {

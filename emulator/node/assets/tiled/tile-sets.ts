@@ -1,88 +1,119 @@
-import { dirname, resolve } from "node:path";
 import type { Surface } from "../../../../core/pixels/surface.ts";
 import type { AnimationSteps } from "../../../../core/sprites/animation.ts";
 import { type SheetLayout, SpriteSheet } from "../../../../core/sprites/sprite-sheet.ts";
+import type { Point, Size } from "../../../../core/tiles/camera.ts";
 import type { Properties } from "../../../../core/tiles/tile-layer.ts";
 import { cutFrames } from "../frames.ts";
 import { readImage } from "../read-image.ts";
-import { MAX_IMAGE_PIXELS } from "../rgba-image.ts";
-import { blaming, check, readDocument } from "./document.ts";
+import { cropImage, MAX_IMAGE_PIXELS, type RgbaImage } from "../rgba-image.ts";
+import { blaming, check, follow, readDocument } from "./document.ts";
 import { TILE_SET, type TiledMap, type TiledTileSet } from "./schema.ts";
 
 const MAX_TYPE = 0xffff;
 const MAX_TILE_SETS = 256;
 
+/** How a picture's tiles are cut, numbered and placed. */
+interface SheetPlan {
+  layout: SheetLayout & Size;
+  firstType: number;
+  offset?: Point;
+  /** The point that Tiled places an object with one of these tiles by. */
+  alignment?: string;
+}
+
 /** All the tile sets of one map. A tile's type is its global id in Tiled, and 0 is an empty cell. */
 export class MapTiles {
-  readonly sheets: { surface: Surface; layout: SheetLayout; firstType: number }[] = [];
+  readonly sheets: (SheetPlan & { surface: Surface })[] = [];
+  /** For each tile set that is a file of its own, by its path. */
+  readonly firstTypes = new Map<string, number>();
   readonly animations = new Map<number, AnimationSteps>();
   /** For the tiles that their author gave a class or properties. */
   readonly details: Record<number, { type: string; properties: Properties } | undefined> = {};
-  /** 1 for each type that a cell may have. */
-  readonly known = new Uint8Array(MAX_TYPE + 1).fill(1, 0, 1);
-  /** One more than the highest type. */
+  /** One more than the highest type in the tile sets. */
   kinds = 1;
+  private readonly sheetsByType: SheetPlan[] = [];
   private pixelCount = 0;
+  private lastImage: { path: string; image: RgbaImage } | undefined;
 
   constructor(private readonly sources: Set<string>) {}
 
   async read(mapPath: string, references: TiledMap["tilesets"]): Promise<void> {
     if (references.length > MAX_TILE_SETS) throw new Error(`it has more than the limit of ${MAX_TILE_SETS} tile sets`);
     for (const reference of references.toSorted((a, b) => a.firstgid - b.firstgid)) {
-      const path = reference.source ? this.follow(mapPath, reference.source) : mapPath;
+      const path = reference.source ? follow(mapPath, reference.source, this.sources) : mapPath;
+      if (reference.source) this.firstTypes.set(path, reference.firstgid);
       await blaming(path, () => {
         const tileSet = check(TILE_SET, reference.source ? readDocument(path) : reference, "a tile set");
         return this.add(tileSet, path, reference.firstgid);
       });
     }
+    this.kinds = Math.max(this.sheetsByType.length, 1);
+  }
+
+  sheetOf(type: number): SheetPlan | undefined {
+    return this.sheetsByType[type];
+  }
+
+  /** Gives a picture's tiles the next free types, and returns the first. */
+  append(image: RgbaImage, layout: Size, transparent?: string): number {
+    const firstType = Math.max(this.sheetsByType.length, 1);
+    this.addSheet(image, { layout, firstType }, transparent);
+    return firstType;
   }
 
   private async add(tileSet: TiledTileSet, path: string, firstType: number): Promise<void> {
     checkSupported(tileSet);
-    const { image, tilewidth: width, tileheight: height, margin, spacing, transparentcolor } = tileSet;
-    if (image) {
-      await this.addSheet(this.follow(path, image), firstType, { width, height, margin, spacing }, transparentcolor);
+    const { tilewidth, tileheight, margin, spacing, transparentcolor } = tileSet;
+    const placing = { offset: tileSet.tileoffset, alignment: tileSet.objectalignment };
+    if (tileSet.image) {
+      const layout = { width: tilewidth, height: tileheight, margin, spacing };
+      this.addSheet(await this.readImage(path, tileSet.image), { layout, firstType, ...placing }, transparentcolor);
     }
-    for (const { id, image, animation, properties, ...tile } of tileSet.tiles) {
-      if (image) await this.addSheet(this.follow(path, image), firstType + id, {});
-      const type = tile.type || tile.class;
-      if (type || Object.keys(properties).length > 0) this.details[firstType + id] = { type, properties };
-      const shown = animation.filter(({ duration }) => duration > 0);
-      if (shown.length === 0) continue;
-      const frames = shown.map(({ tileid }) => firstType + tileid);
-      this.animations.set(firstType + id, { frames, frameMs: shown.map(({ duration }) => duration) });
+    for (const tile of tileSet.tiles) {
+      this.describe(tile, firstType);
+      if (!tile.image) continue;
+      const image = await this.readImage(path, tile.image);
+      const layout = { width: tile.width || image.width, height: tile.height || image.height };
+      const part = cropImage(image, { x: tile.x, y: tile.y, ...layout });
+      this.addSheet(part, { layout, firstType: firstType + tile.id, ...placing });
     }
   }
 
-  private async addSheet(path: string, firstType: number, layout: SheetLayout, transparent?: string): Promise<void> {
-    const image = await readImage(path);
+  /** The tiles of a collection may be parts of one picture, so the last one is kept. */
+  private async readImage(from: string, reference: string): Promise<RgbaImage> {
+    const path = follow(from, reference, this.sources);
+    if (this.lastImage?.path !== path) this.lastImage = { path, image: await readImage(path) };
+    return this.lastImage.image;
+  }
+
+  private describe({ id, animation, properties, ...tile }: TiledTileSet["tiles"][number], firstType: number): void {
+    const type = tile.type || tile.class;
+    if (type || Object.keys(properties).length > 0) this.details[firstType + id] = { type, properties };
+    const shown = animation.filter(({ duration }) => duration > 0);
+    if (shown.length === 0) return;
+    const frames = shown.map(({ tileid }) => firstType + tileid);
+    this.animations.set(firstType + id, { frames, frameMs: shown.map(({ duration }) => duration) });
+  }
+
+  private addSheet(image: RgbaImage, plan: SheetPlan, transparent?: string): void {
     this.pixelCount += image.width * image.height;
     if (this.pixelCount > MAX_IMAGE_PIXELS) {
-      throw new Error("its tile sets are over the limit of 4096x4096 pixels in all");
+      throw new Error("its pictures are over the limit of 4096x4096 pixels in all");
     }
-    const { surface } = cutFrames(image, { transparent });
-    const endType = firstType + new SpriteSheet(surface, layout).frameCount;
+    // A copy, since cutting uses the picture up.
+    const { surface } = cutFrames({ ...image, rgba: new Uint8Array(image.rgba) }, { transparent });
+    const endType = plan.firstType + new SpriteSheet(surface, plan.layout).frameCount;
     if (endType > MAX_TYPE + 1) throw new Error(`its tiles' numbers go past the limit of ${MAX_TYPE}`);
-    this.known.fill(1, firstType, endType);
-    this.kinds = Math.max(this.kinds, endType);
-    this.sheets.push({ surface, layout, firstType });
-  }
-
-  /** The file that another refers to. */
-  private follow(from: string, reference: string): string {
-    const path = resolve(dirname(from), reference.trim().replaceAll("\\", "/"));
-    this.sources.add(path);
-    return path;
+    for (let type = plan.firstType; type < endType; type++) this.sheetsByType[type] = plan;
+    this.sheets.push({ ...plan, surface });
   }
 }
 
-function checkSupported({ name, image, tiles, tileoffset, tilerendersize }: TiledTileSet): void {
-  const refuse = (problem: string): never => {
-    throw new Error(`tile set "${name}" ${problem}`);
-  };
-  if (!image && !tiles.some((tile) => tile.image)) refuse("names no image file. Give it a PNG or a BMP");
-  if (tileoffset.x || tileoffset.y) refuse("has a drawing offset, which is not supported. Offset the layer instead");
-  if (tilerendersize === "grid") refuse("scales its tiles, which is not supported. Set Tile Render Size to Tile Size");
-  if (tiles.some(({ x }) => x !== undefined))
-    refuse("uses part of an image as a tile, which is not supported. Crop it");
+function checkSupported({ name, image, tiles, tilerendersize }: TiledTileSet): void {
+  if (!image && !tiles.some((tile) => tile.image)) {
+    throw new Error(`tile set "${name}" names no image file. Give it a PNG or a BMP`);
+  }
+  if (tilerendersize === "grid") {
+    throw new Error(`tile set "${name}" scales its tiles, which is not supported. Set Tile Render Size to Tile Size`);
+  }
 }

@@ -9,10 +9,13 @@ const LAYER_TYPES = new Map([
   ["group", "group"],
 ]);
 
-/** Rewrites a `.tmx` or `.tsx` as Tiled's JSON would have it, so that one reader serves both. Numbers stay text. */
+/** Rewrites a `.tmx`, `.tsx` or `.tx` as Tiled's JSON would have it, so that one reader serves both. Numbers stay text. */
 export function xmlToJson(text: string): Json {
   const root = parseXml(text).root as XmlElement;
   if (root.name === "tileset") return convertTileSet(root);
+  if (root.name === "template") {
+    return { tileset: child(root, "tileset")?.attributes, object: children(root, "object").map(convertObject)[0] };
+  }
   return { ...common(root), tilesets: children(root, "tileset").map(convertTileSet), layers: convertLayers(root) };
 }
 
@@ -44,15 +47,19 @@ function convertValue(property: XmlElement): unknown {
   return ["int", "float", "object"].includes(type) ? Number(value) : value;
 }
 
+function convertImage(owner: XmlElement): Json {
+  const image = child(owner, "image")?.attributes;
+  return { image: image?.source, transparentcolor: image?.trans };
+}
+
 function convertTileSet(tileSet: XmlElement): Json {
-  const image = child(tileSet, "image")?.attributes;
   const offset = child(tileSet, "tileoffset")?.attributes;
   const tiles = children(tileSet, "tile").map((tile) => ({
     ...common(tile),
-    image: child(tile, "image")?.attributes.source,
+    ...convertImage(tile),
     animation: children(child(tile, "animation"), "frame").map((frame) => frame.attributes),
   }));
-  return { ...common(tileSet), image: image?.source, transparentcolor: image?.trans, tileoffset: offset, tiles };
+  return { ...common(tileSet), ...convertImage(tileSet), tileoffset: offset, tiles };
 }
 
 function convertLayers(parent: XmlElement): Json[] {
@@ -61,6 +68,7 @@ function convertLayers(parent: XmlElement): Json[] {
     .map((layer) => ({
       ...common(layer),
       ...convertData(child(layer, "data")),
+      ...convertImage(layer),
       type: LAYER_TYPES.get(layer.name),
       objects: children(layer, "object").map(convertObject),
       layers: convertLayers(layer),
@@ -69,8 +77,12 @@ function convertLayers(parent: XmlElement): Json[] {
 
 function convertData(data: XmlElement | undefined): Json {
   if (!data) return {};
-  if (data.attributes.encoding) return { ...data.attributes, data: data.text };
-  return { data: children(data, "tile").map(({ attributes }) => Number(attributes.gid ?? 0)) };
+  const idsOf = (holder: XmlElement): string | number[] =>
+    data.attributes.encoding
+      ? holder.text
+      : children(holder, "tile").map(({ attributes }) => Number(attributes.gid ?? 0));
+  const chunks = children(data, "chunk").map((chunk) => ({ ...chunk.attributes, data: idsOf(chunk) }));
+  return { ...data.attributes, data: idsOf(data), chunks };
 }
 
 function convertObject(object: XmlElement): Json {

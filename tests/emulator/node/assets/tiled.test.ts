@@ -36,6 +36,11 @@ const tmj = (layer: object, tileSet: object = JSON_TILE_SET) =>
     layers: [{ type: "tilelayer", ...layer }],
   });
 
+const chunk = (x: number, y: number, width: number, ids: number[]) =>
+  `<chunk x="${x}" y="${y}" width="${width}" height="1">\n${ids}\n</chunk>`;
+const infinite = (chunks: string, rest = "") =>
+  tmx(`<layer><data encoding="csv">${chunks}</data></layer>${rest}`, TILE_SET, 'infinite="1" width="30" height="20"');
+
 function load(text: string, files = {}, name = "map.tmx") {
   return importAsset(name, { [name]: text, "tiles.bmp": TILES, ...files });
 }
@@ -52,6 +57,15 @@ for (const [how, name, text] of [
   ["zlib", "map.tmx", tmx(base64(deflateSync(PACKED), "zlib"))],
   ["gzip", "map.tmx", tmx(base64(gzipSync(PACKED), "gzip"))],
   ["XML tiles", "map.tmx", tmx(`<layer><data><tile gid="2"/><tile/><tile gid="${1 + H}"/></data></layer>`)],
+  ["chunks", "map.tmx", infinite(chunk(0, 0, 2, IDS.slice(0, 2)) + chunk(2, 0, 3, [IDS[2], 0, 0]))],
+  [
+    "chunks in JSON",
+    "map.tmj",
+    tmj({ encoding: "base64", chunks: [{ x: 0, y: 0, width: 3, height: 1, data: PACKED.toString("base64") }] }).replace(
+      "{",
+      '{"infinite":true,',
+    ),
+  ],
   ["a JSON list", "map.tmj", tmj({ data: IDS })],
   [
     "zlib in JSON",
@@ -147,6 +161,75 @@ test("groups pass their offset, opacity and visibility to their layers and objec
   ]);
 });
 
+test("an infinite map's tiles before the origin move to 0, and its objects with them", async () => {
+  const map = await load(
+    infinite(chunk(-3, -1, 3, [0, 0, 2]) + chunk(0, 0, 1, [1]), '<objectgroup><object x="1" y="0"/></objectgroup>'),
+  );
+  assert.equal(draw(map), [5, 6, 0, 0, 7, 8, 0, 0, 0, 0, 1, 2, 0, 0, 3, 4]);
+  const [{ x, y }] = map.default.objects;
+  assert.equal([x, y], [3, 2]);
+});
+
+test("an image layer is drawn in its place, and is not the layer that collides", async () => {
+  const sky = '<imagelayer name="sky" offsetx="1"><image source="sky.bmp"/></imagelayer>';
+  const files = { "sky.bmp": bmp({ width: 3, height: 1, depth: 16 }, "0b00 0c00 0d00 0000") };
+  const map = await load(tmx(sky + csv([1, 0, 0])), files);
+  assert.equal(draw(map), [1, 2, 12, 13, 0, 0, 3, 4, 0, 0, 0, 0]);
+  assert.equal([map.default.typeAt(0, 0), map.default.typeAt(2, 0)], [1, 0]);
+
+  const repeated = async (axes: string) => draw(await load(tmx(sky.replace("name", `${axes} name`)), files));
+  const row = [13, 11, 12, 13, 11, 12];
+  assert.equal(await repeated('repeatx="1"'), [...row, 0, 0, 0, 0, 0, 0]);
+  assert.equal(await repeated('repeaty="1"'), [0, 11, 12, 13, 0, 0, 0, 11, 12, 13, 0, 0]);
+  assert.equal(await repeated('repeatx="1" repeaty="1"'), [...row, ...row]);
+});
+
+test("a tile set's drawing offset moves its tiles, even from cells out of view", async () => {
+  const shifted = (x: number, y: number) => TILE_SET.replace("<image", `<tileoffset x="${x}" y="${y}"/><image`);
+  assert.equal(draw(await load(tmx(csv([1, 0, 0]), shifted(1, 1)))), [0, 0, 0, 0, 0, 0, 0, 1, 2, 0, 0, 0]);
+  const { default: map } = await load(tmx(csv([0, 0, 2]), shifted(-4, -3)));
+  const view = new Surface(PixelFormat.rgb565, 2, 2);
+  map.draw(view, { x: 0, y: -3 });
+  assert.equal([...view.pixels], [5, 6, 7, 8]);
+});
+
+test("a tile of a collection may be part of an image", async () => {
+  const tile = '<tile id="0" x="1" y="0" width="2" height="2"><image source="tiles.bmp" width="4" height="2"/></tile>';
+  const map = await load(tmx(csv([1, 0, 0]), `<tileset firstgid="1" tilewidth="2" tileheight="2">${tile}</tileset>`));
+  assert.equal(draw(map), [2, 5, 0, 0, 0, 0, 4, 7, 0, 0, 0, 0]);
+});
+
+test("objects take what they leave out from their template, in either syntax", async () => {
+  const objects = `<objectgroup><object id="1" template="t/bat.tx" x="4" y="6" name="boss">
+    <properties><property name="health" type="int" value="9"/></properties></object>
+    <object id="2" template="t/door.tj" x="1" y="1" height="5"/></objectgroup>`;
+  const { default: map } = await load(tmx(objects, `${TILE_SET}<tileset firstgid="3" source="b.tsx"/>`), {
+    "b.tsx": TILE_SET,
+    "t/bat.tx": `<template><tileset firstgid="1" source="../b.tsx"/>
+      <object name="bat" type="enemy" gid="${2 + H}" width="2" height="2"><properties>
+      <property name="health" type="int" value="1"/><property name="flies" type="bool" value="true"/>
+      </properties></object></template>`,
+    "t/door.tj": JSON.stringify({ type: "template", object: { name: "door", width: 3, height: 4 } }),
+  });
+  const [bat, door] = map.objects;
+  assert.equal([bat.name, bat.type, bat.x, bat.y, bat.tile, bat.flip], ["boss", "enemy", 4, 4, 4, 1]);
+  assert.equal(bat.properties, { health: 9, flies: true });
+  assert.equal([door.id, door.name, door.y, door.width, door.height], [2, "door", 1, 3, 5]);
+});
+
+for (const [alignment, corner] of [
+  ["topleft", [10, 10]],
+  ["center", [9, 9]],
+  ["bottom", [9, 8]],
+  ["right", [8, 9]],
+] as const) {
+  test(`a tile object aligned by its ${alignment} is given by its top left corner`, async () => {
+    const tileSet = TILE_SET.replace("name", `objectalignment="${alignment}" name`);
+    const { default: map } = await load(tmx('<objectgroup><object gid="1" x="10" y="10"/></objectgroup>', tileSet));
+    assert.equal([map.objects[0].x, map.objects[0].y], corner);
+  });
+}
+
 const folder = scratch({ "tiles.bmp": TILES, "bad.tsx": "<tileset" });
 
 function read(text: string) {
@@ -157,15 +240,25 @@ function read(text: string) {
 
 for (const [what, text, message] of [
   ["an isometric map", tmx("", "", 'orientation="isometric" width="1" height="1"'), /map\.tmx: it is isometric/],
-  ["an infinite map", tmx("", "", 'infinite="1" width="1" height="1"'), /Untick Infinite/],
+  ["a huge chunk", infinite(chunk(0, 0, 1e9, [1])), /over the limit/],
+  ["chunks that lie far apart", infinite(chunk(-1e9, 0, 1, [1])), /over the limit/],
+  [
+    "a missing template",
+    tmx('<objectgroup><object template="gone.tx"/></objectgroup>'),
+    /map\.tmx: it uses .*gone\.tx/,
+  ],
   ["a map with no width", tmx("", "", 'height="1"'), /no usable "width"/],
   ["a huge map", tmx(csv([1]), "", 'width="99999" height="99999"'), /over the limit/],
   ["zstd", tmx(base64(PACKED, "zstd")), /uses zstd compression/],
   ["a decompression bomb", tmx(base64(deflateSync(Buffer.alloc(1 << 22)), "zlib")), /unpacks to more tiles/],
   ["a short layer", tmx(csv([1, 1])), /layer "ground" has 2 tiles, but the map has 3 cells/],
   ["a negative tile", tmx(csv([1, -1, 1])), /has "-" at tile 2/],
-  ["an image layer", tmx('<imagelayer name="sky"/>'), /"sky" is an image layer/],
-  ["a missing image", tmx("", TILE_SET.replace("tiles.bmp", "gone.bmp")), /gone\.bmp: no such file/],
+  ["a tinted layer", tmx(csv(IDS, 'name="sky" tintcolor="#ff0000"')), /"sky" has a tint colour/],
+  [
+    "a missing image",
+    tmx("", TILE_SET.replace("tiles.bmp", "gone.bmp")),
+    /map\.tmx: it uses .*gone\.bmp, which does not exist/,
+  ],
   ["a broken tile set", tmx("", '<tileset firstgid="1" source="bad.tsx"/>'), /bad\.tsx: it is not valid XML/],
   ["deep groups", tmx("<group>".repeat(40) + "</group>".repeat(40)), /nested more than 32 deep/],
   ["deep XML", "<a>".repeat(50_000), /nested too deeply/],
@@ -178,6 +271,7 @@ test("a damaged map is read or refused in our own words", async () => {
   const samples = [
     tmx(`<group>${csv(IDS)}<objectgroup><object gid="1"><polygon points="1,2"/></object></objectgroup></group>`),
     tmj({ data: IDS }),
+    infinite(chunk(-1, 0, 3, IDS), '<imagelayer repeatx="1"><image source="tiles.bmp"/></imagelayer>'),
   ];
   const words = fc.constantFrom(
     "",
