@@ -31,6 +31,7 @@ export class HeadlessGame {
     this.machine = game.start({
       ...options,
       checkDma: true,
+      failOnFreeze: true,
       compareBytes: Buffer.compare,
       onWarning: (warning) => this.warnings.push(warning),
       onPrint: (text) => {

@@ -43,12 +43,9 @@ serveJobs<CaptureJob, Capture, string>(async (job, { start, post }) => {
   const onPrint = (text: string): void => {
     capture.printed = (capture.printed + text).slice(-MAX_PRINTED);
   };
+  const options = { seed: job.seed, card: job.card, checkDma: true, failOnFreeze: true, onPrint, onWarning: post };
   try {
-    play(
-      start(opened.game, { seed: job.seed, card: job.card, checkDma: true, onPrint, onWarning: post }),
-      job,
-      capture,
-    );
+    play(start(opened.game, options), job, capture);
   } catch (error) {
     if (!(error instanceof GameFailure)) throw error;
     capture.crash = recordError(error);

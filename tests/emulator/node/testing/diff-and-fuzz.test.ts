@@ -58,6 +58,18 @@ test("a compiled game keeps its baselines when it is built with other options", 
   assert.is(status, 0, stdout);
 });
 
+test("a compiled game that freezes has hung, even under --update", async () => {
+  const image = readFileSync(DEMO);
+  const [STR_R3_AT_R3, BRANCH_TO_ITSELF] = [Buffer.of(0x1b, 0x60), 0xe7fe];
+  // The planted bug's store becomes `while (1);`.
+  image.writeUInt16LE(BRANCH_TO_ITSELF, image.indexOf(STR_R3_AT_R3));
+  const scenario = { game: "./game.bin", input: "1:b 3:down 5:b", snapshots: [9] };
+  const cwd = scratch({ "game.bin": image, "walk.scenario.json": JSON.stringify(scenario) });
+  const { status, stdout } = await gbmeta(["test", "--update"], { cwd });
+  assert.is(status, 1);
+  assert.match(stdout, /hung in frame 5.*endless loop/);
+});
+
 test("fuzz finds a cart's planted crash, and writes the shortest scenario for it", async () => {
   const cart = dotCart('if (x >= 20 && held(gb, "a")) throw new Error("planted");');
   const cwd = scratch({ "cart.ts": cart });
