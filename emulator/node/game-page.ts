@@ -7,7 +7,8 @@ import { escapeMarkup } from "../snapshot/reports/markup.ts";
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; style-src 'unsafe-inline'; img-src data:";
 
-const ZERO_DIGIT = "(".charCodeAt(0);
+/** What HTML, a change of line ends or a terminal would act on. These are moved out of ASCII, and masked back. */
+const UNSAFE_SEPTETS = [..."\0\n\r\x1b<"].map((character) => character.charCodeAt(0));
 
 /** One self-contained page. `player` is the script that plays the bundle's kind of game. */
 export function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: number): string {
@@ -24,11 +25,15 @@ export function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: nu
 <body>
 <noscript>This game needs JavaScript.</noscript>
 <script type="text/plain" id="${GAME_ELEMENT_ID}" data-seed="${seed ?? ""}">${game}</script>
-<script type="text/plain" id="player">${toBase85(script)}</script>
+<script type="text/plain" id="player">${toSeptets(script)}</script>
 <script type="module">
-const groups = document.getElementById("player").text.replaceAll("!", "<").match(/.{5}/g);
-const words = Uint32Array.from(groups, (group) => [...group].reduce((word, digit) => word * 85 + digit.charCodeAt() - ${ZERO_DIGIT}, 0));
-const inflated = new Blob([words]).slice(0, ${script.length}).stream().pipeThrough(new DecompressionStream("deflate-raw"));
+const bytes = new Uint8Array(${script.length});
+let bits = 0, count = 0, end = 0;
+for (const septet of document.getElementById("player").text) {
+  bits = bits << 7 | septet.charCodeAt() & 127;
+  if ((count += 7) >= 8) bytes[end++] = bits >> (count -= 8);
+}
+const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
 const text = await new Response(inflated).text();
 document.head.append(Object.assign(document.createElement("script"), { text }));
 </script>
@@ -36,14 +41,13 @@ document.head.append(Object.assign(document.createElement("script"), { text }));
 `;
 }
 
-/** Five characters to four bytes, which is a sixteenth shorter than base64. `!` stands in for `<`. */
-function toBase85(bytes: Buffer): string {
-  const padded = Buffer.concat([bytes], Math.ceil(bytes.length / 4) * 4);
-  const digits = Buffer.alloc((padded.length / 4) * 5);
-  for (let group = 0; group < padded.length / 4; group++) {
-    let word = padded.readUInt32LE(group * 4);
-    for (let place = 4; place >= 0; place--, word = Math.floor(word / 85))
-      digits[group * 5 + place] = ZERO_DIGIT + (word % 85);
+/** Seven bits to a character, which takes a ninth less room than base64. */
+function toSeptets(bytes: Uint8Array): string {
+  let text = "";
+  for (let bit = 0; bit < bytes.length * 8; bit += 7) {
+    const pair = (bytes[bit >> 3] << 8) | (bytes[(bit >> 3) + 1] ?? 0);
+    const septet = (pair >> (9 - (bit & 7))) & 0x7f;
+    text += String.fromCharCode(UNSAFE_SEPTETS.includes(septet) ? septet + 0x100 : septet);
   }
-  return digits.toString().replaceAll("<", "!");
+  return text;
 }
