@@ -33,6 +33,7 @@ export class Speaker {
 
   private sampleUntil(cycle: number): void {
     const { state } = this;
+    this.skipSilence(cycle);
     for (;;) {
       const sampleEnd = (state.sampleCount + 1) * CYCLES_PER_SAMPLE;
       if (sampleEnd > cycle) break;
@@ -52,12 +53,26 @@ export class Speaker {
     }
   }
 
-  private append(sample: number): void {
-    if (this.pendingCount === this.pending.length) {
-      const larger = new Int16Array(this.pendingCount * 2);
+  /** At rest every sample is 0, and most frames of most games are at rest. The last is left to be rounded as usual. */
+  private skipSilence(cycle: number): void {
+    const { state } = this;
+    if (state.level !== 0 || state.area !== 0 || state.lastMean !== 0 || state.lastOutput !== 0) return;
+    const count = Math.floor(cycle / CYCLES_PER_SAMPLE) - 1 - state.sampleCount;
+    if (count <= 0) return;
+    this.append(0, count);
+    state.sampleCount += count;
+    state.cycle = state.sampleCount * CYCLES_PER_SAMPLE;
+  }
+
+  private append(sample: number, count: number = 1): void {
+    const end = this.pendingCount + count;
+    if (end > this.pending.length) {
+      const larger = new Int16Array(end * 2);
       larger.set(this.pending);
       this.pending = larger;
     }
-    this.pending[this.pendingCount++] = sample;
+    if (count === 1) this.pending[this.pendingCount] = sample;
+    else this.pending.fill(sample, this.pendingCount, end);
+    this.pendingCount = end;
   }
 }

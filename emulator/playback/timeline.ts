@@ -23,9 +23,9 @@ export interface FrameTiming {
   transfers: PanelTransfer[];
 }
 
-export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer"> {
-  /** Called before each frame that is replayed, and with 0 before a machine starts. */
-  onReplay?(frame: number): void;
+export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer" | "compareBytes"> {
+  /** Called before each frame that is replayed, and with 0 before a machine starts. One that has `runBefore` is known to end. */
+  onReplay?(frame: number, runBefore: boolean): void;
   /** A checkpoint of an earlier run of the same recording, to save replaying up to it. */
   shortcut?: Moment<Checkpoint>;
 }
@@ -43,6 +43,8 @@ export class Timeline {
   private readonly checkpoints = new SparseHistory<Checkpoint>(MAX_CHECKPOINTS, CHECKPOINT_STRIDE);
   /** A frame that crashed has left the machine between two frames. */
   private midFrame = false;
+  /** The last frame that has run to its end on this game, with the input as it stands. */
+  private furthest = 0;
   private slices: Uint16Array[] | undefined;
 
   constructor(
@@ -61,7 +63,7 @@ export class Timeline {
     const { frame } = this.machine;
     if (this.midFrame) this.seek(frame);
     if (frame < this.inputs.length) {
-      this.inputs.length = frame;
+      this.inputs.length = this.furthest = frame;
       this.pictures.dropAfter(frame);
       this.checkpoints.dropAfter(frame);
     }
@@ -81,7 +83,7 @@ export class Timeline {
       this.midFrame = false;
     }
     while (this.machine.frame < target) {
-      this.options.onReplay?.(this.machine.frame + 1);
+      this.options.onReplay?.(this.machine.frame + 1, this.machine.frame < this.furthest);
       this.advance();
       this.machine.takeSound();
     }
@@ -110,8 +112,15 @@ export class Timeline {
 
   private startMachine(): Machine {
     const { seed, card } = this.recording;
-    this.options.onReplay?.(0);
-    return this.game.start({ ...this.options, seed, card, onTransfer: (transfer) => this.noteTransfer(transfer) });
+    this.options.onReplay?.(0, false);
+    return this.game.start({
+      ...this.options,
+      seed,
+      card,
+      onTransfer: (transfer) => this.noteTransfer(transfer),
+      // Looking for DMA misuse takes as long as a simple cart's frame, so a frame is checked only the first time.
+      compareBytes: () => (this.furthest > 0 && this.machine.frame < this.furthest ? 0 : 1),
+    });
   }
 
   private advance(): void {
@@ -119,6 +128,7 @@ export class Timeline {
     this.midFrame = true;
     this.timing.durationMs = this.machine.step(this.inputs[this.machine.frame]);
     this.midFrame = false;
+    this.furthest = Math.max(this.furthest, this.machine.frame);
     this.remember();
   }
 

@@ -7,8 +7,18 @@ import type { StudioCommands } from "./protocol.ts";
 import { Runner } from "./runner.ts";
 import { report, serve } from "./serve.ts";
 
+const SIGN_OF_LIFE_MS = 100;
+
 const runner = new Runner();
 let current: { timeline: Timeline; card: CardOverlay } | undefined;
+let lastHeardMs = 0;
+
+/** A message costs about as much as a frame, so frames that are known to end send only the odd sign of life. */
+function onReplay(frame: number, runBefore: boolean): void {
+  if (runBefore && performance.now() - lastHeardMs < SIGN_OF_LIFE_MS) return;
+  lastHeardMs = performance.now();
+  report({ type: "entering", frame });
+}
 
 function running(): NonNullable<typeof current> {
   if (!current) throw new Error("No game is running.");
@@ -32,8 +42,7 @@ const commands: StudioCommands = {
   async replay(bundle, recording, frame, shortcut) {
     runner.leave();
     current = undefined;
-    const onReplay = (replayed: number): void => report({ type: "entering", frame: replayed });
-    onReplay(0);
+    onReplay(0, false);
     const options = { ...runner.machineOptions, checkDma: true, onReplay, shortcut };
     const timeline = new Timeline(await openGame(bundle), recording, options);
     current = { timeline, card: recording.card };

@@ -1,4 +1,4 @@
-import type { Page } from "playwright-core";
+import type { Page, Worker } from "playwright-core";
 
 export const SLOWDOWN: number = 4;
 
@@ -31,14 +31,14 @@ const TIME_A_LOOP = `Math.min(...[1, 2, 3].map(() => {
 /** Slows the page with Chromium's own throttle, and the game's worker, which that does not reach, by spinning. */
 export async function throttle(tab: Page): Promise<void> {
   await throttlePage(tab);
-  await tab.workers()[0].evaluate(SLOW_WORKER);
+  await (await workerOf(tab)).evaluate(SLOW_WORKER);
 }
 
 /** By how much Chromium's own throttle slows the page and the worker. */
 export async function measureOwnThrottle(tab: Page): Promise<{ page: number; worker: number }> {
   const time = async (): Promise<number[]> => [
     await tab.evaluate(TIME_A_LOOP),
-    await tab.workers()[0].evaluate(TIME_A_LOOP),
+    await (await workerOf(tab)).evaluate(TIME_A_LOOP),
   ];
   const before = await time();
   await throttlePage(tab);
@@ -49,4 +49,8 @@ export async function measureOwnThrottle(tab: Page): Promise<{ page: number; wor
 async function throttlePage(tab: Page): Promise<void> {
   const protocol = await tab.context().newCDPSession(tab);
   await protocol.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+}
+
+async function workerOf(tab: Page): Promise<Worker> {
+  return tab.workers()[0] ?? tab.waitForEvent("worker");
 }
