@@ -1,10 +1,10 @@
 // The rules of the game. They know nothing of pictures, sound or the console.
-import type { Box, Point, TileMap } from "gbmeta";
+import type { Box, Point, Size, TileMap } from "gbmeta";
 import { createLevel } from "./level.ts";
 import { isSolid, Tile } from "./tiles.ts";
 import type { World } from "./worlds.ts";
 
-export const ACTOR_SIZE = { width: 12, height: 15 } as const;
+export const ACTOR_SIZE: Size = { width: 12, height: 15 };
 const FRAMES_PER_GHOST_STEP = 4;
 
 export type Direction = "left" | "right" | "up" | "down";

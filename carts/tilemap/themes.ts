@@ -20,7 +20,7 @@ export enum Ink {
 
 const SHARED_COLORS = [0x181428, 0xfff4d8, 0xe04038, 0x882848, 0xffcc48, 0xe88030, 0x98e0f0, 0x4088d0];
 
-export interface Theme<Art> {
+interface Theme<Art> {
   art: Art;
   /** On the 16-colour display, a picture's pixels become the nearest of these. */
   palette: readonly number[];

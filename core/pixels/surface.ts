@@ -17,7 +17,7 @@ export type Pixel = number;
 export const NO_KEY: Pixel = -1;
 
 /** The most pixels in one surface: 8192x8192, or 128 MB. */
-export const MAX_SURFACE_PIXELS: number = 1 << 26;
+const MAX_SURFACE_PIXELS = 1 << 26;
 
 /** From this many bytes on, the engine's own fill repays the cost of calling it. */
 const NATIVE_FILL_BYTES = 256;

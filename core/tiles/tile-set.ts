@@ -38,7 +38,7 @@ export class TileSet {
   }
 
   /** What a type shows at a time. */
-  tileAt(type: number, timeMs: number): Tile | undefined {
+  tileAt(type: number, timeMs: number = 0): Tile | undefined {
     return this.tiles[this.animations[type]?.frameAt(timeMs) ?? type];
   }
 }

@@ -46,4 +46,4 @@ export type { WavSound } from "./sound/voices.ts";
 export type { Gamebuino };
 
 /** The console that `setup` and `loop` are given. The machine that runs a cart fills this in; elsewhere it is undefined. */
-export const gb = undefined as unknown as Gamebuino;
+export const gb: Gamebuino = undefined as never;

@@ -8,7 +8,7 @@ import { BUNDLED_CARTS, bundledCart } from "../../emulator/node/loading/locate-g
 export async function buildCarts(): Promise<void> {
   await Promise.all(
     BUNDLED_CARTS.filter((name) => existsSync(bundledCart(name).path)).map(async (name) => {
-      const { bundle } = await bundleCart(bundledCart(name));
+      const { bundle } = await bundleCart(bundledCart(name), { minify: true });
       writeAtomically(prebuiltCartPath(name), JSON.stringify({ ...bundle, entry: name, sourceMap: undefined }));
     }),
   );

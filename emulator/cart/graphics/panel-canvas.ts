@@ -8,7 +8,7 @@ import { expandToScreen } from "./expand-to-screen.ts";
 import type { Crop, Drawable } from "./library-images.ts";
 
 /** Sends a rectangle of byte-swapped pixels to the panel, and waits for it. */
-export type SendRect = (x: number, y: number, pixels: Uint16Array, width: number, height: number) => void;
+type SendRect = (x: number, y: number, pixels: Uint16Array, width: number, height: number) => void;
 
 /** Blits a picture on a part of the screen whose first column is `left`. */
 type DrawPart = (part: Surface, left: number, blend?: Blend) => void;

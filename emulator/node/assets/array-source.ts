@@ -1,12 +1,12 @@
 import { parse } from "node:path";
-import type { ImageArray } from "./image-arrays.ts";
+import type { SourceArray } from "./image-arrays.ts";
 
 const MAX_VALUES_PER_LINE = 16;
 
 export type SourceLanguage = "ts" | "cpp";
 
 /** Source code that declares the array, and its constants, under names made from the picture's file name. */
-export function formatArraySource(array: ImageArray, path: string, language: SourceLanguage): string {
+export function formatArraySource(array: SourceArray, path: string, language: SourceLanguage): string {
   const { base, name: stem } = parse(path);
   const name = toIdentifier(stem);
   const bits = array.pixels.BYTES_PER_ELEMENT * 8;
@@ -44,7 +44,7 @@ function toIdentifier(stem: string): string {
 }
 
 /** Each row of pixels starts a line. */
-function formatValues({ header, pixels, valuesPerRow }: ImageArray): string {
+function formatValues({ header, pixels, valuesPerRow }: SourceArray): string {
   const digits = pixels.BYTES_PER_ELEMENT * 2;
   const lines = Object.entries(header).map(([meaning, value]) => `  ${value}, // ${meaning}`);
   const spellings: string[] = new Array(1 << (digits * 4));

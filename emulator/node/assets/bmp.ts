@@ -146,15 +146,17 @@ function lookUpColors(indices: Uint32Array, file: Buffer, { headerBytes, pixelOf
 }
 
 /** The bits of red, green, blue and alpha in a pixel. */
-function masksOf(file: Buffer, { compression, depth, headerBytes }: Header, values: Uint32Array): number[] {
-  if (compression !== BI_RGB) {
-    const count = compression === BI_ALPHABITFIELDS || headerBytes >= V3_HEADER_BYTES ? 4 : 3;
-    need(file, MASKS_OFFSET + count * 4);
-    return [0, 1, 2, 3].map((channel) => (channel < count ? file.readUInt32LE(MASKS_OFFSET + channel * 4) : 0));
-  }
-  if (depth === 16) return [0x7c00, 0x03e0, 0x001f, 0];
-  // The fourth byte is padding to some writers, which leave it zero, and alpha to others.
-  return [0xff0000, 0x00ff00, 0x0000ff, values.some((value) => value > 0xffffff) ? 0xff000000 : 0];
+function masksOf(file: Buffer, header: Header, values: Uint32Array): number[] {
+  const [red, green, blue, alpha = 0] = declaredMasks(file, header);
+  // Alpha's bits are only padding to some writers, which leave them zero.
+  return [red, green, blue, values.some((value) => (value & alpha) !== 0) ? alpha : 0];
+}
+
+function declaredMasks(file: Buffer, { compression, depth, headerBytes }: Header): number[] {
+  if (compression === BI_RGB) return depth === 16 ? [0x7c00, 0x03e0, 0x001f] : [0xff0000, 0xff00, 0xff, 0xff000000];
+  const count = compression === BI_ALPHABITFIELDS || headerBytes >= V3_HEADER_BYTES ? 4 : 3;
+  need(file, MASKS_OFFSET + count * 4);
+  return Array.from({ length: count }, (_, channel) => file.readUInt32LE(MASKS_OFFSET + channel * 4));
 }
 
 function splitChannels(values: Uint32Array, masks: number[]): Uint8Array {

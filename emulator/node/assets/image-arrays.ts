@@ -1,11 +1,10 @@
 import { swapBytes } from "../../../core/pixels/color.ts";
-import { convertSurface } from "../../../core/pixels/pixel-conversion.ts";
+import { convertSurface, HALF_OPAQUE } from "../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY, PixelFormat } from "../../../core/pixels/surface.ts";
 import { cutFrames, type FrameOptions, type Frames } from "./frames.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 
 const MAX_INDEXED_SIDE = 0xff;
-const HALF_OPAQUE = 128;
 const MODE_RGB565 = 0;
 const MODE_INDEX = 1;
 /** Any index above 15 says that there is no transparent one. */
@@ -14,7 +13,7 @@ const NO_TRANSPARENT_INDEX = 0xff;
 export type ArrayTarget = "tft" | "display" | "index";
 
 /** A picture laid out as one of the console's drawing calls takes it. */
-export interface ImageArray {
+export interface SourceArray {
   purpose: string;
   /** What goes before the pixels, by name. */
   header: Record<string, number>;
@@ -28,7 +27,7 @@ export function toImageArray(
   image: RgbaImage,
   target: ArrayTarget,
   options: FrameOptions & { frameLoop: number },
-): ImageArray {
+): SourceArray {
   // These arrays have a key, and no alpha.
   for (let at = 3; at < image.rgba.length; at += 4) image.rgba[at] = image.rgba[at] < HALF_OPAQUE ? 0 : 255;
   const frames = cutFrames(image, options);
@@ -36,7 +35,7 @@ export function toImageArray(
   return { tft: forPanel, display: forDisplay, index: forIndexedDisplay }[target](frames, options.frameLoop);
 }
 
-function forPanel({ surface: { width, height, pixels, key }, count }: Frames): ImageArray {
+function forPanel({ surface: { width, height, pixels, key }, count }: Frames): SourceArray {
   return {
     purpose: "byte-swapped RGB565, for gb.tft.sendBuffer",
     header: {},
@@ -51,7 +50,7 @@ function forPanel({ surface: { width, height, pixels, key }, count }: Frames): I
   };
 }
 
-function forDisplay({ surface: { width, height, pixels, key }, count }: Frames, frameLoop: number): ImageArray {
+function forDisplay({ surface: { width, height, pixels, key }, count }: Frames, frameLoop: number): SourceArray {
   return {
     purpose: "RGB565, for an Image",
     header: {
@@ -68,7 +67,7 @@ function forDisplay({ surface: { width, height, pixels, key }, count }: Frames, 
   };
 }
 
-function forIndexedDisplay({ surface, count }: Frames, frameLoop: number): ImageArray {
+function forIndexedDisplay({ surface, count }: Frames, frameLoop: number): SourceArray {
   const [width, height] = [surface.width, surface.height / count];
   if (Math.max(width, height) > MAX_INDEXED_SIDE) {
     throw new Error(

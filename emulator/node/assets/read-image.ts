@@ -30,9 +30,6 @@ async function decodePng(file: Buffer): Promise<RgbaImage> {
 }
 
 function explainDamage(error: unknown): never {
-  throw new Error(
-    `the PNG is damaged (${messageOf(error)
-      .split("\n")[0]
-      .replace(/[:\s]+$/, "")}). Save it again`,
-  );
+  const [cause] = messageOf(error).split("\n");
+  throw new Error(`the PNG is damaged (${cause.replace(/[:\s]+$/, "")}). Save it again`);
 }

@@ -28,6 +28,11 @@ const SAMPLES = [
   ["32 bits whose fourth byte is padding", bmp({ width: 2, height: 1, depth: 32 }, "0000ff00 00000000"), [RED, BLACK]],
   ["32 bits whose fourth byte is alpha", bmp({ width: 2, height: 1, depth: 32 }, "0000ff80 00000000"), [0xff000080, 0]],
   [
+    "an alpha field that is zero throughout",
+    bmp({ width: 1, height: 1, depth: 32, compression: 6, table: [0xff0000, 0xff00, 0xff, 0xff000000] }, "0000ff00"),
+    [RED],
+  ],
+  [
     "10-bit fields",
     bmp({ width: 1, height: 1, depth: 32, compression: 3, table: [0x3ff, 0xffc00, 0x3ff00000] }, "ff030020"),
     [0xff0080ff],
