@@ -1,0 +1,203 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import wavefile from "wavefile";
+import { buttonMask } from "../../../emulator/board/buttons.ts";
+import { GameFailure } from "../../../emulator/board/errors.ts";
+import type { Machine, MachineOptions, PanelTransfer } from "../../../emulator/board/machine.ts";
+import { openFirmware } from "../../../emulator/firmware/open-firmware.ts";
+import { PACKAGE_ROOT } from "../../../emulator/node/package-paths.ts";
+import { gbmeta } from "../../helpers/cli.ts";
+import { assertSamePixels } from "../../helpers/pixels.ts";
+import { scratch } from "../../helpers/scratch.ts";
+
+const DEMO_PATH = join(PACKAGE_ROOT, "tests/firmware/demo.bin");
+const DEMO = readFileSync(DEMO_PATH);
+const [A, B, RIGHT, DOWN] = (["a", "b", "right", "down"] as const).map(buttonMask);
+const [YELLOW, RED] = [0xf720, 0xd8e4];
+
+function start(image: Uint8Array, options: MachineOptions = {}) {
+  const heard = { printed: "", warnings: [] as string[] };
+  const machine = openFirmware({ kind: "firmware", name: "game", image, files: new Map() }).start({
+    onPrint: (text) => (heard.printed += text),
+    onWarning: (message) => heard.warnings.push(message),
+    ...options,
+  });
+  return Object.assign(machine, { heard });
+}
+
+const play = (machine: Machine, ...frames: number[]) => frames.map((buttons) => machine.step(buttons));
+const pixelAt = (machine: Machine, x: number, y: number) => machine.readScreen()[y * 160 + x];
+const ramWord = (machine: Machine) => Buffer.from(machine.processor?.readRam() ?? []).readUint32LE(0);
+
+function failureOf(run: () => void) {
+  try {
+    run();
+  } catch (error) {
+    if (error instanceof GameFailure) return error;
+    throw error;
+  }
+  throw new Error("The game did not fail.");
+}
+
+/** An image that loads r0 to r3 with these words and runs this Thumb code, then `b .`, as every handler does too. */
+function program(registers: number[], code: number[], data = "") {
+  const image = Buffer.alloc(0x300);
+  image.writeUint32LE(0x2000_7ffc);
+  for (let vector = 1; vector < 44; vector++) image.writeUint32LE(vector === 1 ? 0x4101 : 0x40c1, 4 * vector);
+  image.writeUint16LE(0xe7fe, 0xc0);
+  // adr r0, 0x4180; ldm r0, {r0-r3}
+  for (const [index, opcode] of [0xa01f, 0xc80f, ...code, 0xe7fe].entries())
+    image.writeUint16LE(opcode, 0x100 + 2 * index);
+  for (const [index, word] of registers.entries()) image.writeUint32LE(word, 0x180 + 4 * index);
+  image.write(data, 0x200);
+  return image;
+}
+
+const DATA = 0x4200;
+/** ldr r3, [r3]; blx r3 */
+const CALL_THROUGH_R3 = [0x681b, 0x4798];
+/** str r1, [r0] */
+const STORE_R1_AT_R0 = 0x6001;
+
+test("each frame gets its own buttons, and ends just before the next read", () => {
+  const machine = start(DEMO);
+  const durations = play(machine, 0, RIGHT, RIGHT | B);
+  assert.equal(
+    [75, 76, 91, 92].map((x) => pixelAt(machine, x, 60) === RED),
+    [false, true, true, false],
+  );
+  durations.push(machine.step(0));
+  assert.is(pixelAt(machine, 76, 60), YELLOW);
+  for (const ms of durations.slice(2)) assert.is(ms.toFixed(1), "40.0");
+  assert.is(machine.frame, 4);
+});
+
+test("the lights follow the data pin, and Serial1 is printed", () => {
+  const machine = start(DEMO);
+  play(machine, 0, A, DOWN);
+  assert.equal([...machine.readLights().subarray(0, 6)], [255, 128, 0, 0, 0, 0]);
+  assert.is(machine.heard.printed, "count 000\ncount 001\n");
+});
+
+test("transfers are reported with their rows and times, as they reach the screen", () => {
+  const seen: (PanelTransfer & { pixel: number })[] = [];
+  const machine: Machine = start(DEMO, {
+    onTransfer: (transfer) => seen.push({ ...transfer, pixel: pixelAt(machine, 80, 64) }),
+  });
+  play(machine, 0, B);
+  const frame = seen.slice(-16);
+  assert.equal(
+    frame.map(({ firstRow, lastRow }) => [firstRow, lastRow]),
+    frame.map((_, n) => [8 * n, 8 * n + 7]),
+  );
+  assert.is(
+    frame.findIndex(({ pixel }) => pixel === RED),
+    8,
+  );
+  assert.is(frame.reduce((ms, { startMs, endMs }) => ms + endMs - startMs, 0).toFixed(2), "13.65");
+  assert.ok(frame[0].startMs > 0 && frame[15].endMs < 40);
+});
+
+test("neither the interpreter nor any listener changes what happens", () => {
+  const [plain, ...others] = [{}, { interpret: true }, { sound: true, onTransfer() {} }].map((options) => {
+    const machine = start(DEMO, options);
+    const durations = play(machine, 0, A, A | RIGHT);
+    return { durations, screen: machine.readScreen(), ram: machine.processor?.readRam() ?? [] };
+  });
+  for (const other of others) {
+    assert.equal(other.durations, plain.durations);
+    assertSamePixels(other.screen, plain.screen);
+    assertSamePixels(other.ram, plain.ram);
+  }
+});
+
+test("a checkpoint carries a run, with its sound and card, to another machine", () => {
+  const [first, second] = [start(DEMO, { sound: true }), start(DEMO, { sound: true })];
+  play(first, 0, A, A);
+  first.takeSound();
+  second.checkpoints?.restore(structuredClone(first.checkpoints?.save() ?? {}));
+  assert.equal(play(second, A, RIGHT, A), play(first, A, RIGHT, A));
+  assertSamePixels(second.readScreen(), first.readScreen());
+  assertSamePixels(second.takeSound(), first.takeSound());
+  assert.equal(second.readCardChanges(), first.readCardChanges());
+});
+
+test("a hard fault ends the run with its address, cause and frame", () => {
+  const machine = start(DEMO);
+  const failure = failureOf(() => play(machine, B, 0, DOWN, 0, B));
+  assert.match(failure.message, /^game crashed in frame 5: hard fault at 0x0000\w{4}: .*0x20000001.*not aligned/);
+  assert.equal([failure.frame, failureOf(() => machine.step(0)).message], [5, failure.message]);
+});
+
+test("a program that stops has frames of 250 ms and one warning", () => {
+  const machine = start(program([], []), { failOnFreeze: true });
+  assert.equal(play(machine, 0, 0).map(Math.round), [250, 250]);
+  assert.equal(machine.heard.warnings, ["The game has stopped in an endless loop at 0x00004104."]);
+});
+
+for (const [coldBoot, rcause, color] of [
+  [false, 0x40, 0x0000],
+  [true, 0x01, 0xffff],
+] as const) {
+  test(`a ${coldBoot ? "cold" : "warm"} boot shows in RCAUSE, and in whether the panel is awake`, () => {
+    // ldrb r1, [r2]
+    const machine = start(program([0x2000_0000, 0, 0x4000_0438], [0x7811, STORE_R1_AT_R0]), { coldBoot });
+    machine.step(0);
+    assert.equal([ramWord(machine), pixelAt(machine, 0, 0)], [rcause, color]);
+  });
+}
+
+for (const [name, image, message] of [
+  // Enables IRQ 20, then makes it pending: str r1, [r2]
+  ["an interrupt with no handler", program([0xe000_e100, 1 << 20, 0xe000_e200], [STORE_R1_AT_R0, 0x6011]), /hung.*TC5/],
+  ["resetting again and again", program([0xe000_ed0c, 0x05fa_0004], [STORE_R1_AT_R0]), /hung.*reset 16 times/],
+  ["an error report", program([2, 0, 0, 0x3fe8], CALL_THROUGH_R3), /reported a hard fault/],
+  ["entering upload mode", program([0, 0, 0, 0x3fec], CALL_THROUGH_R3), /upload/],
+  ["starting a missing game", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "/x.bin"), /"\/x.bin".*not on the card/],
+  ["starting a text file", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "a.txt"), /not a META program/],
+  // blx r3
+  ["a stray jump into the bootloader", program([0, 0, 0, 0x101], [0x4798]), /hard fault/],
+] as const) {
+  test(`${name} ends the run`, () => {
+    const machine = start(image, { card: new Map([["a.txt", Buffer.from("Just some words.")]]) });
+    assert.match(failureOf(() => machine.step(0)).message, message);
+  });
+}
+
+for (const [name, image, path] of [
+  ["game()", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "/other/OTHER.BIN"), "Other/Other.bin"],
+  ["loader()", program([0, 0, 0, 0x3ff4], CALL_THROUGH_R3), "loader.bin"],
+] as const) {
+  test(`the bootloader's ${name} flashes a program from the card and starts it`, () => {
+    const machine = start(image, { card: new Map([[path, DEMO]]) });
+    play(machine, 0, 0);
+    assert.is(pixelAt(machine, 80, 64), YELLOW);
+  });
+}
+
+for (const [name, registers, word] of [
+  ["flash_write() programs words", [1, DATA, 0x8004, 0x3fd8], 0x6463_6261],
+  ["flash_delete() erases from a row to the end", [DATA + 8, 0, DATA, 0x3fdc], 0xffff_ffff],
+] as const) {
+  test(`the bootloader's ${name}, and returns`, () => {
+    // Then copies the word at r2 to the start of RAM: ldr r1, [r2]; movs r0, #1; lsls r0, #29
+    const machine = start(
+      program([...registers], [...CALL_THROUGH_R3, 0x6811, 0x2001, 0x0740, STORE_R1_AT_R0], "abcd"),
+    );
+    machine.step(0);
+    assert.is(ramWord(machine), word);
+  });
+}
+
+test("--wav holds the whole run, and a 500 Hz tone has its pitch", async () => {
+  const path = join(scratch(), "sound.wav");
+  const { stdout } = await gbmeta(["run", DEMO_PATH, "--frames=12", "--input=2-12:a", "--wav", path, "--json"]);
+  const samples = new wavefile.WaveFile(readFileSync(path)).getSamples();
+  assert.ok(Math.abs(samples.length - JSON.parse(stdout).emulatedMs * 44.1) <= 1);
+  const fifthOfSecond = samples.slice(-8821);
+  assert.is(fifthOfSecond.filter((sample, index) => sample >= 0 && fifthOfSecond[index - 1] < 0).length, 100);
+});
+
+test.run();
