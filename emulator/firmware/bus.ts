@@ -44,6 +44,8 @@ export interface Window {
   readonly write: Device["write"];
   readonly extraCycles: number;
   writeCount: number;
+  /** Whether the processor's plans rest on what the device holds. */
+  isWatched: boolean;
 }
 
 /** Devices are found by pages of 1 KiB, in a table for each 16 MiB. */
@@ -61,13 +63,15 @@ export class Bus {
    * Gives a device whole pages of 1 KiB, over any that were mapped before. Reads of flash never reach a device, but
    * writes reach the one that is mapped there, and are dropped if there is none.
    */
-  map({ base, bytes, device, extraCycles = 0 }: Mapping): void {
+  map({ base, bytes, device, extraCycles = 0 }: Mapping): Window {
     const { read, write } = device;
-    const number = this.windows.push({ base: base | 0, device, read, write, extraCycles, writeCount: 0 }) - 1;
+    const window = { base: base | 0, device, read, write, extraCycles, writeCount: 0, isWatched: false };
+    const number = this.windows.push(window) - 1;
     for (let address = base; address < base + bytes; address += 1 << PAGE_BITS) {
       if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
       this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
     }
+    return window;
   }
 
   find(address: number): Window | undefined {

@@ -2,6 +2,8 @@ import type { Clock } from "../board/clock.ts";
 
 export const NEVER: number = Number.POSITIVE_INFINITY;
 
+const REVISION_MASK = 0xfffffff;
+
 /** One thing that a device will do later. Setting an alarm replaces its earlier setting. */
 export interface Alarm {
   /** The cycle at which it rings next, or `NEVER`. */
@@ -17,7 +19,18 @@ export interface Alarm {
 
 /** The devices' alarms. Those due on the same cycle ring in the order of their creation. */
 export class EventQueue {
-  readonly state = { due: [] as number[], periods: [] as number[], first: 0, firstDue: NEVER, secondDue: NEVER };
+  readonly state = {
+    due: [] as number[],
+    periods: [] as number[],
+    /** The first `count` of these are the alarms that are set, the soonest first. */
+    order: [] as number[],
+    count: 0,
+    first: 0,
+    firstDue: NEVER,
+    secondDue: NEVER,
+  };
+  /** Changes whenever an alarm does. */
+  revision = 0;
   private readonly callbacks: (() => void)[] = [];
 
   constructor(private readonly clock: Clock) {}
@@ -29,10 +42,11 @@ export class EventQueue {
 
   /** Alarms are made while the machine is built, so that a checkpoint can tell them apart by number. */
   createAlarm(callback: () => void): Alarm {
-    const { due, periods } = this.state;
+    const { due, periods, order } = this.state;
     const index = this.callbacks.push(callback) - 1;
     due.push(NEVER);
     periods.push(0);
+    order.push(0);
     return {
       get due(): number {
         return due[index];
@@ -56,9 +70,10 @@ export class EventQueue {
     clock.advanceTo(cycle);
   }
 
-  /** Lets the first alarm, a repeating one, ring next at `cycle`: its earlier turns have been seen to. */
-  postponeFirst(cycle: number): void {
-    this.schedule(this.state.first, cycle, this.state.periods[this.state.first]);
+  /** Passes over some turns of the first alarm, a repeating one, which have been seen to in another way. */
+  skipFirst(turns: number): void {
+    const { first, firstDue, periods } = this.state;
+    this.schedule(first, firstDue + turns * periods[first], periods[first]);
   }
 
   /** Moves the clock without ringing anything, for a caller that is seeing to the alarms on the way. */
@@ -68,27 +83,34 @@ export class EventQueue {
 
   private schedule(index: number, cycle: number, period: number): void {
     const { state } = this;
-    const { due } = state;
-    state.periods[index] = period;
-    if (due[index] === cycle) return;
+    const { due, order } = state;
+    if (due[index] === cycle && state.periods[index] === period) return;
+    if (due[index] !== NEVER) this.remove(index);
     due[index] = Math.ceil(cycle);
-    if (index === state.first && due[index] < state.secondDue) state.firstDue = due[index];
-    else this.findFirstTwo();
+    state.periods[index] = period;
+    if (cycle !== NEVER) this.insert(index);
+    state.first = order[0];
+    state.firstDue = state.count > 0 ? due[order[0]] : NEVER;
+    state.secondDue = state.count > 1 ? due[order[1]] : NEVER;
+    this.revision = (this.revision + 1) & REVISION_MASK;
   }
 
-  private findFirstTwo(): void {
-    const { state } = this;
-    const { due } = state;
-    let firstDue = NEVER;
-    let secondDue = NEVER;
-    for (let index = 0; index < due.length; index++) {
-      if (due[index] < firstDue) {
-        secondDue = firstDue;
-        firstDue = due[index];
-        state.first = index;
-      } else if (due[index] < secondDue) secondDue = due[index];
+  private remove(index: number): void {
+    const { order, count } = this.state;
+    let place = 0;
+    while (order[place] !== index) place++;
+    for (; place + 1 < count; place++) order[place] = order[place + 1];
+    this.state.count--;
+  }
+
+  private insert(index: number): void {
+    const { due, order } = this.state;
+    let place = this.state.count++;
+    for (; place > 0; place--) {
+      const other = order[place - 1];
+      if (due[other] < due[index] || (due[other] === due[index] && other < index)) break;
+      order[place] = other;
     }
-    state.firstDue = firstDue;
-    state.secondDue = secondDue;
+    order[place] = index;
   }
 }

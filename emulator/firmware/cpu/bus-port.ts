@@ -62,7 +62,7 @@ export class BusPort implements Port {
     const offset = (address - window.base) | 0;
     const value = cutTo(size, window.read.call(window.device, offset, size));
     if (this.log !== undefined) this.note({ window, offset, size, isWrite: false, value });
-    this.timeline.plan();
+    if (!this.timeline.isCalm) this.timeline.plan();
     return value;
   }
 
@@ -76,9 +76,10 @@ export class BusPort implements Port {
     this.begin(window);
     const offset = (address - window.base) | 0;
     window.writeCount++;
+    if (window.isWatched) this.timeline.spoilPlan();
     window.write.call(window.device, offset, cutTo(size, value), size);
     if (this.log !== undefined) this.note({ window, offset, size, isWrite: true, value: cutTo(size, value) });
-    this.timeline.plan();
+    if (!this.timeline.isCalm) this.timeline.plan();
   }
 
   stackOutsideRam(address: number): never {

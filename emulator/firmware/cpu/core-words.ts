@@ -16,11 +16,20 @@ export const PRIMASK: number = 20;
 export const CYCLES_LEFT: number = 21;
 /** Instructions executed since they were last added to the total. */
 export const EXECUTED: number = 22;
-/** What a compiled routine reports: its instructions, what it wrote to an output, and how many cycles in. */
-export const ROUTINE_EXECUTED: number = 23;
-export const OUTPUT_VALUE: number = 24;
-export const OUTPUT_CYCLE: number = 25;
-export const CORE_WORD_COUNT: number = 26;
+/** IPSR: the number of the exception being handled, or 0 in thread mode. */
+export const EXCEPTION_NUMBER: number = 23;
+
+/** While the deadline is an alarm that a compiled routine may serve: the cycles from it to any other deadline. */
+export const ROUTINE_SPAN: number = 24;
+export const ROUTINE_PERIOD: number = 25;
+/** How often the routine has served it since the event queue was last told, and how far that moved the deadline. */
+export const ROUTINES_TAKEN: number = 26;
+export const HORIZON_SHIFT: number = 27;
+/** How often the handler has gone a way that no routine knows. */
+export const ROUTINE_MISSES: number = 28;
+/** What the routine's output register holds. */
+export const OUTPUT_VALUE: number = 29;
+export const CORE_WORD_COUNT: number = 30;
 
 /** The flags as the top four bits of APSR. */
 export function packFlags(core: Int32Array): number {

@@ -4,9 +4,9 @@ import { Interpreter } from "./interpreter.ts";
 import type { Parts } from "./parts.ts";
 import { RoutineInterrupt } from "./routine/routine-interrupt.ts";
 import { Boundary, Exit, type Runner } from "./runner.ts";
-import type { Host, Platform } from "./translator/runtime.ts";
+import { Linker, type Platform } from "./translator/linker.ts";
+import type { Host } from "./translator/runtime.ts";
 import { Translator } from "./translator/translator.ts";
-import type { Turn } from "./turn.ts";
 import { WaitLoops } from "./wait-loops.ts";
 
 /** How deeply guest calls nest on the host's stack before it is dropped. */
@@ -22,6 +22,7 @@ export interface Shortcuts {
 /** Runs code by the fastest means at hand, and serves alarms and interrupts at the boundaries where it is asked to. */
 export class Dispatcher implements Runner {
   private readonly interpreter: Interpreter;
+  private readonly linker?: Linker;
   private readonly translator?: Translator;
   private readonly routine?: RoutineInterrupt;
   private readonly waitLoops?: WaitLoops;
@@ -33,8 +34,10 @@ export class Dispatcher implements Runner {
     { skipWaits, platform }: Shortcuts,
   ) {
     this.interpreter = new Interpreter(parts, this, system);
-    this.translator = platform && new Translator(parts, platform, this.createHost());
-    this.routine = platform && new RoutineInterrupt(parts, platform);
+    this.linker = platform && new Linker(platform, this.createHost());
+    this.translator = this.linker && new Translator(parts, this.linker);
+    this.routine = this.linker && new RoutineInterrupt(parts, this.linker);
+    parts.timeline.standIn = this.routine;
     this.waitLoops = skipWaits ? new WaitLoops(parts) : undefined;
   }
 
@@ -58,7 +61,7 @@ export class Dispatcher implements Runner {
   }
 
   runFunction(depth: number): Exit {
-    if (this.translator && !this.interpreter.path) return this.translator.runFunction(depth);
+    if (this.linker && !this.interpreter.path) return this.linker.runFunction(depth);
     let exit = Exit.Jumped;
     while (exit === Exit.Jumped) exit = this.interpret(depth);
     return exit;
@@ -68,13 +71,11 @@ export class Dispatcher implements Runner {
     const { core, timeline, exceptions, nvic } = this.parts;
     if (exceptions.isReturning) return false;
     const resumeAt = core[PC];
-    let wait: Turn | undefined;
     timeline.tally();
+    this.routine?.takeDue(undefined);
     for (;;) {
-      this.routine?.takeDue(wait);
-      wait = undefined;
       timeline.catchUp();
-      if (timeline.now >= timeline.limit) {
+      if (timeline.isOver) {
         this.running = false;
         return true;
       }
@@ -85,11 +86,12 @@ export class Dispatcher implements Runner {
         return true;
       }
       timeline.plan();
-      if (exceptions.state.sleeping) timeline.idle(core[CYCLES_LEFT], 0);
+      if (exceptions.state.sleeping) timeline.wait(core[CYCLES_LEFT], 0);
       else if (core[PC] !== resumeAt) return true;
       else {
-        wait = boundary === Boundary.Loop ? this.waitLoops?.skip() : undefined;
+        const wait = boundary === Boundary.Loop ? this.waitLoops?.skip() : undefined;
         if (wait === undefined) return false;
+        this.routine?.takeDue(wait);
       }
     }
   }
@@ -113,10 +115,11 @@ export class Dispatcher implements Runner {
   }
 
   private interpret(depth: number): Exit {
-    const { core, exceptions } = this.parts;
+    const { core, exceptions, timeline } = this.parts;
     if (depth <= 0) return Exit.Unwind;
     if (exceptions.isReturning) {
       exceptions.leave();
+      timeline.spoilPlan();
       this.serve(depth, Boundary.Transfer);
       return Exit.Unwind;
     }
@@ -134,6 +137,7 @@ export class Dispatcher implements Runner {
       load: (address, size) => port.loadDevice(address, size),
       store: (address, value, size) => port.storeDevice(address, value, size),
       stackOutsideRam: (address) => port.stackOutsideRam(address),
+      writeOutput: (value, cycles) => this.routine?.writeOutput(value, cycles),
       interpret: (depth) => this.interpret(depth),
     };
   }

@@ -1,5 +1,5 @@
 import { type Memory, offsetOf } from "../memory.ts";
-import { CYCLES_LEFT, LR, PC, PRIMASK, packFlags, SP, unpackFlags } from "./core-words.ts";
+import { CYCLES_LEFT, EXCEPTION_NUMBER, LR, PC, PRIMASK, packFlags, SP, unpackFlags } from "./core-words.ts";
 import { fitsInRam } from "./evaluator.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
@@ -9,12 +9,12 @@ export const RETURN_CYCLES: number = 10;
 export const FRAME_WORDS: number = 8;
 
 /** EXC_RETURN: the values of LR in a handler. */
-const TO_HANDLER = 0xfffffff1 | 0;
-const TO_THREAD = 0xfffffff9 | 0;
+export const TO_HANDLER: number = 0xfffffff1 | 0;
+export const TO_THREAD: number = 0xfffffff9 | 0;
 const TO_THREAD_ON_PROCESS_STACK = 0xfffffffd | 0;
 
-const XPSR_THUMB = 1 << 24;
-const XPSR_PADDED = 1 << 9;
+export const XPSR_THUMB: number = 1 << 24;
+export const XPSR_PADDED: number = 1 << 9;
 const XPSR_NUMBER = 0x3f;
 
 /** Special registers, as MRS and MSR number them. Those below MSP are views of xPSR. */
@@ -32,8 +32,6 @@ const CONTROL_SPSEL = 2;
  */
 export class Exceptions {
   readonly state = {
-    /** IPSR: the number of the exception being handled, or 0 in thread mode. */
-    number: 0,
     onProcessStack: false,
     /** The stack pointer that is not in use. */
     otherStack: 0,
@@ -49,37 +47,41 @@ export class Exceptions {
   ) {}
 
   reset(vectorTable: number): void {
-    Object.assign(this.state, { number: 0, onProcessStack: false, otherStack: 0, vectorTable });
+    Object.assign(this.state, { onProcessStack: false, otherStack: 0, vectorTable });
     this.state.sleeping = this.state.sleepOnExit = false;
     this.core.fill(0, 0, PRIMASK + 1);
+    this.core[EXCEPTION_NUMBER] = 0;
     this.core[SP] = this.vector(0) & ~3;
     this.core[LR] = -1;
     this.core[PC] = this.vector(1) ^ 1;
   }
 
+  /** IPSR */
+  get number(): number {
+    return this.core[EXCEPTION_NUMBER];
+  }
+
   /** Whether a handler has just jumped to an EXC_RETURN value. */
   get isReturning(): boolean {
-    return this.core[PC] >> 28 === -1 && this.state.number !== 0;
+    return this.core[PC] >> 28 === -1 && this.core[EXCEPTION_NUMBER] !== 0;
   }
 
   get isAwakeOnMainStack(): boolean {
     return !this.state.onProcessStack && !this.state.sleeping && !this.state.sleepOnExit;
   }
 
-  /** What LR would be in a handler that was entered now. */
-  get excReturn(): number {
-    return this.state.number !== 0 ? TO_HANDLER : this.state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
+  /** Where in the memory buffer the address of an exception's handler lies. */
+  vectorOffset(number: number): number {
+    const { vectorTable } = this.state;
+    const offset = offsetOf(vectorTable + 4 * number);
+    if (offset < 0) throw new ProcessorFault(`no vector table at ${hex(vectorTable)}`, this.core[PC]);
+    return offset;
   }
 
-  handlerOf(exception: number): number {
-    return this.vector(numberOf(exception)) ^ 1;
-  }
-
-  /** Writes an exception frame below the stack, and returns its address. */
-  writeFrame(): number {
+  enter(exception: number): void {
     const { core, state } = this;
     const { words } = this.memory;
-    const frame = (core[SP] - 4 * FRAME_WORDS) & ~7;
+    const frame = frameBelow(core[SP]);
     const at = this.frameIndex(frame);
     words[at] = core[0];
     words[at + 1] = core[1];
@@ -88,17 +90,14 @@ export class Exceptions {
     words[at + 4] = core[12];
     words[at + 5] = core[LR];
     words[at + 6] = core[PC] & ~1;
-    words[at + 7] = packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | (core[SP] & 4 ? XPSR_PADDED : 0) | state.number;
-    return frame;
-  }
-
-  enter(exception: number): void {
-    const { core, state } = this;
-    core[SP] = this.writeFrame();
-    core[LR] = this.excReturn;
+    words[at + 7] =
+      packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | (core[SP] & 4 ? XPSR_PADDED : 0) | core[EXCEPTION_NUMBER];
+    core[SP] = frame;
+    core[LR] =
+      core[EXCEPTION_NUMBER] !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
     this.selectStack(false);
-    state.number = numberOf(exception);
-    core[PC] = this.handlerOf(exception);
+    core[EXCEPTION_NUMBER] = numberOf(exception);
+    core[PC] = this.vector(core[EXCEPTION_NUMBER]) ^ 1;
     core[CYCLES_LEFT] -= ENTRY_CYCLES;
     this.nvic.activate(exception);
   }
@@ -108,9 +107,9 @@ export class Exceptions {
     const { words } = this.memory;
     const excReturn = core[PC] ^ 1;
     if (excReturn !== TO_THREAD && excReturn !== TO_HANDLER && excReturn !== TO_THREAD_ON_PROCESS_STACK) {
-      throw new ProcessorFault(`exception ${state.number} returned to ${hex(excReturn)}`, excReturn);
+      throw new ProcessorFault(`exception ${core[EXCEPTION_NUMBER]} returned to ${hex(excReturn)}`, excReturn);
     }
-    this.nvic.deactivate(exceptionNumbered(state.number));
+    this.nvic.deactivate(exceptionNumbered(core[EXCEPTION_NUMBER]));
     this.selectStack(excReturn === TO_THREAD_ON_PROCESS_STACK);
     const at = this.frameIndex(core[SP]);
     const xpsr = words[at + 7];
@@ -123,15 +122,17 @@ export class Exceptions {
     core[PC] = (words[at + 6] & ~1) | (xpsr & XPSR_THUMB ? 0 : 1);
     core[SP] += 4 * FRAME_WORDS + (xpsr & XPSR_PADDED ? 4 : 0);
     unpackFlags(core, xpsr);
-    state.number = excReturn === TO_HANDLER ? xpsr & XPSR_NUMBER : 0;
-    state.sleeping = state.sleepOnExit && state.number === 0;
+    core[EXCEPTION_NUMBER] = excReturn === TO_HANDLER ? xpsr & XPSR_NUMBER : 0;
+    state.sleeping = state.sleepOnExit && core[EXCEPTION_NUMBER] === 0;
     core[CYCLES_LEFT] -= RETURN_CYCLES;
   }
 
   readSpecial(register: number): number {
     const { core, state } = this;
     if (register < SYSM_MSP) {
-      return (register & SYSM_WITHOUT_APSR ? 0 : packFlags(core)) | (register & SYSM_WITH_IPSR ? state.number : 0);
+      return (
+        (register & SYSM_WITHOUT_APSR ? 0 : packFlags(core)) | (register & SYSM_WITH_IPSR ? core[EXCEPTION_NUMBER] : 0)
+      );
     }
     if (register === SYSM_MSP || register === SYSM_PSP) return this.isInUse(register) ? core[SP] : state.otherStack;
     return register === SYSM_CONTROL && state.onProcessStack ? CONTROL_SPSEL : 0;
@@ -141,7 +142,7 @@ export class Exceptions {
     const { core, state } = this;
     if (register < SYSM_WITHOUT_APSR) unpackFlags(core, value);
     else if (register === SYSM_PRIMASK) core[PRIMASK] = value & 1;
-    else if (register === SYSM_CONTROL && state.number === 0) this.selectStack((value & CONTROL_SPSEL) !== 0);
+    else if (register === SYSM_CONTROL && core[EXCEPTION_NUMBER] === 0) this.selectStack((value & CONTROL_SPSEL) !== 0);
     else if (register === SYSM_MSP || register === SYSM_PSP) {
       if (this.isInUse(register)) core[SP] = value & ~3;
       else state.otherStack = value & ~3;
@@ -165,9 +166,11 @@ export class Exceptions {
   }
 
   private vector(number: number): number {
-    const { vectorTable } = this.state;
-    const offset = offsetOf(vectorTable + 4 * number);
-    if (offset < 0) throw new ProcessorFault(`no vector table at ${hex(vectorTable)}`, this.core[PC]);
-    return this.memory.words[offset >> 2];
+    return this.memory.words[this.vectorOffset(number) >> 2];
   }
+}
+
+/** Frames are aligned to 8 bytes. */
+export function frameBelow(stackPointer: number): number {
+  return (stackPointer - 4 * FRAME_WORDS) & ~7;
 }

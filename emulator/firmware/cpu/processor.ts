@@ -14,7 +14,7 @@ import { Program } from "./program.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
-import { createPlatform } from "./translator/runtime.ts";
+import { createPlatform } from "./translator/linker.ts";
 
 export interface ProcessorOptions {
   /** No translation and no idle skipping. The results are the same. */
@@ -65,7 +65,7 @@ export class Processor implements System {
     const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
     this.dispatcher = new Dispatcher(parts, this, { skipWaits: !options.interpret, platform });
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
-    this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device });
+    this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device }).isWatched = true;
     this.stateful = [{ state: core }, clock, memory, events, nvic, exceptions, this.sysTick, timeline];
   }
 
@@ -95,7 +95,7 @@ export class Processor implements System {
   runUntil(cycle: number): void {
     this.stopped = false;
     while (!this.stopped && this.timeline.now < cycle) {
-      this.timeline.limit = cycle;
+      this.timeline.endAt(cycle);
       this.dispatcher.run();
     }
   }
@@ -103,7 +103,7 @@ export class Processor implements System {
   /** Ends the run at the next boundary: a call, a return, a system instruction or the closing of a loop. */
   stop(): void {
     this.stopped = true;
-    this.timeline.limit = 0;
+    this.timeline.endAt(0);
   }
 
   save(): ProcessorCheckpoint {
@@ -122,27 +122,31 @@ export class Processor implements System {
 
   writeSpecial(register: number, value: number): void {
     this.exceptions.writeSpecial(register, value);
+    this.timeline.spoilPlan();
   }
 
   supervisorCall(address: number): void {
     this.nvic.setPending(SVCALL);
+    this.timeline.spoilPlan();
     if (this.nvic.takeable(this.registers[PRIMASK]) & SVCALL) return;
     throw new ProcessorFault("a supervisor call where its exception cannot be taken", address);
   }
 
   breakpoint(comment: number, address: number): void {
     this.timeline.catchUp();
+    this.timeline.spoilPlan();
     if (!this.options.onBreakpoint?.(comment)) throw new ProcessorFault("a breakpoint instruction", address);
   }
 
   sleep(): void {
     this.exceptions.state.sleeping = true;
+    this.timeline.spoilPlan();
   }
 
   private forgetFlash(start: number, end: number): void {
     this.dispatcher.forgetFlash(start, end);
     // Code that was translated from the old contents may be running: leave it at the next boundary.
-    this.timeline.limit = 0;
+    this.timeline.endAt(0);
   }
 
   private requestReset(): void {

@@ -101,7 +101,7 @@ export class SystemControl implements Device {
     const { pending, enabled } = this.nvic.state;
     const next = this.nvic.mostUrgent(pending & enabled);
     return (
-      this.exceptions.state.number |
+      this.exceptions.number |
       (next ? numberOf(next) << 12 : 0) |
       (pending >>> FIRST_IRQ_BIT ? ICSR_ISRPENDING : 0) |
       (pending & SYSTICK ? ICSR_PENDSTSET : 0) |

@@ -1,5 +1,13 @@
 import type { EventQueue } from "../event-queue.ts";
-import { CYCLES_LEFT, EXECUTED, PRIMASK } from "./core-words.ts";
+import {
+  CYCLES_LEFT,
+  EXECUTED,
+  HORIZON_SHIFT,
+  PRIMASK,
+  ROUTINE_PERIOD,
+  ROUTINE_SPAN,
+  ROUTINES_TAKEN,
+} from "./core-words.ts";
 import type { Nvic } from "./nvic.ts";
 
 /**
@@ -8,15 +16,22 @@ import type { Nvic } from "./nvic.ts";
  */
 export const PATIENCE_CYCLES: number = 192;
 
-/** Keeps the countdown a small integer. */
-const LONGEST_COUNTDOWN = 1 << 24;
+/** Keeps every count of cycles in the core words a small integer. */
+const LONGEST_COUNTDOWN = 1 << 28;
+
+/** Serves a repeating alarm without its being rung. */
+export interface StandIn {
+  canTake(alarm: number): boolean;
+}
 
 /** Keeps time for running code, which only counts CYCLES_LEFT down, and calls for service when that runs out. */
 export class Timeline {
   /** `horizon` is the cycle at which the countdown reaches 0. */
   readonly state = { horizon: 0, instructions: 0, idleCycles: 0 };
-  /** The cycle at which the present run ends. */
-  limit = 0;
+  standIn: StandIn | undefined = undefined;
+  private limit = 0;
+  /** The revision of the event queue on which the countdown rests; -1 if something else has changed. */
+  private plannedRevision = -1;
 
   constructor(
     private readonly core: Int32Array,
@@ -25,27 +40,58 @@ export class Timeline {
   ) {}
 
   get now(): number {
-    return this.state.horizon - this.core[CYCLES_LEFT];
+    return this.state.horizon + (this.core[HORIZON_SHIFT] - this.core[CYCLES_LEFT]);
   }
 
   get instructions(): number {
     return this.state.instructions + this.core[EXECUTED];
   }
 
+  get isOver(): boolean {
+    return this.now >= this.limit;
+  }
+
+  /** To the next alarm or the end of the run. */
+  get cyclesToDeadline(): number {
+    const cycles = Math.min(this.events.state.firstDue, this.limit) - this.now;
+    return Math.max(Math.min(cycles, LONGEST_COUNTDOWN), -PATIENCE_CYCLES) | 0;
+  }
+
+  /** Sets the cycle at which the present run ends. */
+  endAt(cycle: number): void {
+    this.limit = cycle;
+    this.spoilPlan();
+  }
+
+  /** Call when something other than an alarm has changed what the plan should be. */
+  spoilPlan(): void {
+    this.plannedRevision = -1;
+    this.core[ROUTINE_SPAN] = 0;
+  }
+
   /** Brings the devices up to the present. */
   catchUp(): void {
+    if (this.core[ROUTINES_TAKEN] !== 0) this.settleRoutines();
     this.events.advanceTo(this.now);
   }
 
-  /** Sets the countdown to the next alarm or the end of the run, or makes it overdue if an interrupt is waiting. */
+  /** Sets the countdown to the deadline, or makes it overdue if an interrupt is waiting. Call after `catchUp`. */
   plan(): void {
-    const { core, now } = this;
-    const { firstDue } = this.events.state;
-    const wait = Math.min(firstDue, this.limit) - now;
-    const urgent = wait < -PATIENCE_CYCLES || this.nvic.takeable(core[PRIMASK]) !== 0;
-    const left = urgent ? -PATIENCE_CYCLES : Math.min(wait, LONGEST_COUNTDOWN);
+    const { core, events, now } = this;
+    const { first, firstDue, secondDue, periods } = events.state;
+    const left = this.nvic.takeable(core[PRIMASK]) ? -PATIENCE_CYCLES : this.cyclesToDeadline;
     core[CYCLES_LEFT] = left;
     this.state.horizon = now + left;
+    this.plannedRevision = events.revision;
+    if (firstDue === now + left && periods[first] > 0 && this.standIn?.canTake(first)) {
+      core[ROUTINE_SPAN] = Math.min(Math.min(secondDue, this.limit) - firstDue, LONGEST_COUNTDOWN);
+      core[ROUTINE_PERIOD] = Math.min(periods[first], LONGEST_COUNTDOWN);
+    } else core[ROUTINE_SPAN] = 0;
+  }
+
+  /** Whether the countdown is still right, with nothing due and no interrupt waiting. */
+  get isCalm(): boolean {
+    return this.plannedRevision === this.events.revision && this.core[CYCLES_LEFT] > 0 && this.nvic.ready === 0;
   }
 
   /** Adds up the instructions executed, before their 32-bit count can overflow. */
@@ -54,19 +100,23 @@ export class Timeline {
     this.core[EXECUTED] = 0;
   }
 
-  /** Lets time pass for code that was not run in the ordinary way. */
-  spend(cycles: number, instructions: number): void {
+  /** Lets time pass in a wait. */
+  wait(cycles: number, instructions: number): void {
     this.core[CYCLES_LEFT] -= cycles;
+    this.countWait(cycles, instructions);
+  }
+
+  /** Counts a wait whose time has been taken off the countdown already. */
+  countWait(cycles: number, instructions: number): void {
+    this.state.idleCycles += cycles;
     this.state.instructions += instructions;
   }
 
-  /** Notes that some of the cycles spent were spent waiting. */
-  countIdle(cycles: number): void {
-    this.state.idleCycles += cycles;
-  }
-
-  idle(cycles: number, instructions: number): void {
-    this.spend(cycles, instructions);
-    this.countIdle(cycles);
+  /** Tells the event queue of the turns of its first alarm that the stand-in has served. */
+  private settleRoutines(): void {
+    const { core, events } = this;
+    events.skipFirst(core[ROUTINES_TAKEN]);
+    this.state.horizon += core[HORIZON_SHIFT];
+    core[HORIZON_SHIFT] = core[ROUTINES_TAKEN] = 0;
   }
 }

@@ -1,38 +1,60 @@
-import type { Memory } from "../../memory.ts";
-import { OUTPUT_CYCLE, OUTPUT_VALUE, ROUTINE_EXECUTED } from "../core-words.ts";
+import { type Memory, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
+import {
+  C,
+  EXCEPTION_NUMBER,
+  EXECUTED,
+  LR,
+  N,
+  OUTPUT_VALUE,
+  PC,
+  PRIMASK,
+  ROUTINE_MISSES,
+  SP,
+  V,
+  Z,
+} from "../core-words.ts";
 import { Flow, type Instruction } from "../datapath.ts";
-import { MEMORY_PAGES, type Platform, storeWord } from "../translator/runtime.ts";
-import { Code, type Expression, local, Op } from "../translator/wasm-code.ts";
-import { encodeModule } from "../translator/wasm-module.ts";
+import { FRAME_WORDS, RETURN_CYCLES, TO_HANDLER, TO_THREAD, XPSR_PADDED, XPSR_THUMB } from "../exceptions.ts";
+import { loadWord, storeWord } from "../translator/expressions.ts";
+import type { Linker } from "../translator/linker.ts";
+import { addToWord, Helper } from "../translator/runtime.ts";
+import { Code, call, type Expression, load, local, Op, store } from "../translator/wasm-code.ts";
 import type { DeviceScript } from "./device-script.ts";
-import { MISS, Parameter, PathEmitter } from "./path-emitter.ts";
+import { Local, MISS, PathEmitter } from "./path-emitter.ts";
 import type { PathTree } from "./path-tree.ts";
 
-/** What a routine returns when it has done nothing. */
-export const UNKNOWN_PATH: number = 0;
-const NO_ROOM = -1;
+/** Set in PC by an exception return, or a jump that is about to fault. */
+const NOT_CODE_BITS = 0xd000_0001 | 0;
 
-/** A handler's known paths as one function. */
+/** What has been seen of a handler. */
+export interface Observations {
+  /** Where its vector lies in the memory buffer. */
+  readonly vectorOffset: number;
+  readonly paths: PathTree;
+  readonly script: DeviceScript;
+}
+
+/** Exception entry, a handler's known paths, and the return, as one function. */
 export interface Routine {
-  /** Does to memory what the handler would, and returns its cycles. The rest of its report is in the core words. */
-  run(frame: number, excReturn: number, room: number): number;
+  /** Does to memory what they would, and returns their cycles; or 0, having written no more than the frame. */
+  run(room: number): number;
   /** The words that it may write, apart from the stack, as indexes into the memory buffer. */
   readonly writtenWords: readonly number[];
 }
 
-export function compileRoutine(platform: Platform, memory: Memory, paths: PathTree, script: DeviceScript): Routine {
+export function compileRoutine(linker: Linker, memory: Memory, { vectorOffset, paths, script }: Observations): Routine {
   const code = new Code();
-  const writer = new RoutineWriter(code, new PathEmitter(code, memory, script));
+  const emitter = new PathEmitter(code, memory, script);
+  const writer = new RoutineWriter(code, emitter);
+  const [start] = paths.followers;
+  writer.writeEntry();
   code.open(Op.Block, MISS);
-  writer.writePaths(paths.followers[0]);
+  emitter.require(emitter.equal(load(4, vectorOffset), (start.instruction as Instruction).address + 1));
+  writer.writePaths(start);
   code.end();
-  code.return(UNKNOWN_PATH);
-  const functions = [{ name: "run", parameterCount: Parameter.Count, code }];
-  const module = new WebAssembly.Module(encodeModule({ imports: [], functions, memoryPages: MEMORY_PAGES }));
-  // A table keeps alive every module that imports it, so this one gets its own.
-  const env = { memory: platform.memory, table: new WebAssembly.Table({ element: "anyfunc", initial: 0 }) };
-  const run = new WebAssembly.Instance(module, { env }).exports.run as Routine["run"];
-  return { run, writtenWords: [...writer.writtenWords] };
+  addToWord(code, ROUTINE_MISSES, 1);
+  code.return(0);
+  return { run: linker.setRoutine(code), writtenWords: [...writer.writtenWords] };
 }
 
 class RoutineWriter {
@@ -42,6 +64,25 @@ class RoutineWriter {
     private readonly code: Code,
     private readonly emitter: PathEmitter,
   ) {}
+
+  /** Writes the frame that `Exceptions.enter` would. What is unusual is left to that. */
+  writeEntry(): void {
+    const { code, emitter: x } = this;
+    const [pc, sp, number] = [PC, SP, EXCEPTION_NUMBER].map(loadWord);
+    const inRam = x.xor(local(Local.Frame), RAM_START);
+    code.set(Local.Frame, x.and(x.subtract(sp, 4 * FRAME_WORDS), ~7));
+    code.set(Local.ExcReturn, x.select(number, TO_HANDLER, TO_THREAD));
+    // With no room at all the run may be over, and the interrupt not taken.
+    code.returnIf(x.lessSigned(local(Local.Room), 1), 0);
+    code.returnIf(x.or(loadWord(PRIMASK), x.and(pc, NOT_CODE_BITS)), 0);
+    code.returnIf(x.lessUnsigned(RAM_BYTES - 4 * FRAME_WORDS, inRam), 0);
+    const flags = [N, Z, C, V].map((flag, index) => x.shiftLeft(loadWord(flag), 31 - index));
+    const padding = x.select(x.and(sp, 4), XPSR_PADDED, 0);
+    const xpsr = [...flags, padding, number].reduce((bits, more) => x.or(bits, more), XPSR_THUMB);
+    for (const [index, value] of [...[0, 1, 2, 3, 12, LR].map(loadWord), pc, xpsr].entries()) {
+      code.emit(store(4, x.add(inRam, RAM_OFFSET + 4 * index), value));
+    }
+  }
 
   /** Each follower is tried in turn. Control that falls out of one's code has missed. */
   writePaths(node: PathTree): void {
@@ -74,15 +115,18 @@ class RoutineWriter {
 
   private writeReturn({ flow }: Instruction, target: Expression): void {
     const { code, emitter } = this;
-    const { cycles, executed, output, stores } = emitter.progress;
+    const { executed, output, stores } = emitter.progress;
+    const cycles = emitter.progress.cycles + RETURN_CYCLES;
     if (!emitter.isComplete || (flow !== Flow.Return && flow !== Flow.Jump)) return;
-    emitter.require(emitter.equal(emitter.xor(target, 1), local(Parameter.ExcReturn)));
-    code.returnIf(emitter.not(emitter.lessSigned(cycles, local(Parameter.Room))), NO_ROOM);
+    emitter.require(emitter.equal(emitter.xor(target, 1), local(Local.ExcReturn)));
+    code.returnIf(emitter.not(emitter.lessSigned(cycles, local(Local.Room))), 0);
     emitter.commit();
-    code.emit(storeWord(ROUTINE_EXECUTED, executed));
+    addToWord(code, EXECUTED, executed);
     if (output) {
+      code.if(emitter.xor(loadWord(OUTPUT_VALUE), output.value));
       code.emit(storeWord(OUTPUT_VALUE, output.value));
-      code.emit(storeWord(OUTPUT_CYCLE, output.cycle));
+      code.set(Local.Room, call(Helper.WriteOutput, output.value, output.cycle));
+      code.end();
     }
     code.return(cycles);
     for (const { place } of stores) if (place >= 0) this.writtenWords.add(place >> 2);

@@ -10,20 +10,19 @@ import {
 } from "../../memory.ts";
 import { LR, N, PRIMASK, SLOT_COUNT, SP } from "../core-words.ts";
 import type { Datapath } from "../datapath.ts";
-import { FRAME_WORDS } from "../exceptions.ts";
-import { Expressions, fixedOffset, isWithin } from "../translator/expressions.ts";
-import { loadWord } from "../translator/runtime.ts";
+import { ENTRY_CYCLES, FRAME_WORDS } from "../exceptions.ts";
+import { Expressions, fixedOffset, isWithin, loadWord } from "../translator/expressions.ts";
 import { type Code, type Expression, load, local, Op, store } from "../translator/wasm-code.ts";
 import { type DeviceScript, isOutput } from "./device-script.ts";
 
-/** The parameters of a compiled routine. */
-export enum Parameter {
+/** The first local variables of a routine. */
+export enum Local {
+  /** Its parameter: it must take fewer cycles than this. */
+  Room,
   /** The address of the exception frame, which is already written. */
   Frame,
   ExcReturn,
-  /** The handler must take fewer cycles than this. */
-  Room,
-  Count,
+  FirstTemporary,
 }
 
 /** How much of the stack, below its frame, a routine may use. */
@@ -31,9 +30,9 @@ export const STACK_BYTES: number = 256;
 /** The label of the block that a path leaves when it turns out not to be the one taken. */
 export const MISS: string = "miss";
 
-const FRAME = local(Parameter.Frame);
+const FRAME = local(Local.Frame);
 const ENTRY_SLOTS = Array.from({ length: SLOT_COUNT }, (_, slot) =>
-  slot === SP ? FRAME : slot === LR ? local(Parameter.ExcReturn) : loadWord(slot),
+  slot === SP ? FRAME : slot === LR ? local(Local.ExcReturn) : loadWord(slot),
 );
 /** The exception return restores all but these. */
 const KEPT_SLOTS = [4, 5, 6, 7, 8, 9, 10, 11, SP];
@@ -70,9 +69,9 @@ export class PathEmitter extends Expressions implements Datapath {
     stores: [],
     dataEnd: RAM_OFFSET,
     accessCount: 0,
-    cycles: 0,
+    cycles: ENTRY_CYCLES,
     executed: 0,
-    nextTemporary: Parameter.Count,
+    nextTemporary: Local.FirstTemporary,
     possible: true,
   };
 

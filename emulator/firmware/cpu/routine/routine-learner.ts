@@ -1,8 +1,11 @@
 import type { Window } from "../../bus.ts";
-import { FLASH_BYTES, type Memory } from "../../memory.ts";
+import { FLASH_BYTES } from "../../memory.ts";
 import type { DeviceAccess } from "../bus-port.ts";
+import { OUTPUT_VALUE, ROUTINE_MISSES } from "../core-words.ts";
 import { Flow, type Instruction } from "../datapath.ts";
-import type { Platform } from "../translator/runtime.ts";
+import { numberOf } from "../nvic.ts";
+import type { Parts } from "../parts.ts";
+import type { Linker } from "../translator/linker.ts";
 import { compileRoutine, type Routine } from "./compile-routine.ts";
 import { type DeviceScript, isOutput, isRepeatable, isSameScript } from "./device-script.ts";
 import { addPath, type PathTree } from "./path-tree.ts";
@@ -14,44 +17,38 @@ const MISSES_PER_COMPILE = 400;
 /** Watches the ordinary runs of one handler, and knows when a compiled routine may stand in for the next. */
 export class RoutineLearner {
   routine: Routine | undefined;
-  /** The handler's address, for which `routine` was made. */
-  entry = 0;
   /** The write to an output in the script, if there is one. */
-  output: DeviceAccess | undefined;
-  /** What that output holds now. */
-  outputValue = 0;
+  private output: DeviceAccess | undefined;
+  /** The vector table for which `routine` was made. */
+  private vectorTable = 0;
   private script: DeviceScript = [];
   private windows: Window[] = [];
   private paths: PathTree = { followers: [] };
   private treeSize = 0;
-  private misses = 0;
   /** The count of writes to the script's devices after the last run, and whether that run repeated the one before. */
   private knownWrites = 0;
   private settled = false;
 
   constructor(
-    private readonly platform: Platform,
-    private readonly memory: Memory,
+    private readonly parts: Pick<Parts, "core" | "memory" | "exceptions">,
+    private readonly linker: Linker,
   ) {}
 
-  /** Whether the devices are as two like runs in a row have left them, so that a third would change nothing. */
-  get isSettled(): boolean {
-    return this.settled && this.countWrites() === this.knownWrites;
+  /** Whether there is a routine, and the devices are as two like runs in a row have left them. */
+  get isReady(): boolean {
+    const isCompiled = this.routine !== undefined && this.vectorTable === this.parts.exceptions.state.vectorTable;
+    return isCompiled && this.settled && this.countWrites() === this.knownWrites;
   }
 
   /** Whether to note the path of the ordinary run that is starting. */
   claimPath(): boolean {
-    if (this.misses < MISSES_PER_COMPILE + this.treeSize) return false;
-    this.misses = 0;
+    if (this.parts.core[ROUTINE_MISSES] < MISSES_PER_COMPILE + this.treeSize) return false;
+    this.parts.core[ROUTINE_MISSES] = 0;
     return true;
   }
 
-  countMiss(): void {
-    this.misses++;
-  }
-
-  writeOutput({ window, offset, size }: DeviceAccess, value: number): void {
-    this.outputValue = value;
+  writeOutput(value: number): void {
+    const { window, offset, size } = this.output as DeviceAccess;
     window.write.call(window.device, offset, value, size);
   }
 
@@ -72,29 +69,30 @@ export class RoutineLearner {
   forgetPaths(): void {
     this.routine = undefined;
     this.paths = { followers: [] };
-    this.treeSize = this.misses = 0;
+    this.treeSize = 0;
   }
 
   /** Takes note of an ordinary run that left its interrupt cleared. */
-  learn(script: DeviceScript, path: readonly Instruction[] | undefined): void {
+  learn(exception: number, script: DeviceScript, path: readonly Instruction[] | undefined): void {
     const repeated = isSameScript(script, this.script);
     if (!repeated) this.adopt(script);
     let ownWrites = 0;
     for (const access of script) {
       if (access.isWrite) ownWrites++;
       if (access.window === this.output?.window && access.offset === this.output.offset)
-        this.outputValue = access.value;
+        this.parts.core[OUTPUT_VALUE] = access.value;
     }
     const writes = this.countWrites();
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
     this.settled = undisturbed && (this.settled || isRepeatable(script));
     this.knownWrites = writes;
-    if (path) this.grow(path);
+    if (path) this.grow(exception, path);
   }
 
   private adopt(script: DeviceScript): void {
     this.script = script;
     this.windows = [...new Set(script.map(({ window }) => window))];
+    for (const window of this.windows) window.isWatched = true;
     this.output = script.find(isOutput);
     this.forgetPaths();
   }
@@ -105,14 +103,18 @@ export class RoutineLearner {
     return count;
   }
 
-  private grow(path: readonly Instruction[]): void {
+  private grow(exception: number, path: readonly Instruction[]): void {
     if (!this.settled || !path.every(canBeCompiled)) return;
-    if (path[0].address !== this.entry || this.treeSize > MAX_TREE_INSTRUCTIONS) this.forgetPaths();
+    const { memory, exceptions } = this.parts;
+    const isSameHandler =
+      path[0] === this.paths.followers[0]?.instruction && this.vectorTable === exceptions.state.vectorTable;
+    if (!isSameHandler || this.treeSize > MAX_TREE_INSTRUCTIONS) this.forgetPaths();
     const added = addPath(this.paths, path);
     if (added === 0) return;
-    this.entry = path[0].address;
     this.treeSize += added;
-    this.routine = compileRoutine(this.platform, this.memory, this.paths, this.script);
+    this.vectorTable = exceptions.state.vectorTable;
+    const vectorOffset = exceptions.vectorOffset(numberOf(exception));
+    this.routine = compileRoutine(this.linker, memory, { vectorOffset, paths: this.paths, script: this.script });
   }
 }
 

@@ -2,8 +2,8 @@ import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_
 import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
 import type { Datapath, Instruction } from "../datapath.ts";
 import { Reach } from "../profile.ts";
-import { Expressions, fixedOffset, isWithin } from "./expressions.ts";
-import { Helper, loadWord, storeWord } from "./runtime.ts";
+import { Expressions, fixedOffset, isWithin, loadWord, storeWord } from "./expressions.ts";
+import { Helper } from "./runtime.ts";
 import { type Code, call, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 
 /** A region's local variables. The first is its parameter. */

@@ -1,7 +1,7 @@
 import { type AccessSize, offsetOf } from "../../memory.ts";
 import type { Operations } from "../datapath.ts";
 import { Arithmetic } from "../evaluator.ts";
-import { type Expression, Op, operation } from "./wasm-code.ts";
+import { type Expression, load, Op, operation, store } from "./wasm-code.ts";
 
 const onConstants = new Arithmetic();
 
@@ -67,4 +67,13 @@ export function fixedOffset(address: Expression, size: AccessSize): number {
 /** One test for both range and alignment. `bytes` is a power of two. */
 export function isWithin(place: Expression, bytes: number, size: AccessSize): Expression {
   return operation(Op.IsZero, operation(Op.And, place, ~(bytes - size)));
+}
+
+/** Reads one of the core words. */
+export function loadWord(word: number): Expression {
+  return load(4, 4 * word);
+}
+
+export function storeWord(word: number, value: Expression): Expression {
+  return store(4, 4 * word, value);
 }

@@ -4,9 +4,10 @@ import { Flow } from "../datapath.ts";
 import { Boundary, Exit } from "../runner.ts";
 import { PATIENCE_CYCLES } from "../timeline.ts";
 import { Emitter, Local } from "./emitter.ts";
+import { loadWord } from "./expressions.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { enter, Helper, loadWord } from "./runtime.ts";
+import { enter, Helper } from "./runtime.ts";
 import { Code, call, type Expression, local, Op, operation } from "./wasm-code.ts";
 
 const DEPTH = local(Local.Depth);

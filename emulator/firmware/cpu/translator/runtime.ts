@@ -7,21 +7,25 @@ import {
   RAM_OFFSET,
   RAM_START,
 } from "../../memory.ts";
-import { CYCLES_LEFT, PC } from "../core-words.ts";
-import { type Boundary, Exit } from "../runner.ts";
-import { Expressions, isWithin } from "./expressions.ts";
+import { CYCLES_LEFT, HORIZON_SHIFT, PC, ROUTINE_PERIOD, ROUTINE_SPAN, ROUTINES_TAKEN } from "../core-words.ts";
+import { Boundary, Exit } from "../runner.ts";
+import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
+import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 import { encodeModule, type FunctionDefinition, PAGE_BYTES, type Signature } from "./wasm-module.ts";
 
 /** After the emulated memory lies a halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = MEMORY_BYTES;
 export const MEMORY_PAGES: number = (ENTRIES_OFFSET + FLASH_BYTES) / PAGE_BYTES;
-/** The table index for addresses at which no region starts. */
-export const INTERPRETER_INDEX: number = 0;
 
-const expressions = new Expressions();
+export enum TableIndex {
+  /** For addresses at which no region starts. */
+  Interpreter,
+  Routine,
+  FirstRegion,
+}
 
-/** What generated code calls on. Those that take no `depth` find PC at their instruction. */
+/** What generated code asks of JavaScript. */
 export interface Host {
   serve(depth: number, boundary: Boundary): boolean;
   /** Finishes the system instruction at `address`. */
@@ -29,86 +33,78 @@ export interface Host {
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): void;
   stackOutsideRam(address: number): void;
+  writeOutput(value: number, cycles: number): void;
   interpret(depth: number): Exit;
 }
 
-/** How generated code numbers the host's functions. */
+/** How generated code numbers the functions that it imports, and the runtime those of the host. */
 export enum Helper {
   Serve,
   Control,
   Load,
   Store,
   StackOutsideRam,
+  WriteOutput,
   FinishCall,
 }
 
-/** In the order of `Helper`. One that is `located` takes two more arguments: its instruction's address and time. */
+/** The helper for one that is `located` takes two more arguments: its instruction's address, and the countdown. */
 const HOST_FUNCTIONS = [
-  { name: "serve", parameterCount: 2, located: false },
-  { name: "control", parameterCount: 2, located: false },
-  { name: "load", parameterCount: 2, located: true },
+  { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
+  { name: "control", parameterCount: 2 },
+  { name: "load", parameterCount: 2, located: true, tryFirst: writeMemoryLoad },
   { name: "store", parameterCount: 3, located: true },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
-  { name: "interpret", parameterCount: 1, located: false, tableIndex: INTERPRETER_INDEX },
+  { name: "writeOutput", parameterCount: 2 },
+  { name: "interpret", parameterCount: 1, tableIndex: TableIndex.Interpreter },
 ];
+/** The runtime's own functions are numbered after its imports, and this is the first. */
+const TAKE_ROUTINE = HOST_FUNCTIONS.length;
 
-const WRAPPERS: FunctionDefinition[] = HOST_FUNCTIONS.map(({ name, parameterCount, located, tableIndex }, index) => {
+const x = new Expressions();
+
+const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, tableIndex }, index) => {
   const code = new Code();
+  tryFirst?.(code);
   if (located) {
     code.emit(storeWord(PC, local(parameterCount)));
     code.emit(storeWord(CYCLES_LEFT, local(parameterCount + 1)));
   }
-  if (index === Helper.Load) writeMemoryLoad(code);
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
   return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex };
 });
-
 const FINISH_CALL: FunctionDefinition = { name: "finishCall", parameterCount: 3, code: writeFinishCall() };
 
-export const HELPERS: readonly Signature[] = [
-  ...WRAPPERS.filter(({ tableIndex }) => tableIndex === undefined),
-  FINISH_CALL,
-];
-
-/** What generated code shares with JavaScript. */
-export interface Platform {
-  readonly memory: WebAssembly.Memory;
-  readonly runtime: WebAssembly.Module;
-}
-
-/** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
-export function createPlatform(): Platform | undefined {
-  try {
-    const runtime = new WebAssembly.Module(encodeRuntime());
-    return { runtime, memory: new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES }) };
-  } catch {
-    return undefined;
-  }
-}
+export const HELPERS: readonly Signature[] = [...WRAPPERS.slice(0, Helper.FinishCall), FINISH_CALL];
 
 /**
- * The module through which regions and JavaScript call each other. An engine compiles glue for each module that
- * crosses that border, which would take longer than compiling a region does.
+ * The module through which generated code and JavaScript call each other. An engine compiles glue for each module
+ * that crosses that border, which would take longer than compiling a region does.
  */
-function encodeRuntime(): Uint8Array<ArrayBuffer> {
-  const code = new Code();
-  code.set(1, Exit.Jumped);
-  runWhileJumping(code, local(0), 1);
-  code.return(local(1));
-  const functions = [...WRAPPERS, FINISH_CALL, { name: "runFunction", parameterCount: 1, code }];
+export function encodeRuntime(): Uint8Array<ArrayBuffer> {
+  const functions = [
+    { name: "takeRoutine", parameterCount: 1, code: writeTakeRoutine() },
+    { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
+    FINISH_CALL,
+    ...WRAPPERS,
+  ];
   return encodeModule({ imports: HOST_FUNCTIONS, functions, memoryPages: MEMORY_PAGES });
 }
 
-/** The start of the load helper, for an instruction that turns to a kind of memory which it has not read before. */
-function writeMemoryLoad(code: Code): void {
-  const address = local(0);
-  for (const size of [1, 2, 4] as const) {
-    const inRam = expressions.xor(address, RAM_START);
-    code.if(expressions.equal(local(1), size));
-    code.returnIf(isWithin(inRam, RAM_BYTES, size), load(size, expressions.add(inRam, RAM_OFFSET)));
-    code.returnIf(isWithin(address, FLASH_BYTES, size), load(size, expressions.add(address, FLASH_OFFSET)));
-    code.end();
-  }
+/** Calls the region that starts at `pc`, or else the interpreter. */
+export function enter(pc: Expression, depth: Expression): Expression {
+  // An address that is odd or outside flash is looked up as 0, where no region ever starts.
+  const address = x.select(x.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
+  return callIndirect(load(2, x.add(address, ENTRIES_OFFSET)), depth);
+}
+
+/** runFunction(depth) */
+function writeRunFunction(): Code {
+  const code = new Code();
+  code.set(1, Exit.Jumped);
+  runWhileJumping(code);
+  code.return(local(1));
+  return code;
 }
 
 /**
@@ -117,32 +113,75 @@ function writeMemoryLoad(code: Code): void {
  */
 function writeFinishCall(): Code {
   const code = new Code();
-  runWhileJumping(code, local(0), 1);
+  runWhileJumping(code);
   code.returnIf(local(1), Exit.Unwind);
-  code.return(operation(Op.Select, Exit.Jumped, Exit.Returned, operation(Op.Xor, loadWord(PC), local(2))));
+  code.return(x.select(x.equal(loadWord(PC), local(2)), Exit.Returned, Exit.Jumped));
   return code;
 }
 
-function runWhileJumping(code: Code, depth: Expression, exitLocal: number): void {
+/** Local 0 is the depth, and local 1 the last exit. */
+function runWhileJumping(code: Code): void {
   code.open(Op.Loop, code);
-  code.if(operation(Op.Equal, local(exitLocal), Exit.Jumped));
-  code.set(exitLocal, enter(loadWord(PC), depth));
+  code.if(x.equal(local(1), Exit.Jumped));
+  code.set(1, enter(loadWord(PC), local(0)));
   code.branch(code);
   code.end();
   code.end();
 }
 
-/** Calls the region that starts at `pc`, or else the interpreter. */
-export function enter(pc: Expression, depth: Expression): Expression {
-  // An address that is odd or outside flash is looked up as 0, where no region ever starts.
-  const address = expressions.select(expressions.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
-  return callIndirect(load(2, expressions.add(address, ENTRIES_OFFSET)), depth);
+/**
+ * takeRoutine(waitCycles) serves the repeating alarm with the routine, or returns -1. Given the length of a turn of a
+ * wait loop, it goes on to skip that loop and serve the alarm by turns, and returns how many turns it skipped.
+ */
+function writeTakeRoutine(): Code {
+  const code = new Code();
+  const [waitCycles, step, cycles, turns, total] = [0, 1, 2, 3, 4].map(local);
+  const [span, period, left] = [ROUTINE_SPAN, ROUTINE_PERIOD, CYCLES_LEFT].map(loadWord);
+  code.set(total.index, -1);
+  code.open(Op.Loop, code);
+  code.returnIf(x.lessSigned(span, 1), total);
+  code.set(step.index, x.select(x.lessSigned(span, period), span, period));
+  code.set(cycles.index, callIndirect(TableIndex.Routine, x.add(left, step)));
+  code.returnIf(x.equal(cycles, 0), total);
+  addToWord(code, CYCLES_LEFT, x.subtract(step, cycles));
+  addToWord(code, HORIZON_SHIFT, step);
+  addToWord(code, ROUTINES_TAKEN, 1);
+  code.emit(storeWord(ROUTINE_SPAN, x.subtract(span, period)));
+  code.returnIf(x.equal(waitCycles, 0), 0);
+  code.set(turns.index, operation(Op.DivideUnsigned, x.add(left, x.subtract(waitCycles, 1)), waitCycles));
+  code.emit(storeWord(CYCLES_LEFT, x.subtract(left, x.multiply(turns, waitCycles))));
+  code.set(total.index, x.add(turns, x.select(x.lessSigned(total, 0), 0, total)));
+  code.branch(code);
+  code.end();
+  return code;
 }
 
-export function loadWord(word: number): Expression {
-  return load(4, 4 * word);
+/** The start of serve(depth, boundary): all is done if the routine was, unless a loop is due to be looked at. */
+function writeQuickService(code: Code): void {
+  const chances = x.add(x.and(loadWord(PC), LOOP_HASH_MASK), CHANCES_OFFSET);
+  code.if(x.equal(call(TAKE_ROUTINE, 0), 0));
+  code.returnIf(x.equal(local(1), Boundary.Transfer), 0);
+  code.if(load(2, chances));
+  code.emit(store(2, chances, x.subtract(load(2, chances), 1)));
+  code.return(0);
+  code.end();
+  code.end();
 }
 
-export function storeWord(word: number, value: Expression): Expression {
-  return store(4, 4 * word, value);
+/** The start of load(address, size), for an instruction that turns to a kind of memory that it has not read before. */
+function writeMemoryLoad(code: Code): void {
+  const address = local(0);
+  const inRam = x.xor(address, RAM_START);
+  code.if(x.lessUnsigned(address, RAM_START + RAM_BYTES));
+  for (const size of [1, 2, 4] as const) {
+    code.if(x.equal(local(1), size));
+    code.returnIf(isWithin(inRam, RAM_BYTES, size), load(size, x.add(inRam, RAM_OFFSET)));
+    code.returnIf(isWithin(address, FLASH_BYTES, size), load(size, x.add(address, FLASH_OFFSET)));
+    code.end();
+  }
+  code.end();
+}
+
+export function addToWord(code: Code, word: number, amount: Expression): void {
+  code.emit(storeWord(word, x.add(loadWord(word), amount)));
 }
