@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { parseTar } from "nanotar";
@@ -40,7 +40,10 @@ test("it passes its scenario with the copy that it carries", () => {
   assertRuns(join(installed, "scripts/gbmeta.js"), "test");
 });
 
-test("it type-checks", () => assertRuns(join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc")));
+test("it type-checks, even beside a Tiled tile set", () => {
+  writeFileSync(join(project, "tiles.tsx"), '<?xml version="1.0"?><tileset/>');
+  assertRuns(join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc"));
+});
 
 test("its workflow runs only scripts that it has, and its scenario's schema is there", () => {
   const workflow = readFileSync(join(project, ".github/workflows/test.yml"), "utf8");
