@@ -26,6 +26,7 @@ export class CartBoard {
   frameStartCycle = 0;
   /** How long the last frame's transfers took. */
   busyMs = 0;
+  private latestMs = 0;
   private readonly warned = new Set<string>();
 
   constructor(
@@ -37,6 +38,12 @@ export class CartBoard {
     this.mixer = new Mixer(options.sound ? this.speaker : undefined);
     this.card = new CartCard(cartName, options.card);
     this.random = new Random(options.seed ?? 0);
+  }
+
+  /** The time as a cart reads it. A frame starts on time even after an overrun, but this never runs back. */
+  get nowMs(): number {
+    this.latestMs = Math.max(this.latestMs, this.clock.ms);
+    return this.latestMs;
   }
 
   /** Tells the host of a problem on the first frame that has it; `kind` tells one problem from another. */

@@ -1,6 +1,6 @@
 import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
-import { CYCLES_PER_MS } from "../board/clock.ts";
+import { CYCLES_PER_MS, CYCLES_PER_SECOND } from "../board/clock.ts";
 import { GameFailure, InputError } from "../board/errors.ts";
 import type { Machine, MachineOptions } from "../board/machine.ts";
 import { CartBoard } from "./cart-board.ts";
@@ -64,7 +64,7 @@ export class CartMachine implements Machine {
     const durationMs = 1000 / gb.getFrameRate();
     board.busyMs = (board.clock.state.cycles - board.frameStartCycle) / CYCLES_PER_MS;
     this.reportOverrun(durationMs);
-    board.frameStartCycle += durationMs * CYCLES_PER_MS;
+    board.frameStartCycle += CYCLES_PER_SECOND / gb.getFrameRate();
     board.mixer.playFrame(gb.getTimePerFrame(), board.frameStartCycle);
     this.frame++;
     return durationMs;

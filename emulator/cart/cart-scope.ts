@@ -29,8 +29,8 @@ const MATH_MEMBERS = Object.fromEntries(
 export function createScope(board: CartBoard, gb: Gamebuino): CartScope {
   const globals = {
     Math: { ...MATH_MEMBERS, ...PORTABLE_MATH, random: (): number => board.random.fraction() },
-    Date: createDate(() => EPOCH_MS + Math.floor(board.clock.ms)),
-    performance: { timeOrigin: EPOCH_MS, now: (): number => board.clock.ms },
+    Date: createDate(() => EPOCH_MS + Math.floor(board.nowMs)),
+    performance: { timeOrigin: EPOCH_MS, now: (): number => board.nowMs },
     console: createConsole(board),
     setTimeout: refuseTimer,
     setInterval: refuseTimer,

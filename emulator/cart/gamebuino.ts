@@ -120,11 +120,11 @@ export class Gamebuino {
 
   /** Emulated milliseconds since the cart started. */
   millis(): number {
-    return Math.floor(this.board.clock.ms);
+    return Math.floor(this.board.nowMs);
   }
 
   micros(): number {
-    return Math.floor(this.board.clock.ms * 1000);
+    return Math.floor(this.board.nowMs * 1000);
   }
 
   get frameStartMicros(): number {

@@ -38,6 +38,16 @@ test("Date and performance.now follow the emulated clock", async () => {
   assert.is(printed(game, 3)[2], "40 40 2000-01-01T00:00:00.040Z 5");
 });
 
+test("time never runs back, even after a frame that overran", async () => {
+  const game = await open(`export function loop(gb) {
+    console.log(gb.millis());
+    for (let screens = 0; screens < 4; screens++) gb.updateDisplay();
+    gb.tft.waitForTransfers();
+    console.log(gb.millis());
+  }`);
+  assert.equal(printed(game, 2), ["0", "54", "54", "94"]);
+});
+
 test("a cart's calendar is in UTC wherever it runs", async () => {
   const game = await open(`export function loop() {
     const day = new Date(2020, 5, 1, 12);
