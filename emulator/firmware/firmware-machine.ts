@@ -10,7 +10,7 @@ import { findEndlessLoop } from "./console/endless-loop.ts";
 import { MetaBoard } from "./console/meta-board.ts";
 import { ProcessorFault } from "./cpu/fault.ts";
 import { Processor, type ProcessorCheckpoint } from "./cpu/processor.ts";
-import { BOOTLOADER_BYTES } from "./samd21/nvmctrl.ts";
+import { BOOTLOADER_BYTES } from "./memory.ts";
 import type { ResetCause } from "./samd21/pm.ts";
 import { restoreStates, saveStates } from "./saved-state.ts";
 
@@ -63,7 +63,10 @@ export class FirmwareMachine implements Machine {
     this.core = new Processor(this.clock, {
       interpret: options.interpret,
       onBreakpoint: (comment) => bootloader.serve(comment),
-      onResetRequest: () => this.requestReset("system"),
+      onResetRequest: () => {
+        this.warn("The game has reset itself.");
+        this.requestReset("system");
+      },
     });
     this.board = this.buildBoard();
     const bootloader = new Bootloader(this.core, this.board.chip.nvmctrl, card, {
@@ -91,7 +94,8 @@ export class FirmwareMachine implements Machine {
     this.board.spiBus.state.buttons = buttons;
     state.frameStartCycle = this.now;
     state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-    state.buttonsWereRead = state.frameIsOver = false;
+    if (!state.frameIsOver) state.buttonsWereRead = false;
+    state.frameIsOver = false;
     this.runFrame();
     this.flushPrinted();
     this.card.endFrame(state.frameIsOver);
@@ -130,6 +134,7 @@ export class FirmwareMachine implements Machine {
       sound: options.sound ?? false,
       onButtonsSelected: () => {
         if (!state.buttonsWereRead) return;
+        state.buttonsWereRead = false;
         state.frameIsOver = true;
         this.core.stop();
       },

@@ -1,4 +1,6 @@
 export const FLASH_BYTES: number = 0x40000;
+/** The fuses protect this much flash for the bootloader. A game starts where it ends. */
+export const BOOTLOADER_BYTES: number = 0x4000;
 export const RAM_START: number = 0x2000_0000;
 export const RAM_BYTES: number = 0x8000;
 

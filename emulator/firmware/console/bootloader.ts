@@ -2,8 +2,8 @@ import { LOADER_PATH } from "../card/place-files.ts";
 import type { SdCard } from "../card/sd-card.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";
-import { FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
-import { BOOTLOADER_BYTES, type Nvmctrl } from "../samd21/nvmctrl.ts";
+import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
+import type { Nvmctrl } from "../samd21/nvmctrl.ts";
 
 const VERSION_WORD = 0x3ffc;
 const VERSION_1_2_0 = 0x01_02_00;

@@ -1,9 +1,8 @@
 import { InputError } from "../../board/errors.ts";
+import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
 
-const BOOTLOADER_BYTES = 0x4000;
-export const MAX_IMAGE_BYTES: number = 0x40000 - BOOTLOADER_BYTES;
-const RAM_START = 0x20000000;
-const RAM_END = 0x20008000;
+export const MAX_IMAGE_BYTES: number = FLASH_BYTES - BOOTLOADER_BYTES;
+const RAM_END = RAM_START + RAM_BYTES;
 
 const EXPORT_BINARY = 'In the Arduino IDE, choose the Gamebuino META board and "Export compiled binary".';
 const FOR_THE_CLASSIC = "for the older Gamebuino Classic, whose AVR processor the META does not have";

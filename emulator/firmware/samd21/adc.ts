@@ -76,7 +76,7 @@ export class Adc implements Device, DmaClient {
     const prescaler = 4 << ((registers.get(CTRLB) >> 8) & 7);
     // Sampling, then half a clock for each bit and one more (datasheet 33.6.4 and 33.6.5).
     const clocks = ((registers.get(SAMPCTRL) & 63) + 1 + RESOLUTIONS[this.ressel]) / 2 + 1;
-    this.alarm.set(wiring.events.now + ((clocks * prescaler * wiring.clock.periodCycles()) << this.sampleShift));
+    this.alarm.set(wiring.events.now + clocks * (prescaler << this.sampleShift) * wiring.clock.periodCycles());
   }
 
   onDmaChange(): void {

@@ -1,20 +1,19 @@
 import type { Bus } from "../bus.ts";
 import { type AccessSize, FLASH_OFFSET } from "../memory.ts";
 
-export const TERR: number = 1 << 0;
-export const TCMPL: number = 1 << 1;
-export const SUSP: number = 1 << 2;
+const TCMPL = 1 << 1;
+const SUSP = 1 << 2;
 
 export const TRIGACT_BEAT: number = 2;
 export const TRIGACT_TRANSACTION: number = 3;
 
 export const DESCRIPTOR_BYTES: number = 16;
 
-/** Fields of a descriptor. */
+/** The words of a descriptor. The first also holds BTCNT. */
 const BTCTRL = 0;
-const SRCADDR = 4;
-const DSTADDR = 8;
-const DESCADDR = 12;
+const SRCADDR = 1;
+const DSTADDR = 2;
+const DESCADDR = 3;
 
 /** Bits of BTCTRL. */
 const VALID = 1 << 0;
@@ -52,6 +51,7 @@ export class DmaChannel {
     destinationEnd: 0,
     destinationStep: 0,
   };
+  private moving = false;
 
   constructor(
     readonly id: number,
@@ -103,11 +103,14 @@ export class DmaChannel {
     return this.state.remaining > 0;
   }
 
-  /** Moves one beat of a prepared block. */
+  /** Moves one beat of a prepared block. A wild address can make the beat trigger or stop its own channel. */
   moveBeat(): void {
+    if (this.moving) return;
     const size = this.beatSize;
+    this.moving = true;
     this.bus.write(this.destination, this.bus.read(this.source, size), size);
-    this.advance(1);
+    this.moving = false;
+    if (this.state.remaining > 0) this.advance(1);
   }
 
   /** Whether the block goes to this register from memory, a byte for each trigger, so that `peek` can read it. */
@@ -164,9 +167,10 @@ export class DmaChannel {
   }
 
   private fetch(): void {
-    const { state, bus } = this;
-    const descriptor = state.nextDescriptor;
-    const header = bus.read(descriptor + BTCTRL, 4);
+    const { state } = this;
+    const { words } = this.bus.memory;
+    const descriptor = this.bus.locate(state.nextDescriptor, DESCRIPTOR_BYTES) >> 2;
+    const header = descriptor < 0 ? 0 : words[descriptor + BTCTRL];
     if (!(header & VALID)) {
       state.fetchError = true;
       this.suspend();
@@ -179,9 +183,9 @@ export class DmaChannel {
     const stride = size << (state.btctrl >> 13);
     state.sourceStep = header & SRCINC ? (header & STEPSEL_SOURCE ? stride : size) : 0;
     state.destinationStep = header & DSTINC ? (header & STEPSEL_SOURCE ? size : stride) : 0;
-    state.sourceEnd = bus.read(descriptor + SRCADDR, 4);
-    state.destinationEnd = bus.read(descriptor + DSTADDR, 4);
-    state.nextDescriptor = bus.read(descriptor + DESCADDR, 4);
+    state.sourceEnd = words[descriptor + SRCADDR];
+    state.destinationEnd = words[descriptor + DSTADDR];
+    state.nextDescriptor = words[descriptor + DESCADDR];
   }
 
   private finishBlock(): void {
@@ -199,12 +203,14 @@ export class DmaChannel {
   }
 
   private writeBack(): void {
-    const { state, bus } = this;
-    const address = this.controller.writeBackAddress(this.id);
+    const { state } = this;
+    const { words } = this.bus.memory;
+    const copy = this.bus.locate(this.controller.writeBackAddress(this.id), DESCRIPTOR_BYTES) >> 2;
+    if (copy < 0 || copy >= FLASH_OFFSET >> 2) return;
     const finished = state.remaining === 0 && state.nextDescriptor === 0;
-    bus.write(address + BTCTRL, (state.remaining << 16) | (finished ? state.btctrl & ~VALID : state.btctrl), 4);
-    bus.write(address + SRCADDR, state.sourceEnd, 4);
-    bus.write(address + DSTADDR, state.destinationEnd, 4);
-    bus.write(address + DESCADDR, state.nextDescriptor, 4);
+    words[copy + BTCTRL] = (state.remaining << 16) | (finished ? state.btctrl & ~VALID : state.btctrl);
+    words[copy + SRCADDR] = state.sourceEnd;
+    words[copy + DSTADDR] = state.destinationEnd;
+    words[copy + DESCADDR] = state.nextDescriptor;
   }
 }

@@ -253,14 +253,14 @@ export class Dmac implements Device {
   }
 
   private planBlock(): void {
-    if (this.state.triggered === 0) return;
-    const { remaining } = this.channels[lowestBit(this.state.triggered)].state;
-    this.blockAlarm.set(this.events.now + remaining * CYCLES_PER_BEAT);
+    const { triggered } = this.state;
+    if (triggered === 0) this.blockAlarm.cancel();
+    else this.blockAlarm.set(this.events.now + this.channels[lowestBit(triggered)].state.remaining * CYCLES_PER_BEAT);
   }
 
   private moveTriggeredBlock(): void {
     const channel = this.channels[lowestBit(this.state.triggered)];
-    while (channel.running && channel.state.remaining > 0) channel.moveBeat();
+    for (let beats = channel.state.remaining; beats > 0 && isBusy(channel); beats--) channel.moveBeat();
     const goesOn = channel.triggerAction === TRIGACT_TRANSACTION && channel.running && channel.prepare();
     if (!goesOn) this.state.triggered &= ~(1 << channel.id);
     this.planBlock();

@@ -14,6 +14,9 @@ const DIVSEL = 1 << 20;
 const SOURCE_GENERATOR_1 = 2;
 const SOURCE_OSCULP32K = 3;
 
+/** Periods are whole numbers of these steps, so that counting with them never rounds. */
+const STEPS_PER_CYCLE = 256;
+
 export const GCLK_WDT: number = 3;
 
 /** The clock that GCLK gives one peripheral. */
@@ -43,7 +46,10 @@ export class Gclk implements Device {
 
   clock(id: number): PeripheralClock {
     return {
-      periodCycles: () => CYCLES_PER_SECOND / this.generatorHz((this.state.clkctrl.rows[id] >> 8) & 15),
+      periodCycles: () => {
+        const hz = this.generatorHz((this.state.clkctrl.rows[id] >> 8) & 15);
+        return Math.ceil((CYCLES_PER_SECOND * STEPS_PER_CYCLE) / hz) / STEPS_PER_CYCLE;
+      },
       watch: (listener) => this.listeners.push(listener),
     };
   }

@@ -1,5 +1,5 @@
 import type { Device, InterruptLine } from "../bus.ts";
-import { type AccessSize, FLASH_BYTES, type Memory } from "../memory.ts";
+import { type AccessSize, BOOTLOADER_BYTES, FLASH_BYTES, type Memory } from "../memory.ts";
 import { fromWord, RegisterFile } from "./register-file.ts";
 
 const CTRLA = 0x00;
@@ -22,9 +22,7 @@ const PROGE = 1 << 2;
 const LOCKE = 1 << 3;
 
 const PAGE_BYTES = 64;
-export const ROW_BYTES: number = 256;
-/** The fuses protect this much flash for the bootloader. A game starts where it ends. */
-export const BOOTLOADER_BYTES: number = 0x4000;
+const ROW_BYTES = 256;
 
 /**
  * The flash controller. Writes to flash addresses fill its page buffer, and commands erase rows and program pages.

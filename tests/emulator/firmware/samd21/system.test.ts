@@ -1,6 +1,7 @@
+import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { type TestBoard, testBoard } from "../../../helpers/board.ts";
+import { DMA_DESCRIPTORS, RAM, startDma, type TestBoard, testBoard } from "../../../helpers/board.ts";
 
 const GCLK = 0x4000_0c00;
 const NVMCTRL = 0x4100_4000;
@@ -124,6 +125,30 @@ test("a register that is not modelled reads 0 and is named", () => {
   const chip = testBoard();
   assert.is(chip.read32(0x4200_5008), 0);
   assert.match(chip.heard.warnings[0], "0x42005008");
+});
+
+test("no accesses, by a program or by DMA, make a peripheral throw or stall", () => {
+  const blocks = [0x4000_0c00, 0x4000_1000, 0x4000_1400, 0x4100_4000, 0x4100_4800, 0x4100_5000, 0x4100_5100];
+  blocks.push(0x4200_0400, 0x4200_1800, 0x4200_2000, 0x4200_3400, 0x4200_4000, 0x4200_4800);
+  const address = fc.tuple(fc.constantFrom(...blocks), fc.nat(0x4f)).map(([base, offset]) => base + offset);
+  const value = fc.oneof(fc.constantFrom(0, 2, 0x0e, 0x22, -2), fc.integer());
+  const access = fc.record({ address, value, size: fc.constantFrom(8, 16, 32), cycles: fc.nat(200) });
+  const place = fc.oneof(address, fc.constantFrom(RAM + 0x100, 0x4200_1828, 0x4100_4810, 0x4100_4840));
+  const transfer = fc.record({ btctrl: fc.nat(0xffff), beats: fc.nat(400), source: place, destination: place });
+  const trigger = fc.constantFrom(0, 9, 10, 30, 39, 40);
+  const accesses = fc.array(access, { minLength: 30, maxLength: 60 });
+  const property = fc.property(transfer, trigger, fc.nat(3), accesses, (descriptor, source, action, list) => {
+    const chip = testBoard();
+    chip.write32(0x4200_1800, 0x0e);
+    startDma(chip, 0, source, { ...descriptor, btctrl: descriptor.btctrl | 1, next: DMA_DESCRIPTORS }, action);
+    chip.write32(0x4100_4810, 1);
+    for (const { address, value, size, cycles } of list) {
+      chip[`write${size}`](address, value);
+      chip.wait(cycles);
+      assert.ok(Number.isInteger(chip[`read${size}`](address)));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test.run();
