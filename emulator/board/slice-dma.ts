@@ -46,8 +46,9 @@ export class SliceDma {
   /** Queues the first `count` byte-swapped pixels. Returns at once, unless all three slots are taken. */
   send(pixels: Uint16Array, count: number): void {
     if (this.queued === SLOT_COUNT) this.finishOldest();
+    if (this.queued === 0) this.busFreeCycle = this.clock.state.cycles;
+    this.busFreeCycle += count * 2 * CYCLES_PER_BYTE;
     const slot = this.slots[(this.oldest + this.queued++) % SLOT_COUNT];
-    this.busFreeCycle = Math.max(this.busFreeCycle, this.clock.state.cycles) + count * 2 * CYCLES_PER_BYTE;
     slot.pixels = pixels;
     slot.count = count;
     slot.endCycle = this.busFreeCycle;
