@@ -1,8 +1,9 @@
-/** Gives the worker a port to talk on, and says so on that port if the script cannot run. It is also run as text. */
+/** Gives the worker a port to talk on, and tells `problems` if its script cannot run. This is also run from its own text. */
 function launch(source: string, port: MessagePort, problems: MessagePort): Worker {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(url);
-  URL.revokeObjectURL(url);
+  // Not every browser has read the script by now.
+  setTimeout(URL.revokeObjectURL, 60_000, url);
   worker.onerror = ({ message }) => problems.postMessage(message);
   worker.postMessage(null, [port]);
   return worker;

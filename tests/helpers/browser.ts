@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unzipSync } from "fflate";
 import type { Browser, BrowserContextOptions, Frame, Locator, Page } from "playwright-core";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { distPath } from "../../emulator/node/package-paths.ts";
 import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
 import { openPath } from "./carts.ts";
@@ -42,6 +43,19 @@ export async function newPage(options: BrowserContextOptions = {}) {
 export async function openPage(url: string, options?: BrowserContextOptions) {
   const page = await newPage(options);
   await page.goto(url);
+  return page;
+}
+
+/** Opens a page on a site that holds player.js and these files. Its requests are answered here, with no server. */
+export async function openSite(html: string, files: Record<string, string | Uint8Array>) {
+  const page = await newPage();
+  const site = { ...files, "index.html": html, "player.js": readFileSync(distPath("browser/player.js")) };
+  await page.route("http://localhost/*", (route) => {
+    const name = decodeURIComponent(new URL(route.request().url()).pathname.slice(1));
+    const contentType = { ".html": "text/html; charset=utf-8", ".js": "text/javascript" }[extname(name)];
+    return route.fulfill(name in site ? { contentType, body: Buffer.from(site[name]) } : { status: 404 });
+  });
+  await page.goto("http://localhost/index.html");
   return page;
 }
 

@@ -1,5 +1,4 @@
 import { type ButtonMask, type ButtonName, buttonMask } from "../../board/buttons.ts";
-import type { HeldButtons } from "./held-buttons.ts";
 
 const POLL_MS = 8;
 const DEAD_ZONE = 0.5;
@@ -12,13 +11,16 @@ const STICK: readonly (readonly ButtonName[])[] = [
   ["up", "down"],
 ];
 
-/** Presses buttons for every connected pad while `isActive`, until `signal` aborts. */
-export function listenToGamepads(isActive: () => boolean, buttons: HeldButtons, signal: AbortSignal): void {
+/** Keeps telling `hold` what all the connected pads hold, or nothing unless `isActive`, until `signal` aborts. */
+export function listenToGamepads(
+  isActive: () => boolean,
+  hold: (buttons: ButtonMask) => void,
+  signal: AbortSignal,
+): void {
   const centredAxes = new Set<string>();
   const poll = (): void => {
     const pads = isActive() ? connectedPads() : [];
-    const held = pads.reduce((all, pad) => all | readButtons(pad) | readStick(pad, centredAxes), 0);
-    buttons.set("pads", held);
+    hold(pads.reduce((all, pad) => all | readButtons(pad) | readStick(pad, centredAxes), 0));
   };
   const timer = setInterval(poll, POLL_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

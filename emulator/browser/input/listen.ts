@@ -1,3 +1,4 @@
+import type { ButtonMask } from "../../board/buttons.ts";
 import type { Player } from "../player.ts";
 import { listenToGamepads } from "./gamepads.ts";
 import { listenToKeyboard } from "./keyboard.ts";
@@ -11,7 +12,11 @@ export function listenToUser(element: HTMLElement, player: Player, signal: Abort
   const scope = element.autofocus ? document.documentElement : element;
   const isActive = (): boolean => document.hasFocus() && (element.autofocus || element.matches(":focus-within"));
   listenToKeyboard(scope, buttons, signal);
-  listenToGamepads(isActive, buttons, signal);
+  const holdOnPads = (held: ButtonMask): void => {
+    if (held & ~buttons.held) void sound.wake();
+    buttons.set("pads", held);
+  };
+  listenToGamepads(isActive, holdOnPads, signal);
   for (const gesture of ["keydown", "pointerup"]) scope.addEventListener(gesture, () => sound.wake(), { signal });
   const onVisibilityChange = (): void => {
     buttons.release();

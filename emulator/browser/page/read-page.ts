@@ -1,5 +1,6 @@
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { GAME_ELEMENT_ID, unpackBundle } from "../../playback/packed-bundle.ts";
+import { bytesOf } from "../ui/files.ts";
 
 export interface PageGame {
   bundle: GameBundle;
@@ -14,5 +15,5 @@ export async function readPage(page: Document): Promise<PageGame | undefined> {
   const deflated = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
   const inflated = new Response(new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate-raw")));
   const { seed } = element.dataset;
-  return { bundle: unpackBundle(new Uint8Array(await inflated.arrayBuffer())), seed: seed ? Number(seed) : undefined };
+  return { bundle: unpackBundle(await bytesOf(inflated)), seed: seed ? Number(seed) : undefined };
 }

@@ -9,7 +9,7 @@ export class SoundOutput {
   private context: AudioContext | undefined;
   private speaker: AudioWorkletNode | undefined;
 
-  /** Call this on a key press or a touch: browsers allow no sound before one. */
+  /** Call this on a key, a touch or a pad's button: browsers allow no sound before one. */
   async wake(): Promise<void> {
     try {
       if (this.context) return await this.context.resume();

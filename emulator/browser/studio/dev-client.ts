@@ -17,8 +17,14 @@ export async function servedGames(gallery: Gallery, onChange: (game: StudioGame)
     games.set(id, {
       ...names,
       card: bundled ? gallery[id] : undefined,
-      load: async () => unpackBundle(await bytesOf(await (await ask(GAME_ROUTE + id)).blob())),
-      storeTest: (zip) => storeTest(id, names.saveKey, zip),
+      async load() {
+        await tokenFor(id, names.saveKey);
+        return unpackBundle(await bytesOf(await ask(GAME_ROUTE + id)));
+      },
+      async storeTest(zip) {
+        const headers = { [TOKEN_HEADER]: await tokenFor(id, names.saveKey) };
+        return (await ask(TEST_ROUTE + id, { method: "POST", headers, body: zip as BodyInit })).text();
+      },
     });
   }
   followChanges((id) => {
@@ -44,15 +50,11 @@ function followChanges(onChange: (id?: string) => void): void {
   follow();
 }
 
-/** The token is asked for afresh, so that a recording outlives a restart of the server. */
-async function storeTest(id: string, saveKey: string, zip: Uint8Array): Promise<string> {
+/** Asked for afresh each time, since the server may have restarted, and with another game. */
+async function tokenFor(id: string, saveKey: string): Promise<string> {
   const { token, games } = await describeServer();
-  if (!games.some((game) => game.id === id && game.saveKey === saveKey)) {
-    throw new Error("gbmeta play now serves another game. Start it again with this one.");
-  }
-  return (
-    await ask(TEST_ROUTE + id, { method: "POST", headers: { [TOKEN_HEADER]: token }, body: zip as BodyInit })
-  ).text();
+  if (games.some((game) => game.id === id && game.saveKey === saveKey)) return token;
+  throw new Error("gbmeta play now serves another game. Reload this page to play it.");
 }
 
 async function describeServer(): Promise<DevSession> {

@@ -34,10 +34,18 @@ class GameGallery extends ModelElement<Studio> {
   private renderGame(game: StudioGame): TemplateResult {
     const { name, card } = game;
     return html`<li class=${card ? "" : "own"}>
-      <button title=${card?.about ?? name} aria-current=${game === this.model.game} @click=${() => this.model.open(game)}>
+      <button title=${card?.about ?? name} aria-current=${game === this.model.game} @click=${() => this.choose(game)}>
         ${card ? html`<img src=${card.thumbnail} alt="" />` : icon(FILE)}<span>${name}</span>
       </button>
     </li>`;
+  }
+
+  /** The address names a bundled cart, so that a reload or a link comes back to it. */
+  private choose(game: StudioGame): Promise<void> {
+    history.replaceState(null, "", game.card ? `#${game.name}` : "#");
+    // On a phone the gallery is below the console.
+    scrollTo(0, 0);
+    return this.model.open(game);
   }
 
   private drag(event: DragEvent): void {
@@ -51,7 +59,7 @@ class GameGallery extends ModelElement<Studio> {
   /** What is not a game leaves the one that is running alone. */
   private async open(files: LocalFiles | Promise<LocalFiles>): Promise<void> {
     try {
-      await this.model.open(await localGame(await files));
+      await this.choose(await localGame(await files));
     } catch (error) {
       this.model.player.tell(messageOf(error));
     }

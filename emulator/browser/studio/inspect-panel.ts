@@ -41,11 +41,11 @@ class InspectPanel extends ModelElement<Inspector> {
   private renderLoad(): TemplateResult | typeof nothing {
     const load = this.model.studio.player.picture?.load;
     if (load === undefined) return nothing;
-    return html`<label class="row">
+    return html`<div class="row">
       <h3>CPU load</h3>
-      <progress class="grow" .value=${load}></progress>
+      <progress class="grow" aria-label="CPU load" .value=${load}></progress>
       <code class="percent">${Math.round(load * 100)}%</code>
-    </label>`;
+    </div>`;
   }
 
   private renderTransfers(): TemplateResult {

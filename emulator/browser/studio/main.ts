@@ -8,7 +8,7 @@ async function start(studio: Studio): Promise<void> {
   const gallery: Gallery = JSON.parse(document.getElementById("gallery")?.textContent ?? "{}");
   studio.games = staticGames(gallery);
   if (studio.games.length === 0) studio.games = await servedGames(gallery, (game) => studio.refresh(game));
-  await studio.open(studio.games[0]);
+  await studio.open(studio.games.find(({ name, card }) => card && location.hash === `#${name}`) ?? studio.games[0]);
 }
 
 const studio = new Studio();

@@ -19,6 +19,6 @@ export function chooseFiles(
   input.click();
 }
 
-export async function bytesOf(blob: Blob): Promise<Uint8Array> {
-  return new Uint8Array(await blob.arrayBuffer());
+export async function bytesOf(source: Blob | Response): Promise<Uint8Array> {
+  return new Uint8Array(await source.arrayBuffer());
 }

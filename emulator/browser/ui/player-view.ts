@@ -63,11 +63,11 @@ export class PlayerView extends ModelElement<Player> {
     const { model } = this;
     const muted = model.sound.muted.value;
     const idle = { disabled: !model.bundle };
-    return html`<div class="bar" role="toolbar" aria-label="Player" @click=${this.returnFocus}>
+    return html`<div class="bar" role="group" aria-label="Player" @click=${this.returnFocus}>
       ${iconButton(model.paused ? icons.PLAY : icons.PAUSE, model.paused ? "Play" : "Pause", () => model.setPaused(!model.paused), idle)}
       ${iconButton(icons.RESTART, "Restart", () => this.startAgain(), idle)}
       ${iconButton(muted ? icons.MUTED : icons.SOUND, "Mute", () => this.setMuted(!muted), { pressed: muted })}
-      <p class="hints soft">${HINTS.map(([caption, buttons]) => html`<span>${caption} ${buttons.map(renderFirstKey)}</span>`)}</p>
+      <p class="hints soft">${HINTS.map(([caption, buttons]) => html`<span>${buttons.map(renderFirstKey)} ${caption}</span>`)}</p>
       ${iconButton(icons.KEYS, "Controls", () => (this.panel = "Controls"))}
       ${iconButton(icons.CARD, "Saves", () => (this.panel = "Saves"), idle)}
       ${iconButton(icons.SCREEN, "Screen only", () => (this.bare = !this.bare), { pressed: Boolean(this.bare) })}

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { normalize, resolve, sep } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { displayPath, isInside, writeAtomically } from "../files.ts";
 import { formatGamePage } from "../game-page.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
@@ -19,7 +19,8 @@ export async function build(game: string, options: BuildOptions): Promise<void> 
   if (!/\.html?$/i.test(output)) {
     throw new InputError(`The output is a web page, so its name must end in .html, unlike ${displayPath(output)}.`);
   }
-  const bundle = await loadForShipping(location);
+  const loaded = await loadForShipping(location);
+  const bundle = isInside(output, location.path) ? withoutFile(loaded, output) : loaded;
   const page = formatGamePage(bundle, readFileSync(distPath("pages", `${bundle.kind}.js`)), options.seed);
   writeAtomically(output, page);
   process.stdout.write(`Wrote ${displayPath(output)}, ${Buffer.byteLength(page).toLocaleString("en")} bytes.\n`);
@@ -31,4 +32,10 @@ async function loadForShipping(location: GameLocation): Promise<GameBundle> {
   const { bundleCart } = await import("../loading/bundle-cart.ts");
   const { bundle } = await bundleCart(location, { minify: true });
   return { ...bundle, entry: bundle.name, sourceMap: undefined };
+}
+
+/** A page that is kept in its game's folder must not take in the one that it replaces. */
+function withoutFile(bundle: GameBundle, output: string): GameBundle {
+  if (bundle.kind === "cart") return bundle;
+  return { ...bundle, files: new Map([...bundle.files].filter(([path]) => !output.endsWith(sep + normalize(path)))) };
 }

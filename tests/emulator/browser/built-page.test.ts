@@ -9,6 +9,7 @@ import {
   browserTest,
   buildPage,
   button,
+  headlessFrame,
   newPage,
   openPage,
   readCanvas,
@@ -75,6 +76,18 @@ browserTest("a built page plays from file:// with sound, can be muted, and makes
     requests.filter((url) => !/^(blob|data):/.test(url)),
     [probeUrl],
   );
+});
+
+browserTest("a compiled game's page carries its card's files, but not the page that it replaces", async () => {
+  const cwd = scratch({ "demo.bin": readFileSync("tests/firmware/demo.bin"), "COUNT.TXT": "041" });
+  const path = join(cwd, "game.html");
+  const build = async () => (await gbmeta(["build", ".", "-o", path], { cwd })).stdout;
+  assert.is(await build(), await build());
+  const page = await openPage(pathToFileURL(path).href);
+  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture?.frame');
+  await until(async () => (await readCanvas(page)).some(Boolean), true);
+  await button(page, "Pause").click();
+  await until(async () => String(await readCanvas(page)) === String(await headlessFrame(cwd, await frame())), true);
 });
 
 browserTest("with no audio the game still runs", async () => {

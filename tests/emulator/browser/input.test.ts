@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { distPath } from "../../../emulator/node/package-paths.ts";
-import { browserTest, buildPage, button, newPage, openPage, until, useChromium } from "../../helpers/browser.ts";
+import { browserTest, buildPage, button, openPage, openSite, until, useChromium } from "../../helpers/browser.ts";
 import { probe, probeCart } from "./probe.ts";
 
 useChromium();
@@ -143,15 +142,10 @@ browserTest("a key can be given to another button, and stays there after a reloa
 });
 
 browserTest("two players on a page stay apart, and leave the rest of the page its keys", async () => {
-  const page = await newPage();
   const player = '<gbmeta-player src="game.html" style="width: 400px"></gbmeta-player>';
-  const files = {
-    "/": { contentType: "text/html", body: `<script type="module" src="player.js"></script>${player}${player}` },
-    "/player.js": { path: distPath("browser/player.js") },
-    "/game.html": { contentType: "text/html", body: readFileSync(new URL(url)) },
-  };
-  await page.route("**", (route) => route.fulfill(files[new URL(route.request().url()).pathname]));
-  await page.goto("http://localhost/");
+  const page = await openSite(`<script type="module" src="player.js"></script>${player}${player}`, {
+    "game.html": readFileSync(new URL(url)),
+  });
   const players = [0, 1].map((index) => page.locator("gbmeta-player").nth(index));
   const [first, second] = players.map(probe);
   await Promise.all([first.settle(), second.settle()]);
