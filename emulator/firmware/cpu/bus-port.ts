@@ -2,8 +2,8 @@ import type { Bus, Window } from "../bus.ts";
 import { cutTo } from "../bus.ts";
 import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "../memory.ts";
 import { CYCLES_LEFT, PC } from "./core-words.ts";
-import type { Port } from "./evaluator.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
+import type { Port } from "./microcode.ts";
 import { Reach } from "./profile.ts";
 import type { Timeline } from "./timeline.ts";
 

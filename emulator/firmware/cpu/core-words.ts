@@ -29,7 +29,11 @@ export const HORIZON_SHIFT: number = 27;
 export const ROUTINE_MISSES: number = 28;
 /** What the routine's output register holds. */
 export const OUTPUT_VALUE: number = 29;
-export const CORE_WORD_COUNT: number = 30;
+
+/** The interpreter's own: what an instruction's description returned, and the results of its steps. */
+export const OUTCOME: number = 30;
+export const FIRST_TEMPORARY: number = 31;
+export const CORE_WORD_COUNT: number = 80;
 
 /** The flags as the top four bits of APSR. */
 export function packFlags(core: Int32Array): number {

@@ -1,7 +1,8 @@
 import type { AccessSize } from "../memory.ts";
+import type { Microcode } from "./microcode.ts";
 import type { Profile } from "./profile.ts";
 
-/** An int32 or, while code is being translated, whatever stands for one. A description never looks inside. */
+/** An int32 constant, or whatever a datapath uses to stand for a value. A description never looks inside. */
 export type Value = number | object;
 
 /** Operations on 32 bits. Shifts count modulo 32, and comparisons give 0 or 1. */
@@ -23,7 +24,7 @@ export interface Operations {
   select(bit: Value, ifOne: Value, ifZero: Value): Value;
 }
 
-/** What instructions are described against. The interpreter's does the work; the translator's writes code for it. */
+/** What instructions are described against. One kind writes microcode for the interpreter, others WebAssembly. */
 export interface Datapath extends Operations {
   /** A word of `core-words.ts`, other than PC. */
   get(word: number): Value;
@@ -64,6 +65,10 @@ export enum Flow {
   Fault,
 }
 
+export function isTransfer(flow: Flow): boolean {
+  return flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump;
+}
+
 export interface Behaviour {
   readonly flow: Flow;
   readonly cycles: number;
@@ -71,10 +76,10 @@ export interface Behaviour {
   readonly target?: number;
   /** Returns a `Value` if the flow needs one. */
   readonly execute?: (path: Datapath) => unknown;
-  readonly control?: (system: System, path: Datapath) => void;
+  readonly control?: (system: System, core: Int32Array) => void;
 }
 
-export interface Instruction extends Required<Behaviour> {
+export interface Instruction extends Required<Behaviour>, Microcode {
   readonly address: number;
   /** The address that follows it. */
   readonly next: number;

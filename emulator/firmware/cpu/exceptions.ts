@@ -1,7 +1,7 @@
 import { type Memory, offsetOf } from "../memory.ts";
 import { CYCLES_LEFT, EXCEPTION_NUMBER, LR, PC, PRIMASK, packFlags, SP, unpackFlags } from "./core-words.ts";
-import { fitsInRam } from "./evaluator.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
+import { fitsInRam } from "./microcode.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
 
 export const ENTRY_CYCLES: number = 15;

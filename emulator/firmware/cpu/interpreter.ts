@@ -1,7 +1,7 @@
-import { CYCLES_LEFT, EXECUTED, LR, PC } from "./core-words.ts";
-import { Flow, type Instruction, type System } from "./datapath.ts";
-import { Evaluator } from "./evaluator.ts";
+import { CYCLES_LEFT, EXECUTED, LR, OUTCOME, PC } from "./core-words.ts";
+import { Flow, type Instruction, isTransfer, type System } from "./datapath.ts";
 import { hex, ProcessorFault } from "./fault.ts";
+import { type Port, runSteps } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
 import { Boundary, Exit, type Runner } from "./runner.ts";
 import { PATIENCE_CYCLES } from "./timeline.ts";
@@ -9,17 +9,18 @@ import { PATIENCE_CYCLES } from "./timeline.ts";
 const MAX_PATH_LENGTH = 600;
 
 /** Executes one instruction, other than a system one, and moves PC on. Returns whether a branch was taken. */
-export function step(instruction: Instruction, core: Int32Array, evaluator: Evaluator): boolean {
+export function step(instruction: Instruction, core: Int32Array, port: Port): boolean {
   core[CYCLES_LEFT] -= instruction.cycles;
   core[EXECUTED]++;
   const { flow } = instruction;
-  const outcome = instruction.execute(evaluator) as number;
+  runSteps(instruction.steps, core, port);
+  const outcome = core[OUTCOME];
   if (flow === Flow.Goto || (flow === Flow.Branch && outcome === 1)) {
     if (flow === Flow.Branch) core[CYCLES_LEFT]--;
     core[PC] = instruction.target;
     return true;
   }
-  core[PC] = flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump ? outcome : instruction.next;
+  core[PC] = isTransfer(flow) ? outcome : instruction.next;
   return false;
 }
 
@@ -30,19 +31,16 @@ export class Interpreter {
 
   /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */
   path: Instruction[] | undefined = undefined;
-  private readonly evaluator: Evaluator;
 
   constructor(
     private readonly parts: Parts,
     private readonly runner: Runner,
     private readonly system: System,
-  ) {
-    this.evaluator = new Evaluator(parts.core, parts.port);
-  }
+  ) {}
 
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   run(depth: number): Exit {
-    const { evaluator, runner } = this;
+    const { runner } = this;
     const { core, program, port, timeline } = this.parts;
     for (let length = 1; ; length++) {
       this.lastRunLength = length;
@@ -51,7 +49,7 @@ export class Interpreter {
       const { flow, profile } = instruction;
       profile.hasRun = true;
       if (this.path?.push(instruction) === MAX_PATH_LENGTH) this.path = undefined;
-      if (step(instruction, core, evaluator)) {
+      if (step(instruction, core, port)) {
         if (!program.closesLoop(instruction)) continue;
         return core[CYCLES_LEFT] <= 0 && runner.serve(depth, Boundary.Loop) ? Exit.Unwind : Exit.Jumped;
       }
@@ -71,7 +69,7 @@ export class Interpreter {
 
   /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
   control(instruction: Instruction, depth: number): boolean {
-    instruction.control(this.system, this.evaluator);
+    instruction.control(this.system, this.parts.core);
     if (this.parts.timeline.isCalm) return false;
     return this.runner.serve(depth, Boundary.Transfer) || this.parts.core[PC] !== instruction.next;
   }

@@ -2,8 +2,8 @@ import { type Bus, cutTo } from "../bus.ts";
 import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, offsetOf } from "../memory.ts";
 import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, PC, PRIMASK } from "./core-words.ts";
 import { Flow } from "./datapath.ts";
-import { type Port, WatchfulEvaluator } from "./evaluator.ts";
 import { step } from "./interpreter.ts";
+import type { Port } from "./microcode.ts";
 import type { Program } from "./program.ts";
 
 const MAX_INSTRUCTIONS = 160;
@@ -22,7 +22,9 @@ export class Turn implements Port {
   readsDevice = false;
   /** Cleared when it does what cannot be tried out: a fault, or an access that a device would notice. */
   private possible = false;
-  private readonly evaluator = new WatchfulEvaluator(this.after, this);
+  /** Masks of the core words that it reads before writing, and that it writes. */
+  private reads = 0;
+  private writes = 0;
   private readonly words: Int32Array;
 
   constructor(
@@ -65,14 +67,16 @@ export class Turn implements Port {
     const { before, after, program } = this;
     for (let word = 0; word <= PRIMASK; word++) before[word] = after[word] = core[word];
     after[CYCLES_LEFT] = after[EXECUTED] = this.wordCount = 0;
-    this.evaluator.reads = this.evaluator.writes = 0;
+    this.reads = this.writes = 0;
     this.readsDevice = false;
     this.possible = true;
     while (this.possible && after[EXECUTED] < MAX_INSTRUCTIONS) {
       // Code in RAM could change without our noticing.
       const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
       if (instruction === undefined || instruction.flow >= Flow.System) break;
-      if (step(instruction, after, this.evaluator) && program.closesLoop(instruction)) return after[PC] === before[PC];
+      this.reads |= instruction.reads & ~this.writes;
+      this.writes |= instruction.writes;
+      if (step(instruction, after, this) && program.closesLoop(instruction)) return after[PC] === before[PC];
     }
     return false;
   }
@@ -96,8 +100,7 @@ export class Turn implements Port {
   apply(core: Int32Array): void {
     const { words, indexes, final } = this;
     for (let i = 0; i < this.wordCount; i++) words[indexes[i]] = final[i];
-    for (let rest = this.evaluator.writes; rest !== 0; rest &= rest - 1)
-      core[lowestBit(rest)] = this.after[lowestBit(rest)];
+    for (let rest = this.writes; rest !== 0; rest &= rest - 1) core[lowestBit(rest)] = this.after[lowestBit(rest)];
   }
 
   load(address: number, size: AccessSize): number {
@@ -127,7 +130,7 @@ export class Turn implements Port {
   }
 
   private startsFrom(core: Int32Array): boolean {
-    for (let rest = this.evaluator.reads | (1 << PC); rest !== 0; rest &= rest - 1) {
+    for (let rest = this.reads | (1 << PC); rest !== 0; rest &= rest - 1) {
       if (core[lowestBit(rest)] !== this.before[lowestBit(rest)]) return false;
     }
     return true;

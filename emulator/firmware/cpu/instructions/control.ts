@@ -1,6 +1,6 @@
 import { C, LR, N, PRIMASK, V, Z } from "../core-words.ts";
-import { type Behaviour, type Datapath, Flow, type Value } from "../datapath.ts";
-import { type Encoding, encoding, getAny, plain, setAny, thumbTarget } from "./encoding.ts";
+import { type Behaviour, type Datapath, Flow, type System, type Value } from "../datapath.ts";
+import { type Encoding, encoding, getAny, plain, thumbTarget } from "./encoding.ts";
 
 /** EQ, CS, MI, VS, HI, GE and GT. Each is followed, in the numbering, by its opposite. */
 const CONDITIONS: readonly ((p: Datapath) => Value)[] = [
@@ -46,7 +46,7 @@ export const CONTROL: readonly Encoding[] = [
   })),
 
   // CPSIE, CPSID and BKPT
-  encoding("10110110 011 0 xxxx", () => system(1, (_, p) => p.set(PRIMASK, 0))),
+  encoding("10110110 011 0 xxxx", () => system(1, unmaskInterrupts)),
   encoding("10110110 011 1 xxxx", () => plain(1, (p) => p.set(PRIMASK, 1))),
   encoding("10111110 iiiiiiii", ({ i, pc }) => system(1, (cpu) => cpu.breakpoint(i, pc - 4))),
 
@@ -56,13 +56,15 @@ export const CONTROL: readonly Encoding[] = [
   encoding("10111111 xxxx 0000", () => plain(1)),
 
   // MSR; MRS, of which the common read of PRIMASK needs no help; DMB; DSB and ISB
-  encoding("11110011 1000 nnnn 10001000 ssssssss", ({ n, s, pc }) =>
-    system(3, (cpu, p) => cpu.writeSpecial(s, getAny(p, n, pc) as number)),
+  encoding("11110011 1000 nnnn 10001000 ssssssss", ({ n, s }) =>
+    system(3, (cpu, core) => cpu.writeSpecial(s, core[n])),
   ),
-  encoding("11110011 11101111 1000 1111 ssssssss", () => UNDEFINED),
-  encoding("11110011 11101111 1000 dddd 00010000", ({ d }) => plain(3, (p) => setAny(p, d, p.get(PRIMASK)))),
+  encoding("11110011 11101111 1000 11x1 ssssssss", () => UNDEFINED),
+  encoding("11110011 11101111 1000 dddd 00010000", ({ d }) => plain(3, (p) => p.set(d, p.get(PRIMASK)))),
   encoding("11110011 11101111 1000 dddd ssssssss", ({ d, s }) =>
-    system(3, (cpu, p) => setAny(p, d, cpu.readSpecial(s))),
+    system(3, (cpu, core) => {
+      core[d] = cpu.readSpecial(s);
+    }),
   ),
   encoding("11110011 10111111 10001111 0101 xxxx", () => plain(3)),
   encoding("11110011 10111111 10001111 01x0 xxxx", () => system(3)),
@@ -70,6 +72,10 @@ export const CONTROL: readonly Encoding[] = [
 
 function system(cycles: number, control?: Behaviour["control"]): Behaviour {
   return { flow: Flow.System, cycles, control };
+}
+
+function unmaskInterrupts(_: System, core: Int32Array): void {
+  core[PRIMASK] = 0;
 }
 
 function link(p: Datapath, returnAddress: number, target: Value): Value {

@@ -1,4 +1,5 @@
-import type { Instruction } from "../datapath.ts";
+import { Flow, type Instruction, isTransfer } from "../datapath.ts";
+import { record } from "../microcode.ts";
 import { Profile } from "../profile.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { CONTROL, UNDEFINED } from "./control.ts";
@@ -20,15 +21,20 @@ const matchersByTopByte: Matcher[][] = [];
 export function decode(opcode: number, address: number): Instruction {
   const matcher = candidatesFor(opcode).find(({ mask, bits }) => (opcode & mask) === bits);
   const behaviour = matcher?.describe(fieldsOf(matcher, opcode, address)) ?? UNDEFINED;
+  const { flow, execute = doNothing } = behaviour;
+  const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
   return {
     address,
     next: address + (matcher?.pattern.length === 32 ? 4 : 2),
     opcode,
     profile: new Profile(),
-    flow: behaviour.flow,
+    flow,
     cycles: behaviour.cycles,
     target: behaviour.target ?? -1,
-    execute: behaviour.execute ?? doNothing,
+    execute,
+    steps,
+    reads,
+    writes,
     control: behaviour.control ?? doNothing,
   };
 }

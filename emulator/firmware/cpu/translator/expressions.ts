@@ -1,53 +1,50 @@
 import { type AccessSize, offsetOf } from "../../memory.ts";
 import type { Operations } from "../datapath.ts";
-import { Arithmetic } from "../evaluator.ts";
 import { type Expression, load, Op, operation, store } from "./wasm-code.ts";
 
-const onConstants = new Arithmetic();
-
-/** The operations, as expressions. Constants are folded by the interpreter's own arithmetic. */
+/** The operations, as expressions. Constants are folded. */
 export class Expressions implements Operations {
   add(a: Expression, b: Expression): Expression {
-    return b === 0 ? a : binary(Op.Add, onConstants.add, a, b);
+    return b === 0 ? a : binary(Op.Add, a, b, (x, y) => (x + y) | 0);
   }
   subtract(a: Expression, b: Expression): Expression {
-    return b === 0 ? a : binary(Op.Subtract, onConstants.subtract, a, b);
+    return b === 0 ? a : binary(Op.Subtract, a, b, (x, y) => (x - y) | 0);
   }
   multiply(a: Expression, b: Expression): Expression {
-    return binary(Op.Multiply, onConstants.multiply, a, b);
+    return binary(Op.Multiply, a, b, (x, y) => Math.imul(x, y));
   }
   and(a: Expression, b: Expression): Expression {
-    return binary(Op.And, onConstants.and, a, b);
+    return binary(Op.And, a, b, (x, y) => x & y);
   }
   or(a: Expression, b: Expression): Expression {
-    return binary(Op.Or, onConstants.or, a, b);
+    return binary(Op.Or, a, b, (x, y) => x | y);
   }
   /** Cancels a repeated operand, which makes a signed condition after CMP the comparison itself. */
   xor(a: Expression, b: Expression): Expression {
     if (typeof a !== "number" && a.op === Op.Xor && a.operands[1] === b) return a.operands[0];
-    return b === 0 ? a : binary(Op.Xor, onConstants.xor, a, b);
+    return b === 0 ? a : binary(Op.Xor, a, b, (x, y) => x ^ y);
   }
   shiftLeft(a: Expression, count: Expression): Expression {
-    return binary(Op.ShiftLeft, onConstants.shiftLeft, a, count);
+    return binary(Op.ShiftLeft, a, count, (x, y) => x << y);
   }
   shiftRight(a: Expression, count: Expression): Expression {
-    return count === 0 ? a : binary(Op.ShiftRight, onConstants.shiftRight, a, count);
+    return count === 0 ? a : binary(Op.ShiftRight, a, count, (x, y) => (x >>> y) | 0);
   }
   shiftRightSigned(a: Expression, count: Expression): Expression {
-    return binary(Op.ShiftRightSigned, onConstants.shiftRightSigned, a, count);
+    return binary(Op.ShiftRightSigned, a, count, (x, y) => x >> y);
   }
   equal(a: Expression, b: Expression): Expression {
     if (b === 0 && typeof a !== "number" && a.op === Op.Subtract) return this.equal(a.operands[0], a.operands[1]);
-    return binary(Op.Equal, onConstants.equal, a, b);
+    return binary(Op.Equal, a, b, (x, y) => Number(x === y));
   }
   lessSigned(a: Expression, b: Expression): Expression {
-    return binary(Op.LessSigned, onConstants.lessSigned, a, b);
+    return binary(Op.LessSigned, a, b, (x, y) => Number(x < y));
   }
   lessUnsigned(a: Expression, b: Expression): Expression {
-    return b === 0 ? 0 : binary(Op.LessUnsigned, onConstants.lessUnsigned, a, b);
+    return b === 0 ? 0 : binary(Op.LessUnsigned, a, b, (x, y) => Number(x >>> 0 < y >>> 0));
   }
   not(bit: Expression): Expression {
-    if (typeof bit === "number") return onConstants.not(bit);
+    if (typeof bit === "number") return bit ^ 1;
     return bit.op === Op.IsZero ? bit.operands[0] : operation(Op.IsZero, bit);
   }
   select(bit: Expression, ifOne: Expression, ifZero: Expression): Expression {
@@ -55,7 +52,7 @@ export class Expressions implements Operations {
   }
 }
 
-function binary(op: Op, fold: (a: number, b: number) => number, a: Expression, b: Expression): Expression {
+function binary(op: Op, a: Expression, b: Expression, fold: (x: number, y: number) => number): Expression {
   return typeof a === "number" && typeof b === "number" ? fold(a, b) : operation(op, a, b);
 }
 

@@ -1,6 +1,5 @@
-import { CORE_WORD_COUNT, SLOT_COUNT } from "../core-words.ts";
+import { SLOT_COUNT } from "../core-words.ts";
 import { Flow } from "../datapath.ts";
-import { WatchfulEvaluator } from "../evaluator.ts";
 import { isInlined, type Node } from "./flow-graph.ts";
 
 const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
@@ -13,25 +12,10 @@ export interface Liveness {
   readonly dirty: Int32Array;
 }
 
-/** Running a description on no data shows which slots it reads and writes. */
-const usage = new WatchfulEvaluator(new Int32Array(CORE_WORD_COUNT), {
-  load: () => 0,
-  store() {},
-  stackOutsideRam() {},
-});
-
 export function findLiveness(nodes: readonly Node[]): Liveness {
-  const reads = new Int32Array(nodes.length);
-  const writes = new Int32Array(nodes.length);
-  for (const { instruction, order } of nodes) {
-    usage.reads = usage.writes = 0;
-    instruction.execute(usage);
-    reads[order] = usage.reads & ALL_SLOTS;
-    writes[order] = usage.writes & ALL_SLOTS;
-  }
-  const dirty = findDirty(nodes, writes);
-  const used = findWanted(nodes, reads, writes, 0);
-  const observed = findWanted(nodes, reads, writes, ALL_SLOTS);
+  const dirty = findDirty(nodes);
+  const used = findWanted(nodes, 0);
+  const observed = findWanted(nodes, ALL_SLOTS);
   return { carried: used.map((slots, order) => slots | (dirty[order] & observed[order])), dirty };
 }
 
@@ -41,12 +25,12 @@ function handsOver(node: Node): boolean {
   return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto && !isInlined(node);
 }
 
-function findDirty(nodes: readonly Node[], writes: Int32Array): Int32Array {
+function findDirty(nodes: readonly Node[]): Int32Array {
   const dirty = new Int32Array(nodes.length);
   for (let settled = false; !settled; ) {
     settled = true;
     for (const node of nodes) {
-      const after = handsOver(node) ? 0 : dirty[node.order] | writes[node.order];
+      const after = handsOver(node) ? 0 : dirty[node.order] | (node.instruction.writes & ALL_SLOTS);
       for (const { to } of node.edges) {
         if (to === undefined || (after & ~dirty[to.order]) === 0) continue;
         dirty[to.order] |= after;
@@ -58,7 +42,7 @@ function findDirty(nodes: readonly Node[], writes: Int32Array): Int32Array {
 }
 
 /** The slots that may be read before they are next written, if other code reads those in `wantedOutside`. */
-function findWanted(nodes: readonly Node[], reads: Int32Array, writes: Int32Array, wantedOutside: number): Int32Array {
+function findWanted(nodes: readonly Node[], wantedOutside: number): Int32Array {
   const wanted = new Int32Array(nodes.length);
   for (let settled = false; !settled; ) {
     settled = true;
@@ -71,7 +55,7 @@ function findWanted(nodes: readonly Node[], reads: Int32Array, writes: Int32Arra
           after |= (to ? wanted[to.order] : wantedOutside) | (boundary === undefined ? 0 : wantedOutside);
         }
       }
-      const before = reads[order] | (after & ~writes[order]);
+      const before = (node.instruction.reads & ALL_SLOTS) | (after & ~node.instruction.writes);
       if (node.isLoopHead && before !== wanted[order]) settled = false;
       wanted[order] = before;
     }

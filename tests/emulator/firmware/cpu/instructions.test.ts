@@ -1,6 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { CORE_WORD_COUNT, FIRST_TEMPORARY } from "../../../../emulator/firmware/cpu/core-words.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
+import { decode } from "../../../../emulator/firmware/cpu/instructions/decode.ts";
 import { boot, code, MAIN, RAM, runToBreakpoint, STACK_TOP } from "../../../helpers/processor.ts";
 
 const BKPT = 0xbe00;
@@ -101,5 +103,12 @@ for (const [listing, registers, message] of [
     );
   });
 }
+
+test("the microcode of every 16-bit opcode fits in the core words", () => {
+  let longest = 0;
+  for (let opcode = 0; opcode <= 0xffff; opcode++)
+    longest = Math.max(longest, decode(opcode << 16, MAIN).steps.length / 4);
+  assert.ok(FIRST_TEMPORARY + longest <= CORE_WORD_COUNT, `${longest} steps`);
+});
 
 test.run();
