@@ -33,9 +33,10 @@ export class FirmwareMachine implements Machine {
     frame: 0,
     frameStartCycle: 0,
     timeoutCycle: 0,
-    buttonsWereRead: false,
+    /** Once this frame has had its button read, selecting the buttons again makes it over. */
+    frameHasRead: false,
     frameIsOver: false,
-    hasReadButtons: false,
+    hasEverRead: false,
     load: 0,
     pendingReset: undefined as ResetCause | undefined,
     lastReset: "system" as ResetCause,
@@ -94,7 +95,8 @@ export class FirmwareMachine implements Machine {
     this.board.spiBus.state.buttons = buttons;
     state.frameStartCycle = this.now;
     state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-    if (!state.frameIsOver) state.buttonsWereRead = false;
+    // The processor stops a little after the select, so the read that opens this frame may have been made already.
+    if (!state.frameIsOver) state.frameHasRead = false;
     state.frameIsOver = false;
     this.runFrame();
     this.flushPrinted();
@@ -133,13 +135,13 @@ export class FirmwareMachine implements Machine {
       seed: options.seed ?? 0,
       sound: options.sound ?? false,
       onButtonsSelected: () => {
-        if (!state.buttonsWereRead) return;
-        state.buttonsWereRead = false;
+        if (!state.frameHasRead) return;
+        state.frameHasRead = false;
         state.frameIsOver = true;
         this.core.stop();
       },
       onButtonRead: () => {
-        state.buttonsWereRead = state.hasReadButtons = true;
+        state.frameHasRead = state.hasEverRead = true;
         state.blindResets = 0;
         state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
       },
@@ -175,8 +177,8 @@ export class FirmwareMachine implements Machine {
     const loop = findEndlessLoop(this.core);
     if (!loop || this.board.chip.wdt.running) return;
     if (loop.handler) {
-      this.fail("hung", `its ${loop.handler} handler is an endless loop, at ${loop.address}. Does it define one?`);
-    } else if (this.options.failOnFreeze && this.state.hasReadButtons) {
+      this.fail("hung", `its ${loop.handler} handler is missing, or stuck in an endless loop, at ${loop.address}`);
+    } else if (this.options.failOnFreeze && this.state.hasEverRead) {
       this.fail("hung", `it has stopped in an endless loop at ${loop.address}`);
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
   }
@@ -197,14 +199,14 @@ export class FirmwareMachine implements Machine {
   }
 
   private fail(verb: string, cause: string): void {
-    const message = `${this.program.name} ${verb} in frame ${this.state.frame + 1}: ${cause}`;
-    this.state.failure ??= message.endsWith("?") ? message : `${message}.`;
+    this.state.failure ??= `${this.program.name} ${verb} in frame ${this.state.frame + 1}: ${cause}.`;
     this.core.stop();
   }
 
   private warn(message: string): void {
     if (this.warnings.has(message) || this.warnings.size >= MAX_WARNINGS) return;
     this.warnings.add(message);
+    this.flushPrinted();
     this.options.onWarning?.(message);
   }
 

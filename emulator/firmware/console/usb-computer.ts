@@ -88,9 +88,7 @@ export class UsbComputer implements UsbHost {
     const bytes = device.receive(0);
     if (!bytes) return false;
     if (!(state.requests[0][0] & DIRECTION_IN)) {
-      // Where the heap has got to shows only now, when the buffers have been taken from it.
-      state.unplugged = device.highestAddress >= CROWDED_FROM;
-      if (state.unplugged) this.restartGame();
+      this.unplugIfCrowded(device);
       return this.finishRequest();
     }
     state.reply.push(...bytes);
@@ -100,6 +98,12 @@ export class UsbComputer implements UsbHost {
       state.stage = "status";
     }
     return true;
+  }
+
+  /** Where the heap has got to shows only once the driver has taken its buffers from it. */
+  private unplugIfCrowded(device: Usb): void {
+    this.state.unplugged = device.highestAddress >= CROWDED_FROM;
+    if (this.state.unplugged) this.restartGame();
   }
 
   private finishRequest(): true {

@@ -134,9 +134,8 @@ export class Usb implements Device {
   receive(number: number): number[] | undefined {
     const endpoint = this.endpoints[number];
     if (!(endpoint.get(EPSTATUS) & BK1RDY)) return undefined;
-    const bank = this.bankAddress(number, 1);
     const buffer = this.bufferAddress(number, 1);
-    const length = this.bus.read(bank + PCKSIZE, 4) & BYTE_COUNT;
+    const length = this.bus.read(this.bankAddress(number, 1) + PCKSIZE, 4) & BYTE_COUNT;
     changeStatus(endpoint, BK1RDY, 0);
     endpoint.raise(TRCPT1);
     return Array.from({ length }, (_, index) => this.bus.read(buffer + index, 1));
