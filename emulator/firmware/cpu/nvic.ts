@@ -9,7 +9,8 @@ export const SYSTICK: number = 1 << 3;
 export const FIRST_IRQ_BIT: number = 4;
 
 const SYSTEM_NUMBERS = [2, 11, 14, 15];
-const FIRST_IRQ_NUMBER = 16;
+const SYSTEM_BY_NUMBER = [0, 0, NMI, 0, 0, 0, 0, 0, 0, 0, 0, SVCALL, 0, 0, PENDSV, SYSTICK];
+export const FIRST_IRQ_NUMBER: number = 16;
 const PRIORITY_COUNT = 4;
 
 export function numberOf(exception: number): number {
@@ -19,7 +20,7 @@ export function numberOf(exception: number): number {
 
 /** The exception with this number, or 0 if there is none. */
 export function exceptionNumbered(number: number): number {
-  if (number < FIRST_IRQ_NUMBER) return SYSTEM_NUMBERS.includes(number) ? 1 << SYSTEM_NUMBERS.indexOf(number) : 0;
+  if (number < FIRST_IRQ_NUMBER) return SYSTEM_BY_NUMBER[number];
   const bit = number - FIRST_IRQ_NUMBER + FIRST_IRQ_BIT;
   return bit < 32 ? 1 << bit : 0;
 }
@@ -106,15 +107,16 @@ export class Nvic {
   }
 
   priorityOf(exception: number): number {
-    return Math.max(
-      0,
-      this.state.atPriority.findIndex((exceptions) => (exceptions & exception) !== 0),
-    );
+    let priority = PRIORITY_COUNT - 1;
+    while (priority > 0 && !(this.state.atPriority[priority] & exception)) priority--;
+    return priority;
   }
 
   setPriority(exception: number, priority: number): void {
     const { atPriority } = this.state;
-    atPriority[this.priorityOf(exception)] &= ~exception;
+    const former = this.priorityOf(exception);
+    if (priority === former) return;
+    atPriority[former] &= ~exception;
     atPriority[priority] |= exception;
     this.findPreempting();
   }

@@ -59,7 +59,7 @@ export class Processor implements System {
     this.events = new EventQueue(clock);
     this.exceptions = new Exceptions(core, this.memory, nvic);
     this.sysTick = new SysTick(this.events, () => nvic.setPending(SYSTICK));
-    this.timeline = new Timeline(core, this.events, nvic);
+    this.timeline = new Timeline(core, clock, this.events, nvic);
     const { memory, bus, events, exceptions, timeline } = this;
     const port = new BusPort(core, bus, timeline);
     const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
@@ -95,7 +95,7 @@ export class Processor implements System {
   runUntil(cycle: number): void {
     this.stopped = false;
     while (!this.stopped && this.timeline.now < cycle) {
-      this.timeline.endAt(cycle);
+      this.timeline.startRun(cycle);
       this.dispatcher.run();
     }
   }

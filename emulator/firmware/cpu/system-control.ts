@@ -1,6 +1,15 @@
 import type { Device } from "../bus.ts";
 import type { Exceptions } from "./exceptions.ts";
-import { exceptionNumbered, FIRST_IRQ_BIT, NMI, type Nvic, numberOf, PENDSV, SYSTICK } from "./nvic.ts";
+import {
+  exceptionNumbered,
+  FIRST_IRQ_BIT,
+  FIRST_IRQ_NUMBER,
+  NMI,
+  type Nvic,
+  numberOf,
+  PENDSV,
+  SYSTICK,
+} from "./nvic.ts";
 import type { SysTick } from "./systick.ts";
 
 export const SYSTEM_CONTROL_BASE: number = 0xe000e000;
@@ -22,6 +31,9 @@ const SCR = 0xd10;
 const CCR = 0xd14;
 const SHPR2 = 0xd1c;
 const SHPR_END = 0xd24;
+
+/** Exceptions 4 to 7 do not exist, so their priorities read as 0 and ignore writes, as unknown registers should. */
+const FOUR_UNUSED_NUMBERS = 4;
 
 const CORTEX_M0_PLUS_R0P1 = 0x410cc601;
 const ICSR_ISRPENDING = 1 << 22;
@@ -78,7 +90,7 @@ export class SystemControl implements Device {
       case CCR:
         return CCR_STKALIGN_AND_UNALIGN_TRP;
       default:
-        return rankedAt(offset).reduceRight((word, each) => (word << 8) | (this.nvic.priorityOf(each) << 6), 0);
+        return this.readPriorities(firstRankedAt(offset));
     }
   }
 
@@ -94,7 +106,19 @@ export class SystemControl implements Device {
     else if (offset === VTOR) exceptions.state.vectorTable = value & ~0x7f;
     else if (offset === SCR) exceptions.state.sleepOnExit = (value & SCR_SLEEPONEXIT) !== 0;
     else if (offset === AIRCR && value >>> 16 === AIRCR_VECTKEY && value & AIRCR_SYSRESETREQ) this.requestReset();
-    else for (const [byte, each] of rankedAt(offset).entries()) nvic.setPriority(each, (value >> (8 * byte + 6)) & 3);
+    else this.writePriorities(firstRankedAt(offset), value);
+  }
+
+  private readPriorities(first: number): number {
+    let word = 0;
+    for (let byte = 0; byte < 4; byte++)
+      word |= this.nvic.priorityOf(exceptionNumbered(first + byte)) << (8 * byte + 6);
+    return word;
+  }
+
+  private writePriorities(first: number, word: number): void {
+    for (let byte = 0; byte < 4; byte++)
+      this.nvic.setPriority(exceptionNumbered(first + byte), (word >> (8 * byte + 6)) & 3);
   }
 
   private readIcsr(): number {
@@ -120,9 +144,8 @@ export class SystemControl implements Device {
   }
 }
 
-/** The exceptions whose priorities are the four bytes of this register; none if it is another kind of register. */
-function rankedAt(offset: number): number[] {
-  const from = (first: number): number[] => [0, 1, 2, 3].map((byte) => exceptionNumbered(first + byte));
-  if (offset >= IPR && offset < IPR_END) return from(16 + offset - IPR);
-  return offset >= SHPR2 && offset < SHPR_END ? from(8 + offset - SHPR2) : [];
+/** The number of the first of the four exceptions whose priorities this register holds. */
+function firstRankedAt(offset: number): number {
+  if (offset >= IPR && offset < IPR_END) return FIRST_IRQ_NUMBER + offset - IPR;
+  return offset >= SHPR2 && offset < SHPR_END ? 8 + offset - SHPR2 : FOUR_UNUSED_NUMBERS;
 }

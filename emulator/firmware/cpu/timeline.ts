@@ -1,3 +1,4 @@
+import type { Clock } from "../../board/clock.ts";
 import type { EventQueue } from "../event-queue.ts";
 import {
   CYCLES_LEFT,
@@ -35,6 +36,7 @@ export class Timeline {
 
   constructor(
     private readonly core: Int32Array,
+    private readonly clock: Clock,
     private readonly events: EventQueue,
     private readonly nvic: Nvic,
   ) {}
@@ -47,20 +49,27 @@ export class Timeline {
     return this.state.instructions + this.core[EXECUTED];
   }
 
+  /** Call after `catchUp`. */
   get isOver(): boolean {
-    return this.now >= this.limit;
+    return this.clock.state.cycles >= this.limit;
   }
 
   /** To the next alarm or the end of the run. */
   get cyclesToDeadline(): number {
-    const cycles = Math.min(this.events.state.firstDue, this.limit) - this.now;
-    return Math.max(Math.min(cycles, LONGEST_COUNTDOWN), -PATIENCE_CYCLES) | 0;
+    return toCountdown(Math.min(this.events.state.firstDue, this.limit) - this.now);
   }
 
   /** Sets the cycle at which the present run ends. */
   endAt(cycle: number): void {
     this.limit = cycle;
     this.spoilPlan();
+  }
+
+  /** Alarms may have been set since the last run, so the countdown starts afresh. */
+  startRun(endCycle: number): void {
+    this.state.horizon -= this.core[CYCLES_LEFT];
+    this.core[CYCLES_LEFT] = 0;
+    this.endAt(endCycle);
   }
 
   /** Call when something other than an alarm has changed what the plan should be. */
@@ -71,22 +80,29 @@ export class Timeline {
 
   /** Brings the devices up to the present. */
   catchUp(): void {
-    if (this.core[ROUTINES_TAKEN] !== 0) this.settleRoutines();
-    this.events.advanceTo(this.now);
+    const { core, state } = this;
+    if (core[ROUTINES_TAKEN] !== 0) this.settleRoutines();
+    const left = core[CYCLES_LEFT];
+    // Most device accesses take this short way, on which no count of cycles is passed around and boxed.
+    if (left > 0) this.clock.state.cycles = state.horizon - left;
+    else this.events.advanceTo(state.horizon - left);
   }
 
   /** Sets the countdown to the deadline, or makes it overdue if an interrupt is waiting. Call after `catchUp`. */
   plan(): void {
-    const { core, events, now } = this;
+    const { core, events, state, limit } = this;
     const { first, firstDue, secondDue, periods } = events.state;
-    const left = this.nvic.takeable(core[PRIMASK]) ? -PATIENCE_CYCLES : this.cyclesToDeadline;
+    const now = state.horizon - core[CYCLES_LEFT];
+    const isUrgent = this.nvic.takeable(core[PRIMASK]) !== 0;
+    const left = isUrgent ? -PATIENCE_CYCLES : toCountdown(Math.min(firstDue, limit) - now);
     core[CYCLES_LEFT] = left;
-    this.state.horizon = now + left;
+    state.horizon = now + left;
     this.plannedRevision = events.revision;
+    core[ROUTINE_SPAN] = 0;
     if (firstDue === now + left && periods[first] > 0 && this.standIn?.canTake(first)) {
-      core[ROUTINE_SPAN] = Math.min(Math.min(secondDue, this.limit) - firstDue, LONGEST_COUNTDOWN);
-      core[ROUTINE_PERIOD] = Math.min(periods[first], LONGEST_COUNTDOWN);
-    } else core[ROUTINE_SPAN] = 0;
+      core[ROUTINE_SPAN] = toCountdown(Math.min(secondDue, limit) - firstDue);
+      core[ROUTINE_PERIOD] = toCountdown(periods[first]);
+    }
   }
 
   /** Whether the countdown is still right, with nothing due and no interrupt waiting. */
@@ -119,4 +135,8 @@ export class Timeline {
     this.state.horizon += core[HORIZON_SHIFT];
     core[HORIZON_SHIFT] = core[ROUTINES_TAKEN] = 0;
   }
+}
+
+function toCountdown(cycles: number): number {
+  return Math.max(Math.min(cycles, LONGEST_COUNTDOWN), -PATIENCE_CYCLES) | 0;
 }

@@ -65,11 +65,11 @@ const x = new Expressions();
 
 const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, tableIndex }, index) => {
   const code = new Code();
-  tryFirst?.(code);
   if (located) {
     code.emit(storeWord(PC, local(parameterCount)));
     code.emit(storeWord(CYCLES_LEFT, local(parameterCount + 1)));
   }
+  tryFirst?.(code);
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
   return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex };
 });

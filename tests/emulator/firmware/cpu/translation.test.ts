@@ -71,6 +71,28 @@ test("a loop that reads a running counter is not a wait", () => {
   assert.is(runBothWays({ main, registers: { 1: 0xe000e018 } }).idleCycles, 0);
 });
 
+test("a hot load can turn from RAM to flash, and a hot call to another function", () => {
+  // Both follow the count of ticks: the load from the second, and the call from the fourth.
+  const main = code(`
+    6838  1: ldr r0, [r7]
+    0039  movs r1, r7
+    002a  movs r2, r5
+    2802  cmp r0, #2
+    d303  bcc 2f
+    2100  movs r1, #0
+    2804  cmp r0, #4
+    d300  bcc 2f
+    3202  adds r2, #2
+    880b  2: ldrh r3, [r1]
+    18e4  adds r4, r3
+    4790  blx r2
+    e7f2  b 1b
+    3401  adds r4, #1
+    3403  adds r4, #3
+    4770  bx lr`);
+  runBothWays({ main, registers: { 5: MAIN + 27 } });
+});
+
 test("calls that never return do not overflow the host's stack", () => {
   assert.ok(runBothWays({ main: code("f7ff fffe  bl .") }).instructions > 160_000);
 });
