@@ -42,7 +42,7 @@ export function createScope(board: CartBoard, gb: Gamebuino): CartScope {
     if (name !== "gbmeta") throw new Error(`A cart cannot import "${name}"; its API is all in "gbmeta".`);
     return api;
   };
-  return { ...globals, globalThis: ownGlobal, module: {}, require };
+  return { ...globals, globalThis: ownGlobal, module: { exports: {} }, require };
 }
 
 function refuseTimer(): never {

@@ -1,4 +1,14 @@
-import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { threadId } from "node:worker_threads";
@@ -34,10 +44,28 @@ export function readUserFile(path: string, limitMib: number): Buffer {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) throw new Error("it is a folder, not a file");
-    if (stats.size > limitMib * MIB) throw new Error(`it is larger than the limit of ${limitMib} MiB`);
-    return readFileSync(path);
+    const limit = limitMib * MIB;
+    const bytes = stats.size > limit ? undefined : stats.isFile() ? readFileSync(path) : readPipe(path, limit);
+    if (!bytes) throw new Error(`it is larger than the limit of ${limitMib} MiB`);
+    return bytes;
   } catch (error) {
     throw fileError("read", path, error);
+  }
+}
+
+/** A pipe does not tell its size, and may never end. Gives nothing once it has passed the limit. */
+function readPipe(path: string, limit: number): Buffer | undefined {
+  const bytes = Buffer.allocUnsafe(limit + 1);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let filled = 0; filled <= limit; ) {
+      const count = readSync(descriptor, bytes, filled, bytes.length - filled, null);
+      if (count === 0) return Buffer.from(bytes.subarray(0, filled));
+      filled += count;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
   }
 }
 
@@ -56,14 +84,19 @@ export function targetOfDraft(name: string): string | undefined {
   return /^\.(.+)\.\d+-\d+\.tmp$/.exec(name)?.[1];
 }
 
+/** What any thread needs to write to a file. The one that opened it stays in charge: a thread that hangs cannot tidy up. */
+export interface OpenFile {
+  descriptor: number;
+  path: string;
+}
+
 /** A file that is written piece by piece, and takes the old one's place only when whole. Exit discards it. */
 export class AtomicFile {
-  /** Any thread may write to it. */
-  readonly descriptor: number;
+  private readonly descriptor: number;
   private readonly draft: string | undefined;
   private open = true;
 
-  constructor(readonly path: string) {
+  constructor(private readonly path: string) {
     try {
       // A device such as /dev/null or a pipe is written to, not replaced.
       if (statSync(path, { throwIfNoEntry: false })?.isFile() ?? true) {
@@ -75,6 +108,10 @@ export class AtomicFile {
       throw fileError("write", path, error);
     }
     process.once("exit", this.discard);
+  }
+
+  get opened(): OpenFile {
+    return { descriptor: this.descriptor, path: this.path };
   }
 
   /** Ends the file with `rest`, and puts it in place. */

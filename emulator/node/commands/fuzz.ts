@@ -13,6 +13,7 @@ import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, gameReference, locateGame } from "../loading/locate-game.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
+import { FrameTimedOut } from "../supervision/supervised-worker.ts";
 import { Progress } from "../testing/progress.ts";
 import type { CapturePool } from "../testing/run-scenarios.ts";
 import { log } from "../testing/test-log.ts";
@@ -100,7 +101,7 @@ async function shrink(play: Play, found: Finding): Promise<Finding> {
   // A failure counts as the same one whatever its frame, and whatever numbers its message has.
   const cause = (failure: GameFailure | undefined): string | undefined =>
     failure?.message.split("\n", 1)[0].replace(/0x[\da-f]+|[\d.]+/gi, "");
-  const limitMs = / hung /.test(found.failure.message) ? QUICK_HANG_MS : undefined;
+  const limitMs = found.failure instanceof FrameTimedOut ? QUICK_HANG_MS : undefined;
   const trial: Trial = async (holds, frames) => {
     const failure = await play(found.seed, holds, frames, limitMs);
     return cause(failure) === cause(found.failure) ? failure?.frame : undefined;

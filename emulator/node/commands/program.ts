@@ -1,9 +1,9 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { frameCount, seed, wholeNumber } from "./option-values.ts";
+import { frameCount, outputFile, path, seed, shard, threadCount, wholeNumber } from "./option-values.ts";
 
 const GAME = "a cart's file or folder, a .bin, a folder or .zip with a .bin, or a bundled cart's name";
-const threadCount = wholeNumber(1, 256);
+const INPUT = 'buttons by frame, such as "10:a 20-40:right+up", or @file';
 
 /** The command line's grammar. Each command's code loads only when it runs, to keep start-up short. */
 export function createProgram(): Command {
@@ -37,17 +37,17 @@ function declareRun(program: Command): void {
   program
     .command("run")
     .description("run a game headless, as fast as possible")
-    .argument("<game>", GAME)
+    .argument("<game>", GAME, path)
     .requiredOption("--frames <n>", "how many frames to run", frameCount)
-    .option("--input <script>", 'buttons by frame, such as "10:a 20-40:right+up", or @file')
+    .option("--input <script>", INPUT)
     .option("--seed <n>", "seed of the game's randomness", seed, 0)
-    .option("--sd <dir>", "files to put in the card's root")
-    .option("--save-dir <dir>", "keep what the game writes to its card here, and start from it")
-    .option("--screenshot <file.png>", "save the last frame")
+    .option("--sd <dir>", "files to put in the card's root", path)
+    .option("--save-dir <dir>", "keep what the game writes to its card here, and start from it", path)
+    .option("--screenshot <file.png>", "save the last frame", outputFile(".png"))
     .option("--scale <n>", "enlarge the screenshot or GIF", wholeNumber(1, 32), 1)
-    .option("--gif <file>", "save every frame as an animation")
-    .option("--wav <file>", "save the sound")
-    .option("--dump-ram <file>", "save a compiled game's 32 KiB of RAM")
+    .option("--gif <file>", "save every frame as an animation", outputFile(".gif"))
+    .option("--wav <file>", "save the sound", outputFile(".wav"))
+    .option("--dump-ram <file>", "save a compiled game's 32 KiB of RAM", path)
     .option("--cold-boot", "start a compiled game from power-on, with the logo and title screen")
     .option("--interpret", "run a compiled game without translation or idle skipping")
     .option("--json", "print the result as one JSON object")
@@ -62,8 +62,8 @@ function declareTest(program: Command): void {
     .option("-u, --update", "write the baselines that differ, and remove those that are no longer named")
     .option("--shard <i/n>", "run only the i-th of n shares, for a CI matrix", shard)
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
-    .option("--junit <file>", "write the results as JUnit XML")
-    .option("--report <dir>", "write the HTML report here, even if all pass (default: gbmeta-report, on failure)")
+    .option("--junit <file>", "write the results as JUnit XML", outputFile(".xml"))
+    .option("--report <dir>", "write the HTML report here, even if all pass (default: gbmeta-report, on failure)", path)
     .option("--watch", "run a scenario again whenever it, its game or its baselines change")
     .action(async (paths, options) => (await import("./test.ts")).test(paths, options));
 }
@@ -72,13 +72,13 @@ function declareDiff(program: Command): void {
   program
     .command("diff")
     .description("compare two PNGs, or run two games on one input and name the first frame that differs")
-    .argument("<a>", `a PNG, or ${GAME}`)
-    .argument("<b>", "another of the same kind")
+    .argument("<a>", `a PNG, or ${GAME}`, path)
+    .argument("<b>", "another of the same kind", path)
     .option("--frames <n>", "how many frames to compare (default: 1000, or to the end of the input)", frameCount)
-    .option("--input <script>", 'buttons by frame, such as "10:a 20-40:right+up", or @file')
+    .option("--input <script>", INPUT)
     .option("--seed <n>", "seed of the games' randomness", seed, 0)
-    .option("--sd <dir>", "files to put in each card's root")
-    .option("--report <dir>", "where to write the images that differ (default: gbmeta-report)")
+    .option("--sd <dir>", "files to put in each card's root", path)
+    .option("--report <dir>", "where to write the images that differ (default: gbmeta-report)", path)
     .action(async (a, b, options) => (await import("./diff.ts")).diff(a, b, options));
 }
 
@@ -86,11 +86,11 @@ function declareFuzz(program: Command): void {
   program
     .command("fuzz")
     .description("play random input, and write the shortest scenario for a crash or a hang")
-    .argument("<game>", GAME)
+    .argument("<game>", GAME, path)
     .option("--runs <n>", "how many games to play", frameCount, 100)
     .option("--frames <n>", "how many frames each lasts", wholeNumber(1, 100_000), 1000)
     .option("--seed <n>", "seed of the first run's input and game; each run adds one", seed, 0)
-    .option("--sd <dir>", "files to put in the card's root")
+    .option("--sd <dir>", "files to put in the card's root", path)
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
@@ -100,8 +100,8 @@ function declareBuild(program: Command): void {
   program
     .command("build")
     .description("make one web page that holds a game and plays it, even from file://")
-    .argument("<game>", GAME)
-    .option("-o, --output <file.html>", "the page to write (default: named after the game)")
+    .argument("<game>", GAME, path)
+    .option("-o, --output <file.html>", "the page to write (default: named after the game)", outputFile(".html"))
     .option("--seed <n>", "seed of the game's randomness (default: a new one for each play)", seed)
     .action(async (game, options) => (await import("./build.ts")).build(game, options));
 }
@@ -110,14 +110,8 @@ function declareNew(program: Command): void {
   program
     .command("new")
     .description("make a working cart project, with a scenario and a CI workflow")
-    .argument("<dir>", "a new or empty folder")
+    .argument("<dir>", "a new or empty folder", path)
     .action(async (folder) => (await import("./new.ts")).createProject(folder));
-}
-
-function shard(text: string): { index: number; count: number } {
-  const [index, count] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError("Give i/n with i from 1 to n, such as 2/4.");
-  return { index, count };
 }
 
 function declareConvert(program: Command): void {

@@ -2,12 +2,9 @@ import { writeFileSync } from "node:fs";
 import { SCREEN_PIXELS } from "../../../core/screen.ts";
 import type { Machine } from "../../board/machine.ts";
 import { GifEncoder } from "../../playback/gif-encoder.ts";
-import { fileError } from "../files.ts";
+import { fileError, type OpenFile } from "../files.ts";
 
-/** A file that the main thread has opened. It stays in charge of it, since a thread that hangs cannot tidy up. */
-export interface GifTarget {
-  descriptor: number;
-  path: string;
+export interface GifTarget extends OpenFile {
   scale: number;
 }
 

@@ -1,21 +1,18 @@
 import { fstatSync, writeFileSync, writeSync } from "node:fs";
 import wavefile from "wavefile";
 import { SAMPLE_RATE } from "../../board/speaker.ts";
-import { type AtomicFile, fileError } from "../files.ts";
+import { fileError, type OpenFile } from "../files.ts";
 
 /** A WAV file counts its bytes in 32 bits. By custom, the most that fits also stands for a length not yet known. */
 const MAX_BYTES = 0xffff_ffff;
 const RIFF_LENGTH_AT = 4;
-
-/** A file that the main thread has opened, and stays in charge of. */
-export type WavTarget = Pick<AtomicFile, "descriptor" | "path">;
 
 /** Writes sound to a 16-bit mono WAV file as it is played, so that a long run needs no more memory than a short one. */
 export class WavRecorder {
   private readonly header: Buffer;
   private bytes = 0;
 
-  constructor(private readonly target: WavTarget) {
+  constructor(private readonly target: OpenFile) {
     const empty = new wavefile.WaveFile();
     empty.fromScratch(1, SAMPLE_RATE, "16", []);
     this.header = Buffer.from(empty.toBuffer());

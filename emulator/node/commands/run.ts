@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { FolderCard } from "../card-folders.ts";
@@ -7,9 +8,11 @@ import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";
 import { encodeFramePng } from "../png.ts";
 import { readInput } from "../read-input.ts";
-import { exitOnSignals } from "../signals.ts";
+import { exitOnSignals, finallyOrAtExit } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
+
+type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
 export interface RunOptions {
   frames: number;
@@ -30,41 +33,53 @@ export interface RunOptions {
 export async function run(game: string, options: RunOptions): Promise<void> {
   exitOnSignals();
   const location = locateGame(game);
-  if (options.dumpRam && location.kind === "cart") {
-    throw new InputError(`--dump-ram needs a compiled game, and ${game} is a cart, which has no emulated RAM.`);
-  }
-  const { frames, seed, coldBoot, interpret } = options;
+  if (options.dumpRam) checkRamDump(options.dumpRam, location);
   const input = readInput(options.input ?? "", "--input");
-  const pool = new SupervisedPool<RunJob, RunResult, RunNote>("run");
+  const pool: RunPool = new SupervisedPool("run");
   try {
-    const bundle = await loadBundle(location);
-    const { card, keep } = await openCard(location, options);
-    const machine = { seed, card, coldBoot, interpret, sound: options.wav !== undefined };
-    const gifFile = options.gif === undefined ? undefined : new AtomicFile(options.gif);
-    const gif = gifFile && { descriptor: gifFile.descriptor, path: gifFile.path, scale: options.scale };
-    const wavFile = options.wav === undefined ? undefined : new AtomicFile(options.wav);
-    const wav = wavFile && { descriptor: wavFile.descriptor, path: wavFile.path };
-    let saves: CardOverlay = new Map();
-    const result = await pool
-      .run(
-        { bundle, frames, input, machine, gif, wav, reportSaves: keep !== undefined },
-        {
-          name: gameLabel(location),
-          onNote: (note) => {
-            if (typeof note === "string") process.stderr.write(note);
-            else saves = note;
-          },
-        },
-      )
-      .finally(() => keep?.(saves));
-    gifFile?.commit();
-    wavFile?.commit();
+    const result = await play(pool, location, input, options);
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
   } finally {
     await pool.close();
   }
+}
+
+function checkRamDump(path: string, game: GameLocation): void {
+  if (game.kind === "cart") {
+    throw new InputError(
+      `--dump-ram needs a compiled game, and ${gameLabel(game)} is a cart, which has no emulated RAM.`,
+    );
+  }
+  if (resolve(path) === game.path)
+    throw new InputError(`--dump-ram ${path} would replace the game. Name another file.`);
+}
+
+/** Runs the game, and writes what comes out of it on the way: the GIF, the sound and the saves. */
+async function play(pool: RunPool, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
+  const { frames, seed, coldBoot, interpret, scale } = options;
+  const bundle = await loadBundle(location);
+  const { card, keep } = await openCard(location, options);
+  const [gif, wav] = [options.gif, options.wav].map((path) => (path === undefined ? undefined : new AtomicFile(path)));
+  const job: RunJob = {
+    bundle,
+    frames,
+    input,
+    machine: { seed, card, coldBoot, interpret, sound: wav !== undefined },
+    gif: gif && { ...gif.opened, scale },
+    wav: wav?.opened,
+    reportSaves: keep !== undefined,
+  };
+  let saves: CardOverlay = new Map();
+  const onNote = (note: RunNote): void => {
+    if (typeof note === "string") process.stderr.write(note);
+    else saves = note;
+  };
+  const result = await finallyOrAtExit(pool.run(job, { name: gameLabel(location), onNote }), () => keep?.(saves));
+  gif?.commit();
+  wav?.commit();
+  return result;
 }
 
 async function openCard(location: GameLocation, { sd, saveDir }: RunOptions): Promise<Partial<FolderCard>> {

@@ -4,10 +4,10 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { MachineOptions } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
+import type { OpenFile } from "../files.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import type { GifTarget } from "./record-gif.ts";
-import type { WavTarget } from "./record-wav.ts";
 
 export interface RunJob {
   bundle: GameBundle;
@@ -15,7 +15,7 @@ export interface RunJob {
   input: string;
   machine: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot" | "interpret">;
   gif?: GifTarget;
-  wav?: WavTarget;
+  wav?: OpenFile;
   reportSaves: boolean;
 }
 

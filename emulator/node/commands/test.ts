@@ -34,6 +34,8 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
     await watchScenarios({ search, run: (files) => run(files, options), conclude: (all) => conclude(all, options) });
   }
   const { scenarios, orphans } = search();
+  // The search found some, so this is no slip, and deleting a scenario must not break a CI matrix.
+  if (scenarios.length === 0) log("This shard is empty: the other shards have all the scenarios.", "yellow");
   const results = await run(
     scenarios.map((path) => new ScenarioFile(path)),
     options,

@@ -1,37 +1,63 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, opendirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { MAX_CARD_MIB } from "../../board/card.ts";
+import { MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { checkFileCount, type FolderEntry } from "../../firmware/loading/folder-entries.ts";
 import { displayPath, fileError, isInside, readUserFile } from "../files.ts";
 
+/** Files, folders and names that are passed over all count, so that no tree takes long to refuse. */
+const MAX_NAMES = 2 * MAX_CARD_FILES;
+
 /** The files at every depth of a folder whose names are wanted. A game may read them all, so links must stay inside. */
 export function listFolder(root: string, isWanted: (name: string) => boolean): FolderEntry[] {
   const entries: FolderEntry[] = [];
-  let visited = 0;
+  const source = displayPath(root);
+  let namesLeft = MAX_NAMES;
 
   /** `ancestors` are real paths, the root's first, and end the loops that links can make. */
   function visit(folder: string, prefix: string, ancestors: readonly string[]): void {
-    for (const item of readdirSync(folder, { withFileTypes: true }).filter(({ name }) => isWanted(name))) {
-      // Folders count too, at half weight, or a tree of empty ones would be walked to its end.
-      checkFileCount(displayPath(root), Math.max(entries.length, ++visited / 2));
+    const items = readAtMost(folder, namesLeft + 1);
+    namesLeft -= items.length;
+    if (namesLeft < 0) refuseTree(source);
+    for (const item of items.filter(({ name }) => isWanted(name))) {
       const file = join(folder, item.name);
       const stats = statSync(file, { throwIfNoEntry: false });
       if (!stats) continue;
-      const real = item.isSymbolicLink() ? realpathSync(file) : join(ancestors[ancestors.length - 1], item.name);
+      const isLink = item.isSymbolicLink();
+      const real = isLink ? realpathSync.native(file) : join(ancestors[ancestors.length - 1], item.name);
       const path = prefix + item.name;
-      if (!isInside(real, ancestors[0])) entries.push({ path, size: 0, read: () => refuseLink(file) });
+      if (isLink && !isInside(real, ancestors[0])) entries.push({ path, size: 0, read: () => refuseLink(file) });
       else if (stats.isFile()) entries.push({ path, size: stats.size, read: () => readCardFile(file) });
       else if (stats.isDirectory() && !ancestors.includes(real)) visit(file, `${path}/`, [...ancestors, real]);
+      checkFileCount(source, entries.length);
     }
   }
 
   try {
-    visit(root, "", [realpathSync(root)]);
+    visit(root, "", [realpathSync.native(root)]);
   } catch (error) {
     throw error instanceof InputError ? error : fileError("read", (error as NodeJS.ErrnoException).path ?? root, error);
   }
   return entries;
+}
+
+/** In order of name. Unlike `readdirSync`, it can stop early in a folder of millions. */
+function readAtMost(folder: string, count: number): Dirent[] {
+  const items: Dirent[] = [];
+  const listing = opendirSync(folder);
+  try {
+    for (let item = listing.readSync(); item && items.length < count; item = listing.readSync()) items.push(item);
+  } finally {
+    listing.closeSync();
+  }
+  return items.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function refuseTree(source: string): never {
+  const limit = MAX_NAMES.toLocaleString("en");
+  throw new InputError(
+    `${source} holds more than ${limit} files and folders. Give a folder with only the game's files.`,
+  );
 }
 
 function refuseLink(path: string): never {

@@ -7,6 +7,7 @@ import { PACKAGE_ROOT } from "../package-paths.ts";
 export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "hello"];
 
 const CART_EXTENSION = /\.[cm]?[jt]s$/i;
+const NEVER_MAIN = /^\.|\.(d|test|config)\.\w+$/i;
 /** A folder's main file, best first. A cart in one of these is named after the folder. */
 const MAIN_NAMES = ["cart", "index", "main"];
 
@@ -56,14 +57,14 @@ function listIfFolder(path: string): string[] | "file" | "missing" {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return "missing";
-    return stats.isDirectory() ? readdirSync(path).sort() : "file";
+    return stats.isDirectory() ? readdirSync(path) : "file";
   } catch (error) {
     throw fileError("open", path, error);
   }
 }
 
 function findMainFile(folder: string, entries: string[]): string | undefined {
-  const sources = entries.filter((name) => CART_EXTENSION.test(name) && !/^\.|\.(d|test|config)\.\w+$/i.test(name));
+  const sources = entries.filter((name) => CART_EXTENSION.test(name) && !NEVER_MAIN.test(name)).sort();
   const named = MAIN_NAMES.flatMap((main) => sources.filter((name) => stem(name).toLowerCase() === main))[0];
   const hasFirmware = entries.some((name) => /\.bin$/i.test(name));
   if (hasFirmware && stem(named ?? "").toLowerCase() !== "cart") return undefined;

@@ -2,8 +2,8 @@ import { Worker } from "node:worker_threads";
 import { GameFailure, messageOf, reviveError } from "../../board/errors.ts";
 import { Pulse, type WorkerMessage } from "./protocol.ts";
 
-export const FRAME_TIME_LIMIT_MS: number = 5000;
-export const MEMORY_LIMIT_MIB: number = 512;
+const FRAME_TIME_LIMIT_MS = 5000;
+const MEMORY_LIMIT_MIB = 512;
 const POLL_MS = 20;
 
 export interface JobOptions<Note> {
@@ -17,6 +17,9 @@ export interface JobOptions<Note> {
 /** The process outgrew its limit during this job. Threads share their memory, so another job may be to blame. */
 export class MemoryExceeded extends GameFailure {}
 
+/** A frame took longer than its limit in real time. */
+export class FrameTimedOut extends GameFailure {}
+
 /** One thread that runs games, stopped if a frame never ends or memory runs away. */
 export class SupervisedWorker<Job, Result, Note> {
   private readonly pulse = new Int32Array(new SharedArrayBuffer(Pulse.length * 4));
@@ -25,7 +28,9 @@ export class SupervisedWorker<Job, Result, Note> {
 
   constructor(script: string) {
     // The caller's flags, such as a TypeScript loader, would only slow the built script down.
-    this.worker = new Worker(script, { workerData: this.pulse, execArgv: [] });
+    this.worker = new Worker(script, { workerData: this.pulse, execArgv: [], stdout: true });
+    // Standard output is the command's own, even for a cart that goes round `console`.
+    this.worker.stdout.on("data", (chunk) => process.stderr.write(chunk));
     this.worker.on("error", () => this.stop());
   }
 
@@ -89,7 +94,7 @@ export class SupervisedWorker<Job, Result, Note> {
         abort(this.failure(MemoryExceeded, name, "ran out of memory", cause));
       } else if (stuckMs > limitMs) {
         const cause = `it was still running after ${limitMs / 1000} s. Look for an endless loop.`;
-        abort(this.failure(GameFailure, name, "hung", cause));
+        abort(this.failure(FrameTimedOut, name, "hung", cause));
       }
     };
   }

@@ -1,7 +1,6 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { counted } from "../../playback/wording.ts";
 import { BASELINES_SUFFIX, baselineFolder, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
 import { displayPath, fileError } from "../files.ts";
 
@@ -32,12 +31,6 @@ export function findScenarios(paths: readonly string[]): Search {
 
 /** Every `count`th scenario, so that slow neighbours are spread over the shards. */
 export function takeShard(scenarios: string[], { index, count }: Shard): string[] {
-  if (index > scenarios.length) {
-    const found = counted(scenarios.length, "scenario");
-    throw new InputError(
-      `Shard ${index}/${count} has no scenario to run: the search found ${found}. Use fewer shards.`,
-    );
-  }
   return scenarios.filter((_, position) => position % count === index - 1);
 }
 
@@ -81,8 +74,9 @@ function searchFolder(folder: string, search: Search, visited: Set<string>): voi
       if (!entry.name.startsWith(".")) folders.push(path);
     } else if (isScenarioPath(path)) {
       const baselines = baselineFolder(path);
-      if (owned.has(baselines))
+      if (owned.has(baselines)) {
         throw new InputError(`Two scenarios would share ${displayPath(baselines)}. Rename one.`);
+      }
       owned.add(baselines);
       search.scenarios.push(path);
     }

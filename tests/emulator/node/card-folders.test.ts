@@ -16,6 +16,12 @@ test("saves lie over the sd folder, in any letter case", () => {
   assert.equal(asText(readCardFolders({ sd, saveDir })), { "pong/save.sav": "new", "Pong/a.bmp": "art" });
 });
 
+test("a tree is refused at its limit of names, even of those that are passed over", () => {
+  const sd = scratch(Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`litter/._${index}`, ""])));
+  for (let link = 0; link < 100; link++) symlinkSync(join(sd, "litter"), join(sd, `${link}`), "junction");
+  assert.throws(() => readCardFolders({ sd }), /more than 20,000 files and folders/);
+});
+
 test("a file is written where it already lies in another case", () => {
   const saveDir = scratch({ "pong/save.sav": "old" });
   writeSaveDir(saveDir, cardFiles({ "PONG/SAVE.SAV": "new", "Pong/REC/a": "a", "pong/rec/b": "b" }));

@@ -1,10 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { distPath } from "../../../emulator/node/package-paths.ts";
 import { gbmeta } from "../../helpers/cli.ts";
+import { testWith } from "../../helpers/programs.ts";
+import { startGbmeta } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
 const RED_WHILE_A = `
@@ -35,6 +39,34 @@ test("--json prints one object, and the cart's prints go to standard error", asy
   assert.ok(wallMs > 0);
 });
 
+test("a cart cannot write to standard output", async () => {
+  const { stdout } = await runCart('export function loop() { process.stdout.write("mine"); }', "--json");
+  assert.is(JSON.parse(stdout).frames, 5);
+});
+
+test("Ctrl-C keeps the saves so far, and leaves no draft", async () => {
+  const cart = `export function loop(gb) {
+    if (gb.frameCount === 1) gb.save.set(0, gb.save.get(0) + 1);
+    if (gb.frameCount === 500) console.log("plays", gb.save.get(0));
+  }`;
+  const cwd = scratch({ "cart.ts": cart });
+  const run = startGbmeta(["run", ".", "--frames", "1000000000", "--save-dir", "saves", "--gif", "play.gif"], cwd);
+  await run.until(/plays 1/);
+  run.child.kill("SIGINT");
+  assert.is((await run.closed)[0], 130);
+  assert.equal(readdirSync(cwd).sort(), ["cart.ts", "saves"]);
+  assert.is((await gbmeta(["run", ".", "--frames", "500", "--save-dir", "saves"], { cwd })).stderr, "plays 2\n");
+});
+
+testWith("sh")("input may come from a pipe, but not without end", () => {
+  const piped = (source: string) => {
+    const command = [process.execPath, distPath("cli.js"), "run", "tiling", "--frames", "1", "--input", "@/dev/stdin"];
+    return spawnSync("sh", ["-c", `${source} | "$@"`, "sh", ...command], { encoding: "utf8" }).stderr;
+  };
+  assert.match(piped("echo 1:jump"), 'unknown button "jump"');
+  assert.match(piped("yes 1:a"), "larger than the limit of 4 MiB");
+});
+
 test("--screenshot saves the last frame at --scale, with input from a file", async () => {
   const cwd = scratch({ "keys.txt": "\ufeff1-3:a\r\n" });
   const flags = ["--frames", "3", "--input", "@keys.txt", "--screenshot", "new/shot.png", "--scale", "3"];
@@ -58,6 +90,7 @@ test("a throw names the file, line and frame, quotes the line, and still leaves 
 for (const [problem, source, status, message] of [
   ["a syntax error", "export function loop() {\n  let = = 3;\n}", 2, /cart\.ts:2:9: .*\n.*let = = 3/],
   ["a missing import", 'import "./gone";\nexport function loop() {}', 2, /cart\.ts:1:8: Could not resolve "\.\/gone"/],
+  ["a loop that is not exported", "function loop() {}", 2, /cart\.ts has no loop/],
   ["a missing loop", "export function draw() {}", 2, /cart\.ts has no loop/],
   [
     "a throw in setup",
@@ -87,6 +120,9 @@ for (const [args, message] of [
   [["run", "shadng", "--frames", "1"], "no game at shadng"],
   [["run", "shading", "--frames", "1", "--input", "@gone.txt"], "gone.txt: no such file"],
   [["run", "shading", "--frames", "1", "--dump-ram", "ram"], "compiled game"],
+  [["run", "shading", "--frames", "1", "--screenshot", "game.bin"], "a .png file, not a .bin"],
+  [["run", "shading", "--frames", "1", "--screenshot", ""], "Give a path"],
+  [["run", "", "--frames", "1"], "Give a path"],
   [["rnu"], "run"],
 ] as const) {
   test(`gbmeta ${args.join(" ")} is wrong usage`, async () => {

@@ -126,11 +126,20 @@ test("shards share the scenarios out, each to one", async () => {
   );
 });
 
+test("a shard that the others leave empty passes, and says so", async () => {
+  const cwd = scratch(WALK);
+  const { status, stdout } = await gbmeta(["test", "--shard", "2/2", "--junit", "junit.xml"], { cwd });
+  assert.is(status, 0);
+  assert.match(stdout, "This shard is empty");
+  assert.match(readFileSync(join(cwd, "junit.xml"), "utf8"), 'tests="0"');
+});
+
 for (const [name, args, message] of [
   ["a folder with no scenario, even beside one", [".", "empty"], /No scenario found in .*empty/],
   ["a path that is not there", ["walks"], /walks: no such file/],
   ["a file that is no scenario", ["cart.ts"], /must end in \.scenario\.json/],
-  ["a shard with nothing in it", ["--shard", "2/2"], /Shard 2\/2 has no scenario/],
+  ["a shard of a folder with no scenario", ["empty", "--shard", "2/2"], /No scenario found/],
+  ["a JUnit file over a scenario", ["--junit", "walk.scenario.json"], /not a \.scenario\.json/],
   ["shard 0", ["--shard", "0/2"], /from 1 to n/],
   ["a report over a page of the user's", ["--report", "empty"], /index\.html is not a report/],
 ] as const) {
