@@ -1,10 +1,11 @@
 // Compiled games in play, each as a whole `gbmeta run` from a cold process, beside wasm-gamebuino or real time.
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readFirmware } from "../../emulator/node/loading/read-firmware.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
 import { formatInputScript } from "../../emulator/playback/holds.ts";
+import { gameFolders } from "./games/game-folders.ts";
 import { measurePeer } from "./games/peer.ts";
 import { playInput } from "./games/play-input.ts";
 import { type BenchOptions, median, printFigure, printHeading, printMean } from "./report.ts";
@@ -24,11 +25,6 @@ export function bench({ games, peer }: BenchOptions): void {
   printHeading(`Start-up and memory, ${basename(paths[0])}`);
   measureStartUp(paths[0]);
   measureMemory(paths[0], games ? [FRAMES, FRAMES_IN_AN_HOUR] : [FRAMES]);
-}
-
-function gameFolders(folder: string): string[] {
-  const paths = readdirSync(folder).map((name) => join(folder, name));
-  return paths.filter((path) => statSync(path).isDirectory()).sort();
 }
 
 function compareWithPeer(paths: string[], peer: WebAssembly.Module): void {

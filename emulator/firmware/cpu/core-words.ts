@@ -29,10 +29,12 @@ export const HORIZON_SHIFT: number = 27;
 export const ROUTINE_MISSES: number = 28;
 /** What the routine's output register holds. */
 export const OUTPUT_VALUE: number = 29;
+/** The instructions in the routine's last run, if that wrote nothing but the stack; else 0. */
+export const QUIET_EXECUTED: number = 30;
 
 /** The interpreter's own: what an instruction's description returned, and the results of its steps. */
-export const OUTCOME: number = 30;
-export const FIRST_TEMPORARY: number = 31;
+export const OUTCOME: number = 31;
+export const FIRST_TEMPORARY: number = 32;
 export const CORE_WORD_COUNT: number = 80;
 
 /** The flags as the top four bits of APSR. */

@@ -8,6 +8,7 @@ import {
   OUTPUT_VALUE,
   PC,
   PRIMASK,
+  QUIET_EXECUTED,
   ROUTINE_MISSES,
   SP,
   V,
@@ -122,6 +123,7 @@ class RoutineWriter {
     code.returnIf(emitter.not(emitter.lessSigned(cycles, local(Local.Room))), 0);
     emitter.commit();
     addToWord(code, EXECUTED, executed);
+    code.emit(storeWord(QUIET_EXECUTED, stores.some(({ place }) => place >= 0) ? 0 : executed));
     if (output) {
       code.if(emitter.xor(loadWord(OUTPUT_VALUE), output.value));
       code.emit(storeWord(OUTPUT_VALUE, output.value));

@@ -11,8 +11,9 @@ import { type DeviceScript, isOutput, isRepeatable, isSameScript } from "./devic
 import { addPath, type PathTree } from "./path-tree.ts";
 
 const MAX_TREE_INSTRUCTIONS = 2500;
-/** Compiling costs about as much as this many ordinary runs, and one more for each instruction in the tree. */
-const MISSES_PER_COMPILE = 400;
+/** Compiling costs about as much as this many ordinary runs, and a few more for each instruction in the tree. */
+const MISSES_PER_COMPILE = 300;
+const MISSES_PER_INSTRUCTION = 4;
 
 /** Watches the ordinary runs of one handler, and knows when a compiled routine may stand in for the next. */
 export class RoutineLearner {
@@ -42,7 +43,7 @@ export class RoutineLearner {
 
   /** Whether to note the path of the ordinary run that is starting. */
   claimPath(): boolean {
-    if (this.parts.core[ROUTINE_MISSES] < MISSES_PER_COMPILE + this.treeSize) return false;
+    if (this.parts.core[ROUTINE_MISSES] < MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize) return false;
     this.parts.core[ROUTINE_MISSES] = 0;
     return true;
   }

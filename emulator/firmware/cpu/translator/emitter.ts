@@ -39,6 +39,8 @@ export class Emitter extends Expressions implements Datapath {
   private known = knowledgeAtJoin(0, 0);
   private address = 0;
   private reach = 0;
+  /** Writes code that leaves the present instruction to the interpreter, where that is allowed. */
+  private retreat: (() => void) | undefined = undefined;
 
   constructor(
     private readonly code: Code,
@@ -48,9 +50,16 @@ export class Emitter extends Expressions implements Datapath {
     super();
   }
 
-  execute(instruction: Instruction): Expression {
+  /**
+   * `leave` writes a way out of the region. An access that has never gone to a device takes it if it ever does, or is
+   * misaligned. That keeps calls out of most loops, and so lets their values stay in the host's registers.
+   */
+  execute(instruction: Instruction, leave: (() => void) | undefined): Expression {
+    const { reach } = instruction.profile;
+    const before = leave && reach !== 0 && !(reach & Reach.Device) ? copyOf(this.known) : undefined;
+    this.retreat = before && leave && (() => this.imagining(before, leave));
     this.address = instruction.address;
-    this.reach = instruction.profile.reach;
+    this.reach = reach;
     this.spend(instruction.cycles);
     this.known.executed++;
     return instruction.execute(this) as Expression;
@@ -76,7 +85,7 @@ export class Emitter extends Expressions implements Datapath {
     return held;
   }
 
-  /** Has a direct path for each kind of memory that the instruction has read. The helper can read any. */
+  /** Has a direct path for each kind of memory that the instruction has read. */
   load(address: Expression, size: AccessSize): Expression {
     const { code } = this;
     const offset = fixedOffset(address, size);
@@ -94,7 +103,8 @@ export class Emitter extends Expressions implements Datapath {
       code.set(result, load(size, this.add(address, FLASH_OFFSET)));
       code.else();
     }
-    this.callHelper(result, Helper.Load, address, size);
+    if (this.retreat && reach !== Reach.Device) this.retreat();
+    else this.callHelper(result, Helper.Load, address, size);
     if (reach & Reach.Flash) code.end();
     if (reach & Reach.Ram) code.end();
     return local(result);
@@ -109,7 +119,8 @@ export class Emitter extends Expressions implements Datapath {
       this.ifInRam(address, size);
       code.emit(store(size, IN_RAM, value));
       code.else();
-      this.callHelper(Local.Scratch, Helper.Store, address, value, size);
+      if (this.retreat) this.retreat();
+      else this.callHelper(Local.Scratch, Helper.Store, address, value, size);
       code.end();
     }
   }
@@ -133,12 +144,9 @@ export class Emitter extends Expressions implements Datapath {
 
   /** Writes code that runs only on `condition`, and never falls out of its end. */
   aside(condition: Expression, write: () => void): void {
-    const { known } = this;
-    this.known = { ...known, slots: known.slots.slice() };
     this.code.if(condition);
-    write();
+    this.imagining(this.known, write);
     this.code.end();
-    this.known = known;
   }
 
   /** Brings the two counters' variables up to date. */
@@ -149,13 +157,13 @@ export class Emitter extends Expressions implements Datapath {
     known.cycles = known.executed = 0;
   }
 
-  /** Puts all state in memory, for other code to go on from `pc`. */
-  handOver(pc: Expression): void {
+  /** Puts the state in memory, for other code to go on from `pc`. Slots outside `wanted` may be left out. */
+  handOver(pc: Expression, wanted: number = -1): void {
     const { code, known } = this;
     this.count();
     for (let slot = 0; slot < SLOT_COUNT; slot++) {
       const value = known.slots[slot];
-      if (value !== undefined && known.dirty & (1 << slot)) code.emit(storeWord(slot, value));
+      if (value !== undefined && known.dirty & wanted & (1 << slot)) code.emit(storeWord(slot, value));
     }
     code.emit(storeWord(PC, pc));
     code.emit(storeWord(CYCLES_LEFT, local(Local.CyclesLeft)));
@@ -186,6 +194,13 @@ export class Emitter extends Expressions implements Datapath {
     this.known = knowledgeAtJoin(carried, dirty);
   }
 
+  private imagining(known: Knowledge, write: () => void): void {
+    const actual = this.known;
+    this.known = copyOf(known);
+    write();
+    this.known = actual;
+  }
+
   private get cyclesLeft(): Expression {
     return this.subtract(local(Local.CyclesLeft), this.known.cycles);
   }
@@ -207,6 +222,10 @@ export class Emitter extends Expressions implements Datapath {
     this.code.set(result, call(helper, ...operands, this.address, this.cyclesLeft));
     this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
   }
+}
+
+function copyOf(known: Knowledge): Knowledge {
+  return { ...known, slots: known.slots.slice() };
 }
 
 function knowledgeAtJoin(carried: number, dirty: number): Knowledge {

@@ -1,5 +1,5 @@
 import type { Exit } from "../runner.ts";
-import { encodeRuntime, HELPERS, type Host, MEMORY_PAGES, TableIndex } from "./runtime.ts";
+import { encodeRuntime, HEADER, type Host, MEMORY_PAGES, TableIndex } from "./runtime.ts";
 import type { Code } from "./wasm-code.ts";
 import { encodeModule } from "./wasm-module.ts";
 
@@ -63,7 +63,7 @@ export class Linker {
 
   private instantiate(code: Code, table: WebAssembly.Table, tableIndex?: number): WebAssembly.Instance {
     const functions = [{ name: "run", parameterCount: 1, code, tableIndex }];
-    const module = new WebAssembly.Module(encodeModule({ imports: HELPERS, functions, memoryPages: MEMORY_PAGES }));
+    const module = new WebAssembly.Module(encodeModule(HEADER, functions));
     return new WebAssembly.Instance(module, { env: { ...this.helpers, memory: this.platform.memory, table } });
   }
 }

@@ -10,13 +10,15 @@ export interface Liveness {
   readonly carried: Int32Array;
   /** Those whose word in memory may be out of date. */
   readonly dirty: Int32Array;
+  /** Those that anything may yet look at. */
+  readonly observed: Int32Array;
 }
 
 export function findLiveness(nodes: readonly Node[]): Liveness {
   const dirty = findDirty(nodes);
   const used = findWanted(nodes, 0);
   const observed = findWanted(nodes, ALL_SLOTS);
-  return { carried: used.map((slots, order) => slots | (dirty[order] & observed[order])), dirty };
+  return { carried: used.map((slots, order) => slots | (dirty[order] & observed[order])), dirty, observed };
 }
 
 /** Whether the node hands all slots over to other code, through memory. */

@@ -61,7 +61,8 @@ class RegionWriter {
   private writeInstruction(node: Node): void {
     const { code, emitter } = this;
     const { instruction, edges } = node;
-    const outcome = emitter.execute(instruction);
+    // The first instruction cannot be left to others: they would come straight back here.
+    const outcome = emitter.execute(instruction, node.order === 0 ? undefined : () => this.writeRetreat(node));
     switch (instruction.flow) {
       case Flow.Branch:
         emitter.aside(outcome, () => {
@@ -85,6 +86,11 @@ class RegionWriter {
         }
     }
     this.writeEdge(node, edges[edges.length - 1]);
+  }
+
+  private writeRetreat({ instruction, order, frame }: Node): void {
+    this.emitter.handOver(instruction.address, this.liveness.observed[order]);
+    this.leave(frame);
   }
 
   private expectTarget(node: Node, target: Expression): void {

@@ -7,12 +7,21 @@ import {
   RAM_OFFSET,
   RAM_START,
 } from "../../memory.ts";
-import { CYCLES_LEFT, HORIZON_SHIFT, PC, ROUTINE_PERIOD, ROUTINE_SPAN, ROUTINES_TAKEN } from "../core-words.ts";
+import {
+  CYCLES_LEFT,
+  EXECUTED,
+  HORIZON_SHIFT,
+  PC,
+  QUIET_EXECUTED,
+  ROUTINE_PERIOD,
+  ROUTINE_SPAN,
+  ROUTINES_TAKEN,
+} from "../core-words.ts";
 import { Boundary, Exit } from "../runner.ts";
 import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
 import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
-import { encodeModule, type FunctionDefinition, PAGE_BYTES, type Signature } from "./wasm-module.ts";
+import { encodeHeader, encodeModule, type FunctionDefinition, type Header, PAGE_BYTES } from "./wasm-module.ts";
 
 /** After the emulated memory lies a halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = MEMORY_BYTES;
@@ -75,7 +84,8 @@ const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, 
 });
 const FINISH_CALL: FunctionDefinition = { name: "finishCall", parameterCount: 3, code: writeFinishCall() };
 
-export const HELPERS: readonly Signature[] = [...WRAPPERS.slice(0, Helper.FinishCall), FINISH_CALL];
+/** For modules of generated code, which import the helpers. */
+export const HEADER: Header = encodeHeader([...WRAPPERS.slice(0, Helper.FinishCall), FINISH_CALL], MEMORY_PAGES);
 
 /**
  * The module through which generated code and JavaScript call each other. An engine compiles glue for each module
@@ -88,7 +98,7 @@ export function encodeRuntime(): Uint8Array<ArrayBuffer> {
     FINISH_CALL,
     ...WRAPPERS,
   ];
-  return encodeModule({ imports: HOST_FUNCTIONS, functions, memoryPages: MEMORY_PAGES });
+  return encodeModule(encodeHeader(HOST_FUNCTIONS, MEMORY_PAGES), functions);
 }
 
 /** Calls the region that starts at `pc`, or else the interpreter. */
@@ -136,12 +146,17 @@ function runWhileJumping(code: Code): void {
 function writeTakeRoutine(): Code {
   const code = new Code();
   const [waitCycles, step, cycles, turns, total] = [0, 1, 2, 3, 4].map(local);
-  const [span, period, left] = [ROUTINE_SPAN, ROUTINE_PERIOD, CYCLES_LEFT].map(loadWord);
+  const [span, period, left, quietExecuted] = [ROUTINE_SPAN, ROUTINE_PERIOD, CYCLES_LEFT, QUIET_EXECUTED].map(loadWord);
   code.set(total.index, -1);
   code.open(Op.Loop, code);
   code.returnIf(x.lessSigned(span, 1), total);
   code.set(step.index, x.select(x.lessSigned(span, period), span, period));
+  // A run that changed nothing would go the same way again, so it needs only to be charged for.
+  code.if(x.and(x.lessSigned(0, x.multiply(cycles, quietExecuted)), x.lessSigned(cycles, x.add(left, step))));
+  addToWord(code, EXECUTED, quietExecuted);
+  code.else();
   code.set(cycles.index, callIndirect(TableIndex.Routine, x.add(left, step)));
+  code.end();
   code.returnIf(x.equal(cycles, 0), total);
   addToWord(code, CYCLES_LEFT, x.subtract(step, cycles));
   addToWord(code, HORIZON_SHIFT, step);

@@ -14,13 +14,6 @@ export interface FunctionDefinition extends Signature {
   readonly tableIndex?: number;
 }
 
-export interface ModuleDefinition {
-  /** Taken from `env`, as are `memory` and `table`. They are numbered from 0, and `functions` after them. */
-  readonly imports: readonly Signature[];
-  readonly functions: readonly FunctionDefinition[];
-  readonly memoryPages: number;
-}
-
 enum Section {
   Type = 1,
   Import = 2,
@@ -44,8 +37,16 @@ const AT_LEAST = 0;
 const BETWEEN = 1;
 const MOST_PARAMETERS = 5;
 
-/** The binary format (WebAssembly core specification, 5.5). */
-export function encodeModule({ imports, functions, memoryPages }: ModuleDefinition): Uint8Array<ArrayBuffer> {
+/**
+ * How a module begins (WebAssembly core specification, 5.5). It takes `imports`, `memory` and `table` from `env`.
+ * Imported functions are numbered from 0, and its own after them.
+ */
+export interface Header {
+  readonly bytes: readonly number[];
+  readonly importCount: number;
+}
+
+export function encodeHeader(imports: readonly Signature[], memoryPages: number): Header {
   const types = Array.from({ length: MOST_PARAMETERS + 1 }, (_, count) => {
     return [FUNCTION_TYPE, count, ...new Array(count).fill(I32), 1, I32];
   });
@@ -54,16 +55,22 @@ export function encodeModule({ imports, functions, memoryPages }: ModuleDefiniti
     importOf("table", [Kind.Table, FUNCREF, AT_LEAST, 0]),
     importOf("memory", [Kind.Memory, BETWEEN, memoryPages, memoryPages]),
   ];
+  const bytes = MAGIC_AND_VERSION.concat(section(Section.Type, types), section(Section.Import, imported));
+  return { bytes, importCount: imports.length };
+}
+
+export function encodeModule(
+  { bytes, importCount }: Header,
+  functions: readonly FunctionDefinition[],
+): Uint8Array<ArrayBuffer> {
   const exported: number[][] = [];
   const elements: number[][] = [];
   for (const [index, { name, tableIndex }] of functions.entries()) {
-    if (tableIndex === undefined) exported.push([...text(name), Kind.Function, imports.length + index]);
-    else elements.push([0, ...constant(tableIndex), 1, imports.length + index]);
+    if (tableIndex === undefined) exported.push([...text(name), Kind.Function, importCount + index]);
+    else elements.push([0, ...constant(tableIndex), 1, importCount + index]);
   }
   return new Uint8Array(
-    MAGIC_AND_VERSION.concat(
-      section(Section.Type, types),
-      section(Section.Import, imported),
+    bytes.concat(
       section(
         Section.Function,
         functions.map(({ parameterCount }) => [parameterCount]),
