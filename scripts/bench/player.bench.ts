@@ -4,14 +4,13 @@ import { appendFileSync, cpSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, Page } from "playwright-core";
-import { SAMPLE_RATE } from "../../emulator/board/speaker.ts";
+import type { Page } from "playwright-core";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
 import { CHROMIUM_PATH, launchChromium } from "../chromium.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { playInput } from "./games/play-input.ts";
 import { playThrough, withStudio } from "./player/studio-tab.ts";
-import { measureOwnThrottle, SLOWDOWN, throttle } from "./player/throttle.ts";
+import { measureThrottled } from "./player/throttled-play.ts";
 import { type BenchOptions, median, printFigure, printHeading } from "./report.ts";
 
 const WASM4_EXPORT_BYTES = 78_644;
@@ -21,8 +20,6 @@ const TEN_MINUTES_MS = 600_000;
 const DEMO_FIRMWARE = join(PACKAGE_ROOT, "tests/firmware/demo.bin");
 /** Rewinding is timed on this many of the real games, evenly spread. */
 const GAMES_REWOUND = 4;
-const FRAMES_TO_GET_INTO_PLAY = 600;
-const THROTTLED_PLAY_MS = 4000;
 
 export async function bench({ games }: BenchOptions): Promise<void> {
   printHeading("The player");
@@ -107,48 +104,4 @@ async function measureRewind(tab: Page, name: string, limitMs: number): Promise<
   }
   printTime(`${name}: a picture while scrubbing, worst`, Math.max(...scrubs), REFRESH_MS, "a refresh");
   printTime(`${name}: resuming in ${frames} frames, worst`, Math.max(...seeks), limitMs);
-}
-
-async function measureThrottled(browser: Browser, games: string[]): Promise<void> {
-  const { page, worker } = await withStudio(browser, DEMO_FIRMWARE, measureOwnThrottle);
-  printHeading(`Play with sound under ${SLOWDOWN}x CPU throttling`);
-  console.log(
-    `  Chromium's throttle slows the page ${page.toFixed(1)}x and the worker ${worker.toFixed(1)}x, so the worker is slowed by spinning.`,
-  );
-  for (const game of games) {
-    const value = 100 * (await withStudio(browser, game, measureSpeed));
-    printFigure({
-      name: basename(game),
-      value,
-      unit: "%",
-      baseline: 100,
-      baselineName: "full speed",
-      moreIsBetter: true,
-      target: 0.98,
-    });
-  }
-}
-
-/** The seconds of sound that reach the speakers in each second of real time. */
-async function measureSpeed(tab: Page): Promise<number> {
-  const inputs = Array.from(playInput(2 * FRAMES_TO_GET_INTO_PLAY));
-  await playThrough(tab, inputs.slice(0, FRAMES_TO_GET_INTO_PLAY));
-  await throttle(tab);
-  await tab.evaluate(`{
-    const { player } = studio;
-    const { play } = player.sound;
-    window.chunks = [];
-    player.sound.play = (samples) => {
-      chunks.push({ at: now(), length: samples.length });
-      play.call(player.sound, samples);
-      player.buttons.set("script", [${inputs}][studio.frame] ?? 0);
-    };
-  }`);
-  // Resumes, and is the key press that allows sound.
-  await tab.keyboard.press("KeyP");
-  await sleep(THROTTLED_PLAY_MS);
-  const chunks = await tab.evaluate<{ at: number; length: number }[]>("chunks");
-  if (chunks.length < 2) return 0;
-  const samples = chunks.slice(0, -1).reduce((sum, { length }) => sum + length, 0);
-  return samples / SAMPLE_RATE / ((chunks[chunks.length - 1].at - chunks[0].at) / 1000);
 }

@@ -1,4 +1,4 @@
-import type { Page, Worker } from "playwright-core";
+import type { Page } from "playwright-core";
 
 export const SLOWDOWN: number = 4;
 
@@ -24,21 +24,23 @@ const SLOW_WORKER = `{
 
 const TIME_A_LOOP = `Math.min(...[1, 2, 3].map(() => {
   const start = performance.now();
-  for (let i = 0, x = 1; i < 2e7; i++) self.result = x = (x * 31 + i) | 0;
+  let hash = 1;
+  for (let i = 0; i < 1e7; i++) hash = (hash * 31 + i) | 0;
+  self.hash = hash;
   return performance.now() - start;
 }))`;
 
 /** Slows the page with Chromium's own throttle, and the game's worker, which that does not reach, by spinning. */
 export async function throttle(tab: Page): Promise<void> {
   await throttlePage(tab);
-  await (await workerOf(tab)).evaluate(SLOW_WORKER);
+  await tab.workers()[0].evaluate(SLOW_WORKER);
 }
 
 /** By how much Chromium's own throttle slows the page and the worker. */
 export async function measureOwnThrottle(tab: Page): Promise<{ page: number; worker: number }> {
   const time = async (): Promise<number[]> => [
     await tab.evaluate(TIME_A_LOOP),
-    await (await workerOf(tab)).evaluate(TIME_A_LOOP),
+    await tab.workers()[0].evaluate(TIME_A_LOOP),
   ];
   const before = await time();
   await throttlePage(tab);
@@ -49,8 +51,4 @@ export async function measureOwnThrottle(tab: Page): Promise<{ page: number; wor
 async function throttlePage(tab: Page): Promise<void> {
   const protocol = await tab.context().newCDPSession(tab);
   await protocol.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
-}
-
-async function workerOf(tab: Page): Promise<Worker> {
-  return tab.workers()[0] ?? tab.waitForEvent("worker");
 }

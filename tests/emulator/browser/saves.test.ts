@@ -77,7 +77,7 @@ browserTest("saves go out and come in as the console's own files", async () => {
   const exported = (await downloadOf(page, () => button(page, "Export all").click())).unzip();
   const machine = (await openPath(probeCart)).start();
   for (const buttons of [16, 0, 16]) machine.step(buttons);
-  assert.equal(exported, Object.fromEntries(machine.readCardChanges()));
+  assert.equal({ ...exported }, Object.fromEntries(machine.readCardChanges()));
 
   await button(page, "Erase").click();
   await probe(page).hasSaved(0);
