@@ -17,6 +17,12 @@ const MEMORY_LIMIT_MB = 200;
 const INPUT = playInput(FRAMES);
 const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
 
+interface Run {
+  ms: number;
+  output: string;
+  failure: string | undefined;
+}
+
 export function bench({ games, peer }: BenchOptions): void {
   const paths = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
   printHeading(`Compiled games, ${FRAMES} frames from a cold process`);
@@ -29,28 +35,26 @@ export function bench({ games, peer }: BenchOptions): void {
 
 function compareWithPeer(paths: string[], peer: WebAssembly.Module): void {
   const ratios = paths.flatMap((path) => {
-    let baseline: number;
-    try {
-      baseline = measurePeer(peer, readFirmware(path).image, INPUT);
-    } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-      baseline = 0;
-    }
-    if (baseline === 0) {
-      console.log(`  ${basename(path)} is left out: wasm-gamebuino does not play it.`);
-      return [];
-    }
-    return printSpeed(path, runGame(path, FRAMES).ms, baseline, "wasm-gamebuino", 3);
+    const baseline = measurePeer(peer, readFirmware(path).image, INPUT);
+    if (baseline === 0) return leaveOut(path, "wasm-gamebuino does not play it");
+    const { ms, failure } = runGame(path, FRAMES);
+    return failure ? leaveOut(path, failure) : printSpeed(path, ms, baseline, "wasm-gamebuino", 3);
   });
-  printMean("geometric mean", ratios, 10);
+  printMean(`geometric mean of ${ratios.length}`, ratios, 10);
 }
 
 function compareWithRealTime(paths: string[]): void {
-  const ratios = paths.map((path) => {
-    const { ms, output } = runGame(path, FRAMES);
+  const ratios = paths.flatMap((path) => {
+    const { ms, output, failure } = runGame(path, FRAMES);
+    if (failure) return leaveOut(path, failure);
     return printSpeed(path, ms, (1000 * FRAMES) / JSON.parse(output).emulatedMs, "the console");
   });
-  if (ratios.length > 1) printMean("geometric mean", ratios);
+  if (ratios.length > 1) printMean(`geometric mean of ${ratios.length}`, ratios);
+}
+
+function leaveOut(path: string, reason: string): number[] {
+  console.log(`  ${basename(path)} is left out: ${reason}`);
+  return [];
 }
 
 function printSpeed(path: string, ms: number, baseline: number, baselineName: string, target?: number): number {
@@ -66,21 +70,23 @@ function measureStartUp(path: string): void {
 
 function measureMemory(path: string, frameCounts: number[]): void {
   for (const frames of frameCounts) {
-    const kibibytes = runGame(path, frames, ["--import", REPORT_MEMORY]).output.trim().split("\n").at(-1);
+    const { output, failure } = runGame(path, frames, ["--import", REPORT_MEMORY]);
+    if (failure) throw new Error(failure);
+    const kibibytes = output.trim().split("\n").at(-1);
     const name = `peak resident memory, ${frames} frames`;
     const value = (Number(kibibytes) * 1024) / 1e6;
     printFigure({ name, value, unit: "MB", baseline: MEMORY_LIMIT_MB, baselineName: "limit", target: 1 });
   }
 }
 
-function runGame(path: string, frames: number, nodeOptions: string[] = []): { ms: number; output: string } {
+function runGame(path: string, frames: number, nodeOptions: string[] = []): Run {
   const command = ["run", path, "--frames", String(frames), "--input", formatInputScript(INPUT), "--json"];
   return runNode([...nodeOptions, distPath("cli.js"), ...command]);
 }
 
-function runNode(args: string[]): { ms: number; output: string } {
+function runNode(args: string[]): Run {
   const startMs = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 28 });
-  if (status !== 0) throw new Error(`A run failed: ${stderr.slice(-500)}`);
-  return { ms: performance.now() - startMs, output: stdout };
+  const failure = status === 0 ? undefined : stderr.trim().split("\n").at(-1) || "the run failed";
+  return { ms: performance.now() - startMs, output: stdout, failure };
 }

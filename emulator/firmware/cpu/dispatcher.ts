@@ -104,9 +104,8 @@ export class Dispatcher implements Runner {
     if (watcher?.takePending()) return true;
     exceptions.enter(exception);
     timeline.plan();
-    // A path with another handler inside it is of no use.
-    const path = watcher?.beginWatching();
-    interpreter.path = path;
+    // This also drops the path of any handler that this one interrupts, which would be of no use.
+    interpreter.path = watcher?.beginWatching();
     const returned = this.runFunction(depth - 1) !== Exit.Unwind && exceptions.isReturning;
     watcher?.endWatching(returned, interpreter.path);
     interpreter.path = undefined;
@@ -114,6 +113,7 @@ export class Dispatcher implements Runner {
     return returned;
   }
 
+  /** A return from an exception gets here only if the host's stack was dropped while its handler ran. */
   private interpret(depth: number): Exit {
     const { core, exceptions, timeline } = this.parts;
     if (depth <= 0) return Exit.Unwind;

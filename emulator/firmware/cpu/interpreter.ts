@@ -8,7 +8,7 @@ import { PATIENCE_CYCLES } from "./timeline.ts";
 
 const MAX_PATH_LENGTH = 600;
 
-/** Executes one instruction, other than a system one, and moves PC on. Returns whether a branch was taken. */
+/** Executes one instruction, short of its `control`, and moves PC on. Returns whether a branch was taken. */
 export function step(instruction: Instruction, core: Int32Array, port: Port): boolean {
   core[CYCLES_LEFT] -= instruction.cycles;
   core[EXECUTED]++;
@@ -26,7 +26,7 @@ export function step(instruction: Instruction, core: Int32Array, port: Port): bo
 
 /** Runs code one instruction at a time. Translated code must behave exactly as this does. */
 export class Interpreter {
-  /** How many instructions the last run had, not counting those of the functions that it called. */
+  /** About how many instructions the last run had. */
   lastRunLength = 0;
 
   /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */

@@ -4,14 +4,13 @@ import { EventQueue } from "../event-queue.ts";
 import { MEMORY_BYTES, Memory } from "../memory.ts";
 import { restoreStates, type Stateful, saveStates } from "../saved-state.ts";
 import { BusPort } from "./bus-port.ts";
-import { CORE_WORD_COUNT, PRIMASK } from "./core-words.ts";
-import type { System } from "./datapath.ts";
+import { CORE_WORD_COUNT } from "./core-words.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Exceptions } from "./exceptions.ts";
-import { ProcessorFault } from "./fault.ts";
-import { Nvic, SVCALL, SYSTICK } from "./nvic.ts";
+import { Nvic, SYSTICK } from "./nvic.ts";
 import { Program } from "./program.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
+import { SystemInstructions } from "./system-instructions.ts";
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
 import { createPlatform } from "./translator/linker.ts";
@@ -31,7 +30,7 @@ export interface ProcessorCheckpoint {
 }
 
 /** A Cortex-M0+ with its memory, and the bus and event queue that its devices share. */
-export class Processor implements System {
+export class Processor {
   readonly memory: Memory;
   readonly bus: Bus;
   readonly events: EventQueue;
@@ -63,7 +62,8 @@ export class Processor implements System {
     const { memory, bus, events, exceptions, timeline } = this;
     const port = new BusPort(core, bus, timeline);
     const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
-    this.dispatcher = new Dispatcher(parts, this, { skipWaits: !options.interpret, platform });
+    const system = new SystemInstructions(parts, (comment) => options.onBreakpoint?.(comment) ?? false);
+    this.dispatcher = new Dispatcher(parts, system, { skipWaits: !options.interpret, platform });
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
     this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device }).isWatched = true;
     this.stateful = [{ state: core }, clock, memory, events, nvic, exceptions, this.sysTick, timeline];
@@ -114,33 +114,6 @@ export class Processor implements System {
     this.memory.restoreFlash(flash);
     restoreStates(this.stateful, states);
     this.dispatcher.forgetDevices();
-  }
-
-  readSpecial(register: number): number {
-    return this.exceptions.readSpecial(register);
-  }
-
-  writeSpecial(register: number, value: number): void {
-    this.exceptions.writeSpecial(register, value);
-    this.timeline.spoilPlan();
-  }
-
-  supervisorCall(address: number): void {
-    this.nvic.setPending(SVCALL);
-    this.timeline.spoilPlan();
-    if (this.nvic.takeable(this.registers[PRIMASK]) & SVCALL) return;
-    throw new ProcessorFault("a supervisor call where its exception cannot be taken", address);
-  }
-
-  breakpoint(comment: number, address: number): void {
-    this.timeline.catchUp();
-    this.timeline.spoilPlan();
-    if (!this.options.onBreakpoint?.(comment)) throw new ProcessorFault("a breakpoint instruction", address);
-  }
-
-  sleep(): void {
-    this.exceptions.state.sleeping = true;
-    this.timeline.spoilPlan();
   }
 
   private forgetFlash(start: number, end: number): void {

@@ -11,6 +11,7 @@ const MAX_WORDS = 48;
 
 /** One turn of a loop, tried out on the side. */
 export class Turn implements Port {
+  readsDevice = false;
   private readonly before = new Int32Array(PRIMASK + 1);
   private readonly after = new Int32Array(CORE_WORD_COUNT);
   /** The words of memory that it touches: where they are, whether it reads what they held, and what they end as. */
@@ -19,7 +20,6 @@ export class Turn implements Port {
   private readonly initial = new Int32Array(MAX_WORDS);
   private readonly final = new Int32Array(MAX_WORDS);
   private wordCount = 0;
-  readsDevice = false;
   /** Cleared when it does what cannot be tried out: a fault, or an access that a device would notice. */
   private possible = false;
   /** Masks of the core words that it reads before writing, and that it writes. */
@@ -57,8 +57,9 @@ export class Turn implements Port {
 
   readsBetween(firstWord: number, endWord: number): boolean {
     const { indexes, isInput } = this;
-    for (let i = 0; i < this.wordCount; i++)
+    for (let i = 0; i < this.wordCount; i++) {
       if (isInput[i] && indexes[i] >= firstWord && indexes[i] < endWord) return true;
+    }
     return false;
   }
 
@@ -73,7 +74,7 @@ export class Turn implements Port {
     while (this.possible && after[EXECUTED] < MAX_INSTRUCTIONS) {
       // Code in RAM could change without our noticing.
       const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
-      if (instruction === undefined || instruction.flow >= Flow.System) break;
+      if (instruction === undefined || instruction.flow === Flow.System || instruction.flow === Flow.Fault) break;
       this.reads |= instruction.reads & ~this.writes;
       this.writes |= instruction.writes;
       if (step(instruction, after, this) && program.closesLoop(instruction)) return after[PC] === before[PC];

@@ -20,8 +20,18 @@ interface Exports {
   __wbindgen_malloc(length: number): number;
 }
 
-/** Frames per second of wall time. It has no frame counter, so a second, untimed run counts the button reads. */
+/** Frames per second of wall time, or 0 if it panics. */
 export function measurePeer(module: WebAssembly.Module, image: Uint8Array, input: ButtonMask[]): number {
+  try {
+    return framesPerSecond(module, image, input);
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) return 0;
+    throw error;
+  }
+}
+
+/** It has no frame counter, so a second, untimed run counts the button reads. */
+function framesPerSecond(module: WebAssembly.Module, image: Uint8Array, input: ButtonMask[]): number {
   const timed = new Peer(module, image);
   const counted = new Peer(module, image);
   const timedInput = input.slice(UNTIMED_STEPS, UNTIMED_STEPS + TIMED_STEPS);

@@ -29,7 +29,8 @@ export class Translator {
 
   /** Notes that the interpreter has run some instructions from `entry`. */
   warm(entry: number, instructions: number): void {
-    if (entry >>> 0 >= FLASH_BYTES || entry === 0 || this.entries[entry >> 1] !== TableIndex.Interpreter) return;
+    // Address 0 stands for all those outside flash when a region is looked up.
+    if (entry <= 0 || entry >= FLASH_BYTES || this.entries[entry >> 1] !== TableIndex.Interpreter) return;
     const heat = this.heat[entry >> 1] + instructions + ENTRY_COST;
     this.heat[entry >> 1] = heat < HOT_INSTRUCTIONS ? heat : 0;
     if (heat >= HOT_INSTRUCTIONS) this.translate(entry);
