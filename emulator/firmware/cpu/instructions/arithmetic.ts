@@ -48,18 +48,18 @@ export const ARITHMETIC: readonly Encoding[] = [
   encoding("010000 1111 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.xor(p.get(m), -1)))),
 
   // ADD, CMP and MOV with any registers
-  encoding("01000100 d mmmm ddd", ({ d, m, pc }) =>
+  encoding("01000100 d mmmm ddd", ({ d, m }, pc) =>
     moveTo(d, Flow.Jump, (p) => p.add(getAny(p, d, pc), getAny(p, m, pc))),
   ),
-  encoding("01000101 n mmmm nnn", ({ n, m, pc }) =>
+  encoding("01000101 n mmmm nnn", ({ n, m }, pc) =>
     alu((p) => subtract(p, DISCARD, getAny(p, n, pc), getAny(p, m, pc))),
   ),
-  encoding("01000110 d mmmm ddd", ({ d, m, pc }) =>
+  encoding("01000110 d mmmm ddd", ({ d, m }, pc) =>
     moveTo(d, m === LR ? Flow.Return : Flow.Jump, (p) => getAny(p, m, pc)),
   ),
 
   // ADR, and ADD and SUB with SP
-  encoding("10100 ddd iiiiiiii", ({ d, i, pc }) => alu((p) => p.set(d, (pc & ~3) + 4 * i))),
+  encoding("10100 ddd iiiiiiii", ({ d, i }, pc) => alu((p) => p.set(d, (pc & ~3) + 4 * i))),
   encoding("10101 ddd iiiiiiii", ({ d, i }) => alu((p) => p.set(d, p.add(p.get(SP), 4 * i)))),
   encoding("10110000 0 iiiiiii", ({ i }) => alu((p) => p.set(SP, p.add(p.get(SP), 4 * i)))),
   encoding("10110000 1 iiiiiii", ({ i }) => alu((p) => p.set(SP, p.subtract(p.get(SP), 4 * i)))),

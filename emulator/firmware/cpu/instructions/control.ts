@@ -19,27 +19,27 @@ export const UNDEFINED: Behaviour = { flow: Flow.Fault, cycles: 1 };
 export const CONTROL: readonly Encoding[] = [
   // UDF and SVC take the place of the last two conditions.
   encoding("1101 1110 iiiiiiii", () => UNDEFINED),
-  encoding("1101 1111 iiiiiiii", ({ pc }) => system(1, (cpu) => cpu.supervisorCall(pc - 4))),
+  encoding("1101 1111 iiiiiiii", (_, pc) => system(1, (cpu) => cpu.supervisorCall(pc - 4))),
 
   // B with and without a condition, BL, BX and BLX
-  encoding("1101 ccc o iiiiiiii", ({ c, o, i, pc }) => ({
+  encoding("1101 ccc o iiiiiiii", ({ c, o, i }, pc) => ({
     flow: Flow.Branch,
     cycles: 1,
     target: pc + 2 * signed(i, 8),
     execute: o ? (p) => p.not(CONDITIONS[c](p)) : CONDITIONS[c],
   })),
-  encoding("11100 iiiiiiiiiii", ({ i, pc }) => ({ flow: Flow.Goto, cycles: 2, target: pc + 2 * signed(i, 11) })),
-  encoding("11110 s iiiiiiiiii 11 j 1 k iiiiiiiiiii", ({ s, j, k, i, pc }) => {
+  encoding("11100 iiiiiiiiiii", ({ i }, pc) => ({ flow: Flow.Goto, cycles: 2, target: pc + 2 * signed(i, 11) })),
+  encoding("11110 s iiiiiiiiii 11 j 1 k iiiiiiiiiii", ({ s, j, k, i }, pc) => {
     const target = pc + 2 * signed((s << 23) | ((j ^ s ^ 1) << 22) | ((k ^ s ^ 1) << 21) | i, 24);
     return { flow: Flow.Call, cycles: 3, target, execute: (p) => link(p, pc, target) };
   }),
-  encoding("01000111 0 mmmm xxx", ({ m, pc }) => ({
+  encoding("01000111 0 mmmm xxx", ({ m }, pc) => ({
     // Thumb code also returns by popping the address into a low register, but jumps that way more often.
     flow: m === LR ? Flow.Return : Flow.Jump,
     cycles: 2,
     execute: (p) => thumbTarget(p, getAny(p, m, pc)),
   })),
-  encoding("01000111 1 mmmm xxx", ({ m, pc }) => ({
+  encoding("01000111 1 mmmm xxx", ({ m }, pc) => ({
     flow: Flow.Call,
     cycles: 2,
     execute: (p) => link(p, pc - 2, thumbTarget(p, getAny(p, m, pc))),
@@ -48,7 +48,7 @@ export const CONTROL: readonly Encoding[] = [
   // CPSIE, CPSID and BKPT
   encoding("10110110 011 0 xxxx", () => system(1, unmaskInterrupts)),
   encoding("10110110 011 1 xxxx", () => plain(1, (p) => p.set(PRIMASK, 1))),
-  encoding("10111110 iiiiiiii", ({ i, pc }) => system(1, (cpu) => cpu.breakpoint(i, pc - 4))),
+  encoding("10111110 iiiiiiii", ({ i }, pc) => system(1, (cpu) => cpu.breakpoint(i, pc - 4))),
 
   // WFI, WFE and the other hints. WFE may wake for no reason, and here it always does.
   encoding("10111111 0011 0000", () => system(2, (cpu) => cpu.sleep())),

@@ -1,5 +1,5 @@
-import { Flow, type Instruction, isTransfer } from "../datapath.ts";
-import { record } from "../microcode.ts";
+import { type Behaviour, Flow, type Instruction, isTransfer } from "../datapath.ts";
+import { type Microcode, record } from "../microcode.ts";
 import { Profile } from "../profile.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { CONTROL, UNDEFINED } from "./control.ts";
@@ -14,29 +14,47 @@ interface Matcher extends Encoding {
   readonly runs: readonly { letter: string; shift: number; width: number }[];
 }
 
+interface Meaning extends Required<Behaviour>, Microcode {
+  readonly size: number;
+}
+
 const MATCHERS = [...ARITHMETIC, ...TRANSFERS, ...CONTROL].map(toMatcher);
 const matchersByTopByte: Matcher[][] = [];
 
-/** Decodes the two halfwords in `opcode`. The first encoding that matches wins. */
+/** The meanings of the 16-bit opcodes that do not depend on where they are. */
+const meanings = new Map<number, Meaning>();
+
+/** Decodes the two halfwords in `opcode`. */
 export function decode(opcode: number, address: number): Instruction {
-  const matcher = candidatesFor(opcode).find(({ mask, bits }) => (opcode & mask) === bits);
-  const behaviour = matcher?.describe(fieldsOf(matcher, opcode, address)) ?? UNDEFINED;
-  const { flow, execute = doNothing } = behaviour;
-  const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
+  const { size, flow, cycles, target, execute, control, steps, reads, writes } =
+    meanings.get(opcode >>> 16) ?? findMeaning(opcode, address);
+  const profile = new Profile();
   return {
     address,
-    next: address + (matcher?.pattern.length === 32 ? 4 : 2),
+    next: address + size,
     opcode,
-    profile: new Profile(),
     flow,
-    cycles: behaviour.cycles,
-    target: behaviour.target ?? -1,
+    cycles,
+    target,
     execute,
+    control,
     steps,
     reads,
     writes,
-    control: behaviour.control ?? doNothing,
+    profile,
   };
+}
+
+/** The first encoding that matches wins. */
+function findMeaning(opcode: number, address: number): Meaning {
+  const matcher = candidatesFor(opcode).find(({ mask, bits }) => (opcode & mask) === bits);
+  const behaviour = matcher?.describe(fieldsOf(matcher, opcode), address + 4) ?? UNDEFINED;
+  const { flow, cycles, target = -1, execute = doNothing, control = doNothing } = behaviour;
+  const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
+  const size = matcher?.pattern.length === 32 ? 4 : 2;
+  const meaning = { size, flow, cycles, target, execute, control, steps, reads, writes };
+  if (matcher && size === 2 && matcher.describe.length < 2) meanings.set(opcode >>> 16, meaning);
+  return meaning;
 }
 
 function candidatesFor(opcode: number): Matcher[] {
@@ -44,8 +62,8 @@ function candidatesFor(opcode: number): Matcher[] {
   return matchersByTopByte[opcode >>> 24];
 }
 
-function fieldsOf({ runs }: Matcher, opcode: number, address: number): Fields {
-  const fields: Fields = { pc: address + 4 };
+function fieldsOf({ runs }: Matcher, opcode: number): Fields {
+  const fields: Fields = {};
   for (const { letter, shift, width } of runs) {
     fields[letter] = ((fields[letter] ?? 0) << width) | ((opcode >>> shift) & ((1 << width) - 1));
   }

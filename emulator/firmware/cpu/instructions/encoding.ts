@@ -4,10 +4,11 @@ import { type Behaviour, type Datapath, Flow, type Value } from "../datapath.ts"
 export interface Encoding {
   /** The opcode's 16 or 32 bits, highest first: 0, 1, or the letter of a field. Spaces are for the eye. */
   readonly pattern: string;
-  readonly describe: (fields: Fields) => Behaviour;
+  /** `pc` is what r15 reads as: the address plus 4. Without that parameter, an opcode is the same everywhere. */
+  readonly describe: (fields: Fields, pc: number) => Behaviour;
 }
 
-/** An opcode's fields by their letters, and `pc`: the instruction's address plus 4, which is what r15 reads as. */
+/** An opcode's fields, by their letters. */
 export type Fields = Record<string, number>;
 
 export function encoding(pattern: string, describe: Encoding["describe"]): Encoding {

@@ -6,7 +6,7 @@ import { type Encoding, encoding, plain, signExtend, thumbTarget } from "./encod
 /** Loads and stores (ARMv6-M manual, A5.2.4), with the cycle counts of the Cortex-M0+. */
 export const TRANSFERS: readonly Encoding[] = [
   // LDR of a literal
-  encoding("01001 ttt iiiiiiii", ({ t, i, pc }) => single((p) => p.set(t, p.load((pc & ~3) + 4 * i, 4)))),
+  encoding("01001 ttt iiiiiiii", ({ t, i }, pc) => single((p) => p.set(t, p.load((pc & ~3) + 4 * i, 4)))),
 
   // STR, STRH, STRB, LDRSB, LDR, LDRH, LDRB and LDRSH with a register offset
   encoding("0101 000 mmm nnn ttt", ({ m, n, t }) => single((p) => p.store(indexed(p, n, m), p.get(t), 4))),

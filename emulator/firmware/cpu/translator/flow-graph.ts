@@ -4,9 +4,9 @@ import { type Program, successorsOf } from "../program.ts";
 import { Boundary } from "../runner.ts";
 
 /** Engines optimise a function in more than linear time. */
-const MAX_INSTRUCTIONS = 800;
+const MAX_INSTRUCTIONS = 500;
 /** Limits on copying called functions into a region: in all, for one function, and in depth. */
-const MAX_INLINED = 300;
+const MAX_INLINED = 200;
 const MAX_CALLEE_INSTRUCTIONS = 100;
 const MAX_INLINE_DEPTH = 3;
 
