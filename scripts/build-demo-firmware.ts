@@ -1,11 +1,20 @@
 /** Rebuilds the committed images in tests/firmware. Needs Debian's gcc-arm-none-eabi. */
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../emulator/node/package-paths.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "tests", "firmware");
-const BUILDS = { "demo.bin": "-Os", "demo-O2.bin": "-O2" };
+const DEMO = ["board.c", "card.c", "main.c", "panel.c", "startup.c"];
+const DICE = ["board.c", "dice.c", "panel.c", "startup.c"];
+const BUILDS = {
+  "demo.bin": ["-Os", ...DEMO],
+  "demo-O2.bin": ["-O2", ...DEMO],
+  "dice.bin": ["-Os", ...DICE],
+  "dice-O2.bin": ["-O2", ...DICE],
+  "dice-seeded.bin": ["-Os", "-DTESTING", ...DICE],
+  "dice-seeded-O2.bin": ["-O2", "-DTESTING", ...DICE],
+};
 const TARGET = ["-mcpu=cortex-m0plus", "-mthumb", "-ffreestanding", "-nostdlib", "-T", "demo.ld"];
 const WARNINGS = ["-Wall", "-Wextra", "-Werror"];
 
@@ -13,11 +22,8 @@ function run(tool: string, args: string[]): void {
   execFileSync(`arm-none-eabi-${tool}`, args, { cwd: FOLDER, stdio: "inherit" });
 }
 
-const sources = readdirSync(FOLDER)
-  .filter((name) => name.endsWith(".c"))
-  .sort();
-for (const [image, optimization] of Object.entries(BUILDS)) {
-  run("gcc", [...TARGET, ...WARNINGS, optimization, ...sources, "-o", "demo.elf"]);
+for (const [image, inputs] of Object.entries(BUILDS)) {
+  run("gcc", [...TARGET, ...WARNINGS, ...inputs, "-o", "demo.elf"]);
   run("objcopy", ["-O", "binary", "demo.elf", image]);
   chmodSync(join(FOLDER, image), 0o644);
   rmSync(join(FOLDER, "demo.elf"));

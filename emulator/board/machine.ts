@@ -7,6 +7,8 @@ export interface Machine {
   readonly frame: number;
   /** Runs one frame with these buttons down, and returns its length in emulated ms. A crash throws `GameFailure`. */
   step(buttons: ButtonMask): number;
+  /** Whether the last frame ended because the game went too long without reading the buttons. A cart's never does. */
+  readonly timedOut?: boolean;
   /** What the panel shows: 160x128 RGB565, row by row. Fills `target` if given one. */
   readScreen(target?: Uint16Array): Uint16Array;
   /** Red, green and blue bytes for each of the eight lights, in the order of their chain. */

@@ -39,6 +39,7 @@
 
 #define SYST_CSR REG32(0xe000e010)
 #define SYST_RVR REG32(0xe000e014)
+#define SYST_CVR REG32(0xe000e018)
 #define NVIC_ISER REG32(0xe000e100)
 #define NVIC_IPR(irq) REG32(0xe000e400 + (irq) / 4 * 4)
 

@@ -6,6 +6,9 @@ import sharp from "sharp";
 import * as assert from "uvu/assert";
 import { distPath } from "../../emulator/node/package-paths.ts";
 
+/** A statement that never ends, and takes no processor time over it. */
+export const HANG = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)";
+
 /** A white dot on black, in row 10, that moves a pixel to the right in each frame of right. `extra` runs last. */
 export function dotCart(extra = "") {
   return `import { Button, ColorMode } from "gbmeta";

@@ -5,6 +5,7 @@ import { InputError } from "../../board/errors.ts";
 import { LIGHT_COUNT } from "../../board/lights.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
 import { MAX_FRAME, parseInputScript } from "../../playback/input-script.ts";
+import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { encodeFramePng } from "../png.ts";
 
@@ -22,6 +23,7 @@ export class HeadlessGame {
   printed = "";
   emulatedMs = 0;
   private readonly machine: Machine;
+  private readonly watch: FreezeWatch;
   private lastInput = "";
 
   constructor(
@@ -38,6 +40,7 @@ export class HeadlessGame {
         this.printed += text;
       },
     });
+    this.watch = new FreezeWatch(this.machine, game.name);
   }
 
   /** How many frames have run. */
@@ -56,7 +59,7 @@ export class HeadlessGame {
       );
     }
     this.lastInput = input;
-    for (let i = 0; i < frames; i++) this.emulatedMs += this.machine.step(script.buttonsAt(this.frame + 1));
+    for (let i = 0; i < frames; i++) this.emulatedMs += this.watch.step(script.buttonsAt(this.frame + 1));
     return this;
   }
 

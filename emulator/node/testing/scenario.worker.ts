@@ -6,6 +6,7 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Game, Machine } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
+import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
 import { paintMasks, screenPicture } from "../../snapshot/picture.ts";
 import type { Region } from "../../snapshot/scenario.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
@@ -56,14 +57,16 @@ serveJobs<CaptureJob, Capture, string>(async (job, { start, post }) => {
 
 function play(machine: Machine, job: CaptureJob, capture: Capture): void {
   const input = parseInputScript(job.input);
+  const watch = new FreezeWatch(machine, job.bundle.name);
   const afterFrame = keepChecksums(machine, job, capture);
   for (const frame of job.snapshots) {
     while (machine.frame < frame) {
-      machine.step(input.buttonsAt(machine.frame + 1));
+      watch.step(input.buttonsAt(machine.frame + 1));
       afterFrame?.();
     }
     capture.snapshots.push({ frame, screen: machine.readScreen() });
   }
+  watch.finish();
 }
 
 function keepChecksums(machine: Machine, job: CaptureJob, capture: Capture): (() => void) | undefined {

@@ -5,7 +5,7 @@ import { parseXml } from "@rgrove/parse-xml";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { gbmeta } from "../../../helpers/cli.ts";
-import { assertSameImage, dotCart, dotImage, dotScenario, inventory } from "../../../helpers/scenarios.ts";
+import { assertSameImage, dotCart, dotImage, dotScenario, HANG, inventory } from "../../../helpers/scenarios.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 
 const good = await dotImage(3).toBuffer();
@@ -61,7 +61,7 @@ const FAILS: Record<string, [Case, RegExp]> = {
     { cart: 'console.log("::error::last words"); if (x === 2) throw new Error("<lost>");' },
     /crashed in frame 3: Error: <lost>/,
   ],
-  "a hang": [{ cart: "while (x === 3);" }, /hung in frame 4/],
+  "a hang": [{ cart: `if (x === 3) ${HANG};` }, /hung in frame 4/],
   "a misspelt button": [{ scenario: { input: "2:rihgt" } }, /Did you mean "right"\?/],
   "a misspelt key": [{ scenario: { imput: "" } }, /Did you mean "input"\?/],
   "a missing game": [{ scenario: { game: "./gone.ts" } }, /There is no game at gone\.ts/],

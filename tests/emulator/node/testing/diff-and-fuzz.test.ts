@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
@@ -9,11 +9,15 @@ import { parseInputScript } from "../../../../emulator/playback/input-script.ts"
 import { randomInput } from "../../../../emulator/snapshot/fuzzing/random-input.ts";
 import { Shrinker } from "../../../../emulator/snapshot/fuzzing/shrink.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
-import { assertSameImage, dotCart, dotImage } from "../../../helpers/scenarios.ts";
+import { assertSameImage, dotCart, dotImage, HANG } from "../../../helpers/scenarios.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 
-const [DEMO, DEMO_O2] = ["demo.bin", "demo-O2.bin"].map((name) => join(PACKAGE_ROOT, "tests/firmware", name));
+const DEMO = join(PACKAGE_ROOT, "tests/firmware/demo.bin");
 const readScenario = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
+
+// Started now, so that its waits pass while the other tests run.
+const hanging = scratch({ "cart.ts": dotCart(`if (held(gb, "a")) ${HANG};`) });
+const hangFound = gbmeta(["fuzz", ".", "--frames", "12", "--jobs", "1", "-o", "a.scenario.json"], { cwd: hanging });
 
 const files = scratch({
   "three.png": await dotImage(3).toBuffer(),
@@ -48,28 +52,6 @@ test("diff names the first frame in which two games differ, and writes its image
   await assertSameImage(join(files, "gbmeta-report/diff/1004.actual.png"), dotImage(5));
 });
 
-test("a compiled game keeps its baselines when it is built with other options", async () => {
-  assert.not.ok(readFileSync(DEMO).equals(readFileSync(DEMO_O2)));
-  const scenario = { game: "./game.bin", input: "3-20:right+up 9:a 14:a", snapshots: [1, 12, 30], everyFrame: true };
-  const cwd = scratch({ "game.bin": readFileSync(DEMO), "walk.scenario.json": JSON.stringify(scenario) });
-  assert.match((await gbmeta(["test", "--update"], { cwd })).stdout, "4 baselines changed");
-  writeFileSync(join(cwd, "game.bin"), readFileSync(DEMO_O2));
-  const { status, stdout } = await gbmeta(["test"], { cwd });
-  assert.is(status, 0, stdout);
-});
-
-test("a compiled game that freezes has hung, even under --update", async () => {
-  const image = readFileSync(DEMO);
-  const [STR_R3_AT_R3, BRANCH_TO_ITSELF] = [Buffer.of(0x1b, 0x60), 0xe7fe];
-  // The planted bug's store becomes `while (1);`.
-  image.writeUInt16LE(BRANCH_TO_ITSELF, image.indexOf(STR_R3_AT_R3));
-  const scenario = { game: "./game.bin", input: "1:b 3:down 5:b", snapshots: [9] };
-  const cwd = scratch({ "game.bin": image, "walk.scenario.json": JSON.stringify(scenario) });
-  const { status, stdout } = await gbmeta(["test", "--update"], { cwd });
-  assert.is(status, 1);
-  assert.match(stdout, /hung in frame 5.*endless loop/);
-});
-
 test("fuzz finds a cart's planted crash, and writes the shortest scenario for it", async () => {
   const cart = dotCart('if (x >= 20 && held(gb, "a")) throw new Error("planted");');
   const cwd = scratch({ "cart.ts": cart });
@@ -87,6 +69,13 @@ test("fuzz finds the demo firmware's hard fault, and keeps an earlier finding", 
   const { input } = readScenario(cwd, /Wrote (\S+),/.exec(stdout)[1]);
   assert.match(input, /^\d:b \d:down \d:b$/);
   assert.is(readFileSync(join(cwd, "fuzz-0.scenario.json"), "utf8"), "earlier");
+});
+
+test("fuzz finds a hang, and shrinks it", async () => {
+  const { status, stderr } = await hangFound;
+  assert.is(status, 1);
+  assert.match(stderr, "cart.ts hung in frame 1");
+  assert.is(readScenario(hanging, "a.scenario.json").input, "1:a");
 });
 
 test("fuzz passes a sound game", async () => {
