@@ -85,6 +85,10 @@ export class FirmwareMachine implements Machine {
     return this.state.frame;
   }
 
+  get timedOut(): boolean {
+    return !this.state.frameIsOver;
+  }
+
   get cardRevision(): number {
     return this.card.revision;
   }

@@ -27,6 +27,11 @@ export function displayPath(path: string): string {
   return isInside(path, ".") ? relative(".", path) || "." : path;
 }
 
+/** A path as reports give it, with the same separator everywhere. */
+export function reportName(path: string): string {
+  return displayPath(path).replaceAll(sep, "/");
+}
+
 /** A path as a stored file in `folder` should give it, such as `./cart.ts`: alike on every system. */
 export function pathFrom(folder: string, path: string): string {
   const fromFolder = relative(folder, path).replaceAll(sep, "/");

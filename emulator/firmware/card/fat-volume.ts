@@ -83,8 +83,9 @@ export class FatVolume {
         child = createNode(name, node, depth === names.length - 1 ? bytes : undefined);
         node.children.set(key, child);
         this.freeClusters -= child.isFolder ? 1 : clustersFor(child.size);
-        if (this.freeClusters < RESERVED_CLUSTERS)
+        if (this.freeClusters < RESERVED_CLUSTERS) {
           throw new InputError("The files do not fit on the card. Remove some.");
+        }
       }
       node = child;
     }

@@ -7,13 +7,13 @@ import { emptyResult, type Failure } from "../../snapshot/results.ts";
 import { readCardFolders } from "../card-folders.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { gameLabel, locateGame } from "../loading/locate-game.ts";
+import { log } from "../log.ts";
 import { readInput } from "../read-input.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { showDifference } from "../testing/evidence.ts";
 import { readPicture } from "../testing/picture-files.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
-import { log } from "../testing/test-log.ts";
 import type { DiffJob, Divergence } from "./diff.worker.ts";
 
 const DEFAULT_FRAMES = 1000;

@@ -11,12 +11,12 @@ import { readCardFolders } from "../card-folders.ts";
 import { displayPath, pathFrom, writeAtomically } from "../files.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, gameReference, locateGame } from "../loading/locate-game.ts";
+import { log } from "../log.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { FrameTimedOut } from "../supervision/supervised-worker.ts";
 import { Progress } from "../testing/progress.ts";
 import type { CapturePool } from "../testing/run-scenarios.ts";
-import { log } from "../testing/test-log.ts";
 
 const SHRINK_BUDGET_MS = 60_000;
 /** While a hang is shrunk, a frame this slow is taken for it. The result is checked against the real limit. */

@@ -4,6 +4,7 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { MachineOptions } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
+import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
 import type { OpenFile } from "../files.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
@@ -41,12 +42,13 @@ serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const startMs = performance.now();
   const machine = start(game, { ...job.machine, onPrint: post, onWarning: (text) => post(`warning: ${text}\n`) });
   const saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
+  const watch = new FreezeWatch(machine, game.name);
   let emulatedMs = 0;
   let failure: ErrorRecord | undefined;
   try {
     while (machine.frame < job.frames) {
       saves?.reportIfCheap();
-      const durationMs = machine.step(input.buttonsAt(machine.frame + 1));
+      const durationMs = watch.step(input.buttonsAt(machine.frame + 1));
       emulatedMs += durationMs;
       gif?.add(machine, durationMs);
       wav?.add(machine.takeSound());

@@ -5,6 +5,7 @@ import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { junitReport } from "../../snapshot/reports/junit.ts";
 import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
 import { writeAtomically } from "../files.ts";
+import { log } from "../log.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
@@ -12,7 +13,7 @@ import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
 import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
 import { ScenarioFile } from "../testing/scenario-file.ts";
-import { log, logFailures, logResult } from "../testing/test-log.ts";
+import { logFailures, logResult } from "../testing/test-log.ts";
 import { watchScenarios } from "../testing/watch-scenarios.ts";
 
 export interface TestOptions {

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { BASELINES_SUFFIX, baselineFolder, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
-import { displayPath, fileError } from "../files.ts";
+import { displayPath, fileError, reportName } from "../files.ts";
 
 export interface Shard {
   /** From 1. */
@@ -32,11 +32,6 @@ export function findScenarios(paths: readonly string[]): Search {
 /** Every `count`th scenario, so that slow neighbours are spread over the shards. */
 export function takeShard(scenarios: string[], { index, count }: Shard): string[] {
   return scenarios.filter((_, position) => position % count === index - 1);
-}
-
-/** A path as reports give it, with the same separator everywhere. */
-export function reportName(path: string): string {
-  return displayPath(path).replaceAll(sep, "/");
 }
 
 function searchPath(path: string): Search {

@@ -2,10 +2,9 @@ import { dirname, resolve } from "node:path";
 import { MAX_SCRIPT_MIB } from "../../playback/input-script.ts";
 import { parseScenario } from "../../snapshot/parse-scenario.ts";
 import { baselineFolder, type Scenario } from "../../snapshot/scenario.ts";
-import { readUserText } from "../files.ts";
+import { readUserText, reportName } from "../files.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { inputFileOf, readInput } from "../read-input.ts";
-import { reportName } from "./find-scenarios.ts";
 
 /** A scenario with its paths resolved and its input script read. */
 export interface Plan {

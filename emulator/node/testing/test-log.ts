@@ -1,21 +1,9 @@
-import { styleText } from "node:util";
-import { defuseCommands } from "../../snapshot/reports/github.ts";
-import { printable } from "../../snapshot/reports/markup.ts";
 import { hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
+import { log } from "../log.ts";
 import type { ReportFolder } from "./report-folder.ts";
 
 const MAX_FAILURES_SHOWN = 10;
 const INDENT = "      ";
-
-/** Writes text that may hold a game's or a file's words: nothing in it reaches a terminal or a CI as a command. */
-export function log(
-  text: string,
-  color?: "red" | "green" | "yellow",
-  stream: NodeJS.WriteStream = process.stdout,
-): void {
-  const safe = printable(text).split("\n").map(defuseCommands).join("\n");
-  stream.write(`${color && stream.isTTY && stream.hasColors() ? styleText(color, safe) : safe}\n`);
-}
 
 /** A scenario's verdict, as soon as it has one. */
 export function logResult(result: ScenarioResult): void {

@@ -2,10 +2,10 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
+import { log } from "../log.ts";
 import { SourceWatcher } from "../source-watcher.ts";
 import type { Search } from "./find-scenarios.ts";
 import { ScenarioFile } from "./scenario-file.ts";
-import { log } from "./test-log.ts";
 
 export interface WatchHost {
   search(): Search;

@@ -102,7 +102,18 @@ function weigh({ holds, frame }: Reproduction): number {
 
 function endAt(holds: Hold[], frame: number): Reproduction {
   const played = holds.filter(({ first }) => first <= frame);
-  return { frame, holds: played.map((hold) => ({ ...hold, last: Math.min(hold.last, frame) })) };
+  return { frame, holds: joinTouching(played.map((hold) => ({ ...hold, last: Math.min(hold.last, frame) }))) };
+}
+
+/** Cutting out the rest between two presses of a button leaves one press. */
+function joinTouching(holds: Hold[]): Hold[] {
+  const joined: Hold[] = [];
+  for (const hold of holds.toSorted((a, b) => a.first - b.first)) {
+    const earlier = joined.findLast(({ buttons }) => buttons === hold.buttons);
+    if (earlier && hold.first <= earlier.last + 1) earlier.last = Math.max(earlier.last, hold.last);
+    else joined.push({ ...hold });
+  }
+  return joined;
 }
 
 function withoutFrames(holds: Hold[], start: number, count: number): Hold[] {

@@ -55,7 +55,7 @@ test("diff names the first frame in which two games differ, and writes its image
 test("fuzz finds a cart's planted crash, and writes the shortest scenario for it", async () => {
   const cart = dotCart('if (x >= 20 && held(gb, "a")) throw new Error("planted");');
   const cwd = scratch({ "cart.ts": cart });
-  const found = await gbmeta(["fuzz", ".", "--frames", "300", "-o", "bugs/a.scenario.json"], { cwd });
+  const found = await gbmeta(["fuzz", ".", "--frames", "100", "--jobs", "1", "-o", "bugs/a.scenario.json"], { cwd });
   assert.is(found.status, 1);
   const { game, input, snapshots } = readScenario(cwd, "bugs/a.scenario.json");
   assert.equal([game, input, snapshots], ["../cart.ts", "1-20:right 20:a", [20]]);
@@ -64,7 +64,7 @@ test("fuzz finds a cart's planted crash, and writes the shortest scenario for it
 
 test("fuzz finds the demo firmware's hard fault, and keeps an earlier finding", async () => {
   const cwd = scratch({ "fuzz-0.scenario.json": "earlier" });
-  const { status, stdout } = await gbmeta(["fuzz", DEMO, "--frames", "100"], { cwd });
+  const { status, stdout } = await gbmeta(["fuzz", DEMO, "--frames", "100", "--jobs", "1"], { cwd });
   assert.is(status, 1);
   const { input } = readScenario(cwd, /Wrote (\S+),/.exec(stdout)[1]);
   assert.match(input, /^\d:b \d:down \d:b$/);
