@@ -91,9 +91,10 @@ export class GameThread {
     if (this.silentMs === PING_AFTER_MS) this.call("ping").catch(() => {});
     if (this.silentMs >= START_TIME_LIMIT_MS) this.listener.onLost(`could not run: ${FORBIDDEN}`);
     else if (this.heardFrom && this.silentMs >= FRAME_TIME_LIMIT_MS) {
+      const when = this.frame > 0 ? `in frame ${this.frame}` : "while starting";
       this.listener.onLost(
-        `hung ${this.frame > 0 ? `in frame ${this.frame}` : "while starting"}, or ran out of memory: it gave no answer ` +
-          `for ${FRAME_TIME_LIMIT_MS / 1000} s. Look for an endless loop, or an array that keeps growing.`,
+        `hung ${when}, or ran out of memory: it gave no answer for ${FRAME_TIME_LIMIT_MS / 1000} s. ` +
+          "Look for an endless loop, or an array that keeps growing.",
       );
     }
   }

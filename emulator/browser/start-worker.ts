@@ -1,4 +1,7 @@
-/** Gives the worker a port to talk on, and tells `problems` if its script cannot run. This is also run from its own text. */
+/**
+ * Gives the worker a port to talk on, and tells `problems` if its script cannot run.
+ * A sandboxed frame runs this from its text, so it may use nothing but globals.
+ */
 function launch(source: string, port: MessagePort, problems: MessagePort): Worker {
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(url);
@@ -29,7 +32,9 @@ export function startWorker(source: string, { sandboxed, onError }: WorkerOption
   let end: () => void;
   if (sandboxed) {
     const frame = Object.assign(document.createElement("iframe"), { hidden: true, sandbox: "allow-scripts" });
-    frame.srcdoc = `<script>onmessage = ({ source, data, ports }) => source === parent && (${launch})(data, ...ports)</script>`;
+    frame.srcdoc = `<script>
+      onmessage = ({ source, data, ports }) => source === parent && (${launch})(data, ...ports);
+    </script>`;
     frame.onload = () => frame.contentWindow?.postMessage(source, "*", [talk.port2, problems.port2]);
     // The head is the one place that a page's own rendering leaves alone.
     document.head.append(frame);

@@ -21,7 +21,10 @@ export function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: nu
 <meta http-equiv="content-security-policy" content="${POLICY}">
 <title>${escapeMarkup(bundle.name)}</title>
 <link rel="icon" href="data:,">
-<style>:root{color-scheme:light dark}body{margin:0}body>gbmeta-player-view{position:fixed;inset:0;aspect-ratio:auto;background:var(--page)}</style>
+<style>
+:root { color-scheme: light dark; }
+gbmeta-player-view { position: fixed; inset: 0; aspect-ratio: auto; background: var(--page); }
+</style>
 <body>
 <noscript>This game needs JavaScript.</noscript>
 <script type="text/plain" id="${GAME_ELEMENT_ID}" data-seed="${seed ?? ""}">${game}</script>

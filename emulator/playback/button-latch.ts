@@ -3,7 +3,7 @@ import { BUTTON_NAMES, type ButtonMask } from "../board/buttons.ts";
 /** Presses faster than the game reads are dropped past this many changes, so that input never lags far behind. */
 const MAX_WAITING_CHANGES = 4;
 
-/** Turns buttons that change at any moment into one reading a frame. A press or a release shorter than a frame gets one. */
+/** Turns buttons that change at any moment into one reading a frame. Even the shortest press or release gets one. */
 export class ButtonLatch {
   private held: ButtonMask = 0;
   private reading: ButtonMask = 0;

@@ -24,7 +24,7 @@ export interface FrameTiming {
 }
 
 export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer" | "compareBytes"> {
-  /** Called before each frame that is replayed, and with 0 before a machine starts. One that has `runBefore` is known to end. */
+  /** Called before each replayed frame, and with 0 before a machine starts. One that has run before will end. */
   onReplay?(frame: number, runBefore: boolean): void;
   /** A checkpoint of an earlier run of the same recording, to save replaying up to it. */
   shortcut?: Moment<Checkpoint>;

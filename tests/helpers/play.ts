@@ -5,8 +5,9 @@ import { distPath } from "../../emulator/node/package-paths.ts";
 /** Starts `gbmeta play` on a free port, and waits for its URL. `stop` returns the exit status. */
 export async function startPlay(args: string[], cwd?: string) {
   const child = spawn(process.execPath, [distPath("cli.js"), "play", ...args, "--port", "0", "--no-open"], { cwd });
-  process.on("exit", () => child.kill());
-  const closed = once(child, "close");
+  const kill = () => child.kill();
+  process.on("exit", kill);
+  const closed = once(child, "close").finally(() => process.off("exit", kill));
   let output = "";
   const url = await new Promise<string>((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {

@@ -43,7 +43,7 @@ function readButtons({ buttons, mapping }: Gamepad): ButtonMask {
   );
 }
 
-/** On an unknown pad an axis may be a pedal or a trigger that rests at one end, so it counts once it has been centred. */
+/** On an unknown pad an axis may be a trigger that rests at one end, so it counts once it has been centred. */
 function readStick({ axes, mapping, index, id }: Gamepad, centredAxes: Set<string>): ButtonMask {
   return STICK.reduce((held, [negative, positive], axis) => {
     const name = `${index} ${id} ${axis}`;

@@ -1,4 +1,5 @@
 import { html, type PropertyDeclarations, type TemplateResult } from "lit";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { download } from "../ui/files.ts";
 import { DOWNLOAD, icon } from "../ui/icons.ts";
 import { define, ModelElement, withControls } from "../ui/model-element.ts";
@@ -20,7 +21,7 @@ class CapturePanel extends ModelElement<Studio> {
     return html`
       <label class="row">
         <span class="grow">Size</span>
-        <select id="scale">${SCALES.map((scale) => html`<option value=${scale}>${160 * scale} × ${128 * scale}</option>`)}</select>
+        <select id="scale">${options(SCALES, (scale) => `${SCREEN_WIDTH * scale} × ${SCREEN_HEIGHT * scale}`)}</select>
       </label>
       <div class="row">
         <span class="grow">This frame</span>
@@ -28,7 +29,7 @@ class CapturePanel extends ModelElement<Studio> {
       </div>
       <div class="row">
         <label class="grow" for="seconds">The play before it</label>
-        <select id="seconds">${GIF_SECONDS.map((seconds) => html`<option value=${seconds}>${seconds} s</option>`)}</select>
+        <select id="seconds">${options(GIF_SECONDS, (seconds) => `${seconds} s`)}</select>
         <button ?disabled=${idle || this.encoding} @click=${this.saveGif}>${icon(DOWNLOAD)} GIF</button>
       </div>
       <p class="soft" role="status">${this.encoding ? "Making the GIF…" : ""}</p>`;
@@ -41,7 +42,8 @@ class CapturePanel extends ModelElement<Studio> {
 
   private async saveGif(): Promise<void> {
     const { model, stem } = this;
-    const frameMs = model.player.picture?.timing?.durationMs || 40;
+    const frameMs = model.player.picture?.timing?.durationMs;
+    if (!frameMs) return model.player.tell("This frame did not finish. Step back, and make the GIF from there.");
     const firstFrame = Math.max(1, model.frame + 1 - Math.round((this.chosen("#seconds") * 1000) / frameMs));
     this.encoding = true;
     const gif = await model.ask((thread) => thread.call("gif", firstFrame, model.frame, this.chosen("#scale")));
@@ -56,6 +58,10 @@ class CapturePanel extends ModelElement<Studio> {
   private chosen(selector: string): number {
     return Number(this.find<HTMLSelectElement>(selector).value);
   }
+}
+
+function options(values: number[], caption: (value: number) => string): TemplateResult[] {
+  return values.map((value) => html`<option value=${value}>${caption(value)}</option>`);
 }
 
 define("gbmeta-capture-panel", CapturePanel);

@@ -34,7 +34,8 @@ class InspectPanel extends ModelElement<Inspector> {
       if (field.validity.valid) model.point({ ...model.pixel, [axis]: field.valueAsNumber });
     };
     return html`<label class="soft">
-      ${axis} <input type="number" required min="0" max=${size - 1} .value=${String(model.pixel[axis])} @input=${onInput} />
+      ${axis}
+      <input type="number" required min="0" max=${size - 1} .value=${String(model.pixel[axis])} @input=${onInput} />
     </label>`;
   }
 
@@ -89,14 +90,17 @@ function renderChart(transfers: readonly PanelTransfer[], budgetMs: number, slic
       <path class="to-come" d=${path(transfers)} />
       <path class="sent" d=${path(slice < 0 ? transfers : transfers.slice(0, slice + 1))} />
     </svg>
-    <figcaption class="soft"><span>0</span><span>rows sent, over time</span><span>${spanMs.toFixed(1)} ms</span></figcaption>
+    <figcaption class="soft">
+      <span>0</span><span>rows sent, over time</span><span>${spanMs.toFixed(1)} ms</span>
+    </figcaption>
   </figure>`;
 }
 
 function describe(transfer: PanelTransfer | undefined, index: number): string {
   if (!transfer) return "Step through the slices to watch the DMA fill the panel.";
   const { firstRow, lastRow, bytes, startMs, endMs } = transfer;
-  return `Slice ${index + 1}: rows ${firstRow}–${lastRow}, ${bytes} bytes, ${startMs.toFixed(2)}–${endMs.toFixed(2)} ms.`;
+  const time = `${startMs.toFixed(2)}–${endMs.toFixed(2)} ms`;
+  return `Slice ${index + 1}: rows ${firstRow}–${lastRow}, ${bytes} bytes, ${time}.`;
 }
 
 define("gbmeta-inspect-panel", InspectPanel);

@@ -16,7 +16,13 @@ export async function droppedFiles({ items, files }: DataTransfer): Promise<Loca
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return chosenFiles([...files]);
   const found: LocalFiles = new Map();
-  for (const entry of entries) await collect(entry, found);
+  try {
+    for (const entry of entries) await collect(entry, found);
+  } catch (error) {
+    // Chromium lets no page from file:// read a dropped folder.
+    if (!(error instanceof DOMException)) throw error;
+    throw new InputError(`The browser would not let this page read ${entries[0].name}. Use Open folder instead.`);
+  }
   return found;
 }
 

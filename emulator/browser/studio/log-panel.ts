@@ -9,9 +9,10 @@ class LogPanel extends ModelElement<Studio> {
 
   protected override render(): TemplateResult {
     const { log } = this.model;
-    if (!log)
-      return html`<p class="soft">What the game prints shows here: a cart's console.log, or a compiled game's serial output.</p>`;
-    return html`<div class="log" role="log" aria-live="off" aria-label="The game's output" tabindex="0"><pre>${log}</pre></div>`;
+    if (!log) return html`<p class="soft">What the game prints shows here: console.log, or serial output.</p>`;
+    return html`<div class="log" role="log" aria-live="off" aria-label="The game's output" tabindex="0">
+      <pre>${log}</pre>
+    </div>`;
   }
 }
 

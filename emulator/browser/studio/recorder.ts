@@ -2,7 +2,7 @@ import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay } from "../../board/card.ts";
 import type { Recording } from "../../playback/timeline.ts";
 
-/** The page's own copy of what has been played, which outlives a thread that hangs, and the frames marked for a test. */
+/** The page's own copy of what has been played, which outlives a thread that hangs, and the marked frames. */
 export class Recorder implements Recording {
   readonly seed: number;
   readonly card: CardOverlay;

@@ -13,7 +13,10 @@ class ScreenProbe extends ModelElement<Inspector> {
 
   protected override render(): TemplateResult {
     const { x, y } = this.model.pixel;
-    return html`<svg viewBox="0 0 ${SCREEN_WIDTH} ${SCREEN_HEIGHT}" aria-hidden="true" @pointermove=${this.point} @pointerdown=${this.point}>
+    return html`<svg
+      viewBox="0 0 ${SCREEN_WIDTH} ${SCREEN_HEIGHT}" aria-hidden="true"
+      @pointermove=${this.point} @pointerdown=${this.point}
+    >
       ${this.renderSlice()}
       <rect class="outline" x=${x - 1} y=${y - 1} width="3" height="3" />
     </svg>`;

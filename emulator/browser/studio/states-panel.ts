@@ -38,14 +38,16 @@ class StatesPanel extends ModelElement<Studio> {
     const key = `${this.model.game?.saveKey} ${slot}`;
     if (!this.states.has(key)) void this.read(key);
     const state = this.states.get(key);
+    const savedAt = state && new Date(state.savedAt).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const idle = this.model.frame === 0;
     return html`<li class="row slot">
       <div class="thumbnail">${guard([state], () => (state ? thumbnail(state.screen) : nothing))}</div>
       <p class="grow">
         ${state ? `Frame ${state.recording.inputs.length}` : "Empty"}<br />
-        <span class="soft">${state && new Date(state.savedAt).toLocaleString([], { dateStyle: "short", timeStyle: "short" })}</span>
+        <span class="soft">${savedAt}</span>
       </p>
-      <button aria-label="Save state ${slot}" ?disabled=${this.model.frame === 0} @click=${() => this.save(key)}>Save</button>
-      <button aria-label="Load state ${slot}" ?disabled=${!state} @click=${() => state && this.load(state)}>Load</button>
+      <button aria-label="Save state ${slot}" ?disabled=${idle} @click=${() => this.save(key)}>Save</button>
+      <button aria-label="Load state ${slot}" ?disabled=${!state} @click=${() => this.load(key)}>Load</button>
     </li>`;
   }
 
@@ -76,8 +78,9 @@ class StatesPanel extends ModelElement<Studio> {
     this.requestUpdate();
   }
 
-  private load({ recording, build, shortcut }: SaveState): Promise<void> {
-    return this.model.resume(recording, build === this.model.build ? shortcut : undefined);
+  private async load(key: string): Promise<void> {
+    const state = this.states.get(key);
+    if (state) await this.model.resume(state.recording, state.build === this.model.build ? state.shortcut : undefined);
   }
 }
 

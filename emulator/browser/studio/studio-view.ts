@@ -37,6 +37,7 @@ export class StudioView extends ModelElement<Studio> {
   protected override render(): TemplateResult {
     const { model } = this;
     const { game, buildError, warnings } = model;
+    const probe = html`<gbmeta-screen-probe .model=${this.inspector}></gbmeta-screen-probe>`;
     return html`
       <main>
         <header>
@@ -44,7 +45,7 @@ export class StudioView extends ModelElement<Studio> {
           <p class="grow"><b>${game?.name}</b> <span class="soft">${game?.card?.about}</span></p>
         </header>
         <gbmeta-player-view autofocus .model=${model.player}>
-          ${this.tab === "Inspect" ? html`<gbmeta-screen-probe .model=${this.inspector}></gbmeta-screen-probe>` : nothing}
+          ${this.tab === "Inspect" ? probe : nothing}
           ${buildError ? this.renderBuildError(buildError) : nothing}
         </gbmeta-player-view>
         <gbmeta-timeline .model=${model}></gbmeta-timeline>
@@ -65,7 +66,7 @@ export class StudioView extends ModelElement<Studio> {
 
   private renderBuildError(error: string): TemplateResult {
     return html`<div slot="message" role="alert">
-      <h3>${this.model.player.bundle ? "The last build goes on running, since this one failed" : "The game cannot be loaded"}</h3>
+      <h3>${this.model.player.bundle ? "Cannot reload; the last build stays" : "Cannot load the game"}</h3>
       <pre>${error}</pre>
     </div>`;
   }

@@ -19,6 +19,7 @@ class TestPanel extends ModelElement<Studio> {
   protected override render(): TemplateResult {
     const { model, outcome } = this;
     const { marks } = model.recorder;
+    const nothingPlayed = model.frame === 0 && marks.length === 0;
     return html`
       <p class="soft">
         Everything you play is recorded. Mark the frames that should always look as they do now, or save with none to
@@ -35,7 +36,7 @@ class TestPanel extends ModelElement<Studio> {
           class="grow" name="name" aria-label="Test name" placeholder="Name (optional)" autocomplete="off"
           pattern=${NAME_PATTERN} title="Up to 100 letters, digits, spaces, dots, - and _"
         />
-        <button class="primary" ?disabled=${this.saving || (model.frame === 0 && marks.length === 0)}>Save as test</button>
+        <button class="primary" ?disabled=${this.saving || nothingPlayed}>Save as test</button>
       </form>
       <p role="status" class="outcome ${outcome?.failed ? "error" : ""}">${outcome?.text}</p>`;
   }

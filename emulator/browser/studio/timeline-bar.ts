@@ -39,10 +39,13 @@ class TimelineBar extends ModelElement<Studio> {
       ${button(FAST_FORWARD, "Fast-forward", "KeyF", player.speed > 1)}
       <div class="track">
         <input
-          type="range" aria-label="Timeline" aria-valuetext="Frame ${frame}" max=${inputs.length} .value=${live(String(frame))}
+          type="range" aria-label="Timeline" aria-valuetext="Frame ${frame}"
+          max=${inputs.length} .value=${live(String(frame))}
           @pointerdown=${() => player.setPaused(true)} @input=${this.scrub} @change=${this.seek} @pointerup=${this.seek}
         />
-        <div class="marks">${marks.map((mark) => html`<i .style=${`left: ${(mark / inputs.length) * 100}%`}></i>`)}</div>
+        <div class="marks">
+          ${marks.map((mark) => html`<i .style=${`left: ${(mark / inputs.length) * 100}%`}></i>`)}
+        </div>
       </div>
       <span class="soft">Frame <output aria-live="off">${frame}</output></span>
       ${button(FLAG, "Mark for a test", "KeyM", marks.includes(frame))}`;

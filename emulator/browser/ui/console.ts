@@ -10,6 +10,8 @@ import { define, ModelElement } from "./model-element.ts";
 import { drawScreen } from "./pixels.ts";
 
 const BLANK_SCREEN = new Uint16Array(SCREEN_PIXELS);
+/** A pure colour on a display looks far duller than an LED of it, so some white is mixed in. */
+const WHITE_CORE = 45;
 /** From top to bottom. The chain runs down the right side and up the left. */
 const LEFT_LIGHTS = [7, 6, 5, 4];
 const RIGHT_LIGHTS = [0, 1, 2, 3];
@@ -39,7 +41,9 @@ class DrawnConsole extends ModelElement<Player> {
       <div class="bezel">
         ${this.renderLights("left", LEFT_LIGHTS)} ${this.renderLights("right", RIGHT_LIGHTS)}
         <div class="screen">
-          <canvas width=${SCREEN_WIDTH} height=${SCREEN_HEIGHT} role="img" aria-label="Screen of ${name ?? "no game"}"></canvas>
+          <canvas
+            width=${SCREEN_WIDTH} height=${SCREEN_HEIGHT} role="img" aria-label="Screen of ${name ?? "no game"}"
+          ></canvas>
           <slot></slot>
         </div>
       </div>
@@ -95,7 +99,7 @@ class DrawnConsole extends ModelElement<Player> {
 function glow(rgb: Uint8Array | undefined): string {
   const strongest = Math.max(0, ...(rgb ?? []));
   if (!rgb || strongest === 0) return "transparent";
-  const hue = [...rgb].map((channel) => Math.round((channel / strongest) * 255));
+  const hue = [...rgb].map((channel) => Math.round(WHITE_CORE + (channel / strongest) * (255 - WHITE_CORE)));
   return `rgb(${hue.join(" ")} / ${Math.sqrt(strongest / 255).toFixed(2)})`;
 }
 

@@ -28,10 +28,11 @@ class KeysPanel extends ModelElement<Player> {
   declare private awaiting: ButtonName | undefined;
 
   protected override render(): TemplateResult {
+    const buttons = Object.keys(CAPTIONS) as ButtonName[];
     return html`
-      <ul @keydown=${this.takeKey}>${(Object.keys(CAPTIONS) as ButtonName[]).map((button) => this.renderRow(button))}</ul>
+      <ul @keydown=${this.takeKey}>${buttons.map((button) => this.renderRow(button))}</ul>
       <div class="row">
-        <p class="grow soft">Keys go by their place on the keyboard. A gamepad or a touch screen needs no setting up.</p>
+        <p class="grow soft">Keys go by their place on the keyboard. Gamepads and touch need no setting up.</p>
         <button @click=${() => this.rebind(() => keyMap.reset())}>Reset</button>
       </div>`;
   }

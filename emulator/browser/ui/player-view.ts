@@ -61,13 +61,16 @@ export class PlayerView extends ModelElement<Player> {
 
   private renderBar(): TemplateResult {
     const { model } = this;
+    const { paused } = model;
     const muted = model.sound.muted.value;
     const idle = { disabled: !model.bundle };
     return html`<div class="bar" role="group" aria-label="Player" @click=${this.returnFocus}>
-      ${iconButton(model.paused ? icons.PLAY : icons.PAUSE, model.paused ? "Play" : "Pause", () => model.setPaused(!model.paused), idle)}
+      ${iconButton(paused ? icons.PLAY : icons.PAUSE, paused ? "Play" : "Pause", () => model.setPaused(!paused), idle)}
       ${iconButton(icons.RESTART, "Restart", () => this.startAgain(), idle)}
       ${iconButton(muted ? icons.MUTED : icons.SOUND, "Mute", () => this.setMuted(!muted), { pressed: muted })}
-      <p class="hints soft">${HINTS.map(([caption, buttons]) => html`<span>${buttons.map(renderFirstKey)} ${caption}</span>`)}</p>
+      <p class="hints soft">
+        ${HINTS.map(([caption, buttons]) => html`<span>${buttons.map(renderFirstKey)} ${caption}</span>`)}
+      </p>
       ${iconButton(icons.KEYS, "Controls", () => (this.panel = "Controls"))}
       ${iconButton(icons.CARD, "Saves", () => (this.panel = "Saves"), idle)}
       ${iconButton(icons.SCREEN, "Screen only", () => (this.bare = !this.bare), { pressed: Boolean(this.bare) })}
@@ -101,7 +104,8 @@ export class PlayerView extends ModelElement<Player> {
         <h2 class="grow">${panel}</h2>
         ${iconButton(icons.CLOSE, "Close", () => this.find<HTMLDialogElement>("dialog").close())}
       </header>
-      ${panel === "Saves" ? html`<gbmeta-saves .model=${model}></gbmeta-saves>` : html`<gbmeta-keys .model=${model}></gbmeta-keys>`}`;
+      ${panel === "Saves" ? html`<gbmeta-saves .model=${model}></gbmeta-saves>` : nothing}
+      ${panel === "Controls" ? html`<gbmeta-keys .model=${model}></gbmeta-keys>` : nothing}`;
   }
 
   private startAgain(): void {

@@ -28,15 +28,17 @@ class SavesPanel extends ModelElement<Player> {
     if (!saves || !this.files) return nothing;
     const saved = this.files.filter(([newest]) => newest.contents !== undefined);
     const erased = new Map(saved.map(([{ path }]) => [path, undefined]));
+    const exportButton = (zip: Archive): TemplateResult =>
+      html`<button @click=${() => this.export(saves, zip)}>Export all</button>`;
     return html`
       <p class="soft">
-        ${saved.length > 0 ? "These are the console's own files: they work on its card too." : "This game has no saves yet."}
+        ${saved.length > 0 ? "These are the console's own files, as on its card." : "This game has no saves yet."}
         Importing, restoring or erasing restarts the game, and keeps the version that it replaces.
       </p>
       <ul>${this.files.map((versions) => this.renderFile(versions))}</ul>
       <p class="error" role="alert" ?hidden=${!this.error}>${this.error}</p>
       <div class="row">
-        <button ?hidden=${!archive} ?disabled=${saved.length === 0} @click=${() => archive && this.export(saves, archive)}>Export all</button>
+        ${archive && saved.length > 0 ? exportButton(archive) : nothing}
         <button @click=${() => chooseFiles({}, ([file]) => this.import(saves, file))}>Import…</button>
         <button ?disabled=${saved.length === 0} @click=${() => this.replace(erased)}>Erase</button>
       </div>`;

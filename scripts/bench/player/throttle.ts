@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 
 export const SLOWDOWN: number = 4;
 
-/** Makes the work in a worker's timer callbacks take SLOWDOWN times as long, by spinning before each message it sends. */
+/** Makes a worker's timer callbacks take SLOWDOWN times as long, by spinning before each message that they send. */
 const SLOW_WORKER = `{
   const { setTimeout: schedule } = self;
   const { postMessage } = MessagePort.prototype;

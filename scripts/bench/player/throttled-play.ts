@@ -14,7 +14,8 @@ export async function measureThrottled(browser: Browser, games: string[]): Promi
   const { page, worker } = await withStudio(browser, games[0], measureOwnThrottle);
   printHeading(`Play with sound under ${SLOWDOWN}x CPU throttling`);
   console.log(
-    `  Chromium's throttle slows the page ${page.toFixed(1)}x and the worker ${worker.toFixed(1)}x, so the worker is slowed by spinning.`,
+    `  Chromium's throttle slows the page ${page.toFixed(1)}x and the worker ${worker.toFixed(1)}x,` +
+      ` so the worker is slowed ${SLOWDOWN}x more by spinning.`,
   );
   for (const game of games) {
     const value = 100 * (await withStudio(browser, game, measureSpeed));

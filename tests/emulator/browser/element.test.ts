@@ -23,7 +23,8 @@ browserTest(
     await page.keyboard.down("ArrowDown");
     const lights = () =>
       page.locator(".lights.right i").evaluateAll((all) => all.map((light) => getComputedStyle(light).color));
-    await until(lights, ["rgb(255, 128, 0)", ...Array(3).fill("rgba(0, 0, 0, 0)")]);
+    // (255, 128, 0), with 45 parts in 255 of white.
+    await until(lights, ["rgb(255, 150, 45)", ...Array(3).fill("rgba(0, 0, 0, 0)")]);
   },
 );
 

@@ -14,6 +14,7 @@ import {
   headlessFrame,
   openPage,
   readCanvas,
+  until,
   useChromium,
 } from "../../helpers/browser.ts";
 import { gbmeta } from "../../helpers/cli.ts";
@@ -147,29 +148,69 @@ browserTest(
   },
 );
 
+browserTest("an endless loop leaves the page responsive, and the frames before it within reach", async () => {
+  const { path, page, play, seek, tab } = await playProject(
+    "cart.ts",
+    wanderer("while (gb.buttons.pressed(Button.b));"),
+  );
+  await play(3, "ArrowRight");
+  await page.keyboard.down("KeyZ");
+  await page.keyboard.press("Period");
+  await tab("Log");
+  await page.getByText("What the game prints shows here").waitFor();
+  await page.getByRole("alert").getByText("hung in frame 4").waitFor();
+  await seek(2);
+  assertSamePixels(await readCanvas(page), await headlessFrame(path, 2, "1-2:right"));
+});
+
+browserTest(
+  "dragging the timeline shows the past before the game has moved, and letting go takes it there",
+  async () => {
+    const { path, page, play, frame, arrived } = await playProject("cart.ts", wanderer());
+    await play(4, "ArrowRight");
+    const { x, y, width, height } = await page.getByRole("slider", { name: "Timeline" }).boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    const past = String(await headlessFrame(path, 2, "1-2:right"));
+    await until(async () => String(await readCanvas(page)) === past, true);
+    assert.is(await page.evaluate('document.querySelector("gbmeta-studio").model.player.picture.frame'), 4);
+    await page.mouse.up();
+    await arrived(2);
+    await page.keyboard.press("KeyF");
+    await until(async () => (await frame()) > 10, true);
+  },
+);
+
 browserTest("the site plays a dropped game whose name is HTML, and its downloaded test passes anywhere", async () => {
   const page = await openPage(SITE);
   const { play, rewindToStart } = studio(page);
-  const drop = (name: string, bytes: Uint8Array) =>
-    page.evaluate(
-      ([name, bytes]) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-      },
-      [name, [...bytes]] as const,
-    );
-  await drop("notes.bin", Buffer.from("not a game"));
+  const protocol = await page.context().newCDPSession(page);
+  const drop = async (path: string) => {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await protocol.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+    }
+  };
+  const demo = readFileSync(DEMO);
+  const folder = scratch({ "<u onclick=x>demo.bin": demo, "picked/inner.bin": demo, "picked/COUNT.TXT": "041" });
+  await chooseFile(page, "Open .bin or .zip", { name: "notes.bin", mimeType: "", buffer: Buffer.from("not a game") });
   await page.getByRole("alert").getByText("notes.bin").waitFor();
-  await drop("<u onclick=x>demo.bin", readFileSync(DEMO));
+  await drop(join(folder, "<u onclick=x>demo.bin"));
   await page.getByRole("img", { name: "Screen of <u onclick=x>demo" }).waitFor();
   assert.is(await page.locator("u").count(), 0);
   await rewindToStart();
   await play(3, "ArrowUp");
   await assertTestsPass(scratch((await downloadOf(page, () => button(page, "Save as test").click())).unzip()));
 
-  const folder = scratch({ "picked/inner.bin": readFileSync(DEMO), "picked/COUNT.TXT": "041" });
+  await drop(join(folder, "picked"));
+  await page.getByRole("alert").getByText("Use Open folder instead").waitFor();
   await chooseFile(page, "Open folder", join(folder, "picked"));
+  await page.getByRole("img", { name: "Screen of inner" }).waitFor();
+
+  servers.push(await startPlay(["hello"], folder));
+  await page.goto(servers[0].url);
+  await rewindToStart();
+  await drop(join(folder, "picked"));
   await page.getByRole("img", { name: "Screen of inner" }).waitFor();
   await rewindToStart();
   await play(3, "ArrowUp");
