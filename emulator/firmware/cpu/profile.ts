@@ -5,9 +5,25 @@ export enum Reach {
   Device = 4,
 }
 
-/** A call is busy if it has been made this often, this few cycles apart on average: 50 times in a usual frame. */
-const BUSY_CALLS = 6;
+/** Busy is this many times, this few cycles apart on average: 50 times in a usual frame. */
+const BUSY_COUNT = 6;
 const BUSY_INTERVAL_CYCLES = 40_000;
+
+/** How often something happens, in emulated time. */
+export class Rate {
+  private count = 0;
+  private firstCycle = 0;
+  private lastCycle = 0;
+
+  get isBusy(): boolean {
+    return this.count >= BUSY_COUNT && this.lastCycle - this.firstCycle < this.count * BUSY_INTERVAL_CYCLES;
+  }
+
+  note(cycle: number): void {
+    if (this.count++ === 0) this.firstCycle = cycle;
+    this.lastCycle = cycle;
+  }
+}
 
 /** What the interpreter has seen of one instruction. It shapes translated code, but never what that code does. */
 export class Profile {
@@ -16,20 +32,17 @@ export class Profile {
   /** For a call: where it last went. */
   callee = 0;
   private calleeVaries = false;
-  private calls = 0;
-  private firstCallCycle = 0;
-  private lastCallCycle = 0;
+  private calls: Rate | undefined = undefined;
 
   /** Whether it calls one function, and often. */
   get isBusyCall(): boolean {
-    const isFrequent = this.lastCallCycle - this.firstCallCycle < this.calls * BUSY_INTERVAL_CYCLES;
-    return this.calls >= BUSY_CALLS && isFrequent && !this.calleeVaries;
+    return this.calls?.isBusy === true && !this.calleeVaries;
   }
 
   noteCall(callee: number, cycle: number): void {
-    if (this.calls++ === 0) this.firstCallCycle = cycle;
-    else if (callee !== this.callee) this.calleeVaries = true;
+    if (this.calls && callee !== this.callee) this.calleeVaries = true;
     this.callee = callee;
-    this.lastCallCycle = cycle;
+    this.calls ??= new Rate();
+    this.calls.note(cycle);
   }
 }

@@ -13,7 +13,7 @@ import { addPath, type PathTree } from "./path-tree.ts";
 const MAX_TREE_INSTRUCTIONS = 2500;
 /** Compiling costs about as much as this many ordinary runs, and a few more for each instruction in the tree. */
 const MISSES_PER_COMPILE = 300;
-const MISSES_PER_INSTRUCTION = 4;
+const MISSES_PER_INSTRUCTION = 8;
 
 /** Watches the ordinary runs of one handler, and knows when a compiled routine may stand in for the next. */
 export class RoutineLearner {

@@ -47,9 +47,12 @@ export function isInlined({ edges }: Node): boolean {
   return edges.length === 1 && edges[0].boundary === Boundary.Transfer;
 }
 
-/** The flash code that has run and can be reached from `entry`, busy calls included, in reverse postorder. */
-export function buildFlowGraph(program: Program, entry: number): Node[] {
-  const root = new Explorer(program).explore(entry);
+/**
+ * The flash code that has run and can be reached from `entry`, busy calls included, in reverse postorder.
+ * It ends at the addresses in the entry's own function that `isTaken`.
+ */
+export function buildFlowGraph(program: Program, entry: number, isTaken: (address: number) => boolean): Node[] {
+  const root = new Explorer(program).explore(entry, isTaken);
   if (root === undefined) return [];
   const ordered = postorder(root, new Set(), []).reverse();
   for (let order = 0; order < ordered.length; order++) ordered[order].order = order;
@@ -67,12 +70,13 @@ class Explorer {
   constructor(private readonly program: Program) {}
 
   /** Breadth first, so that a region that is cut short loses what lies furthest from its entry. */
-  explore(entry: number): Node | undefined {
+  explore(entry: number, isTaken: (address: number) => boolean): Node | undefined {
     const queue = [edgeTo(entry, newFrame(undefined, 0))];
     for (const edge of queue) {
       const { address, frame } = edge;
       edge.to = frame.nodes.get(address);
-      const instruction = edge.to || this.size === MAX_INSTRUCTIONS ? undefined : this.translatableAt(address);
+      if (edge.to || this.size === MAX_INSTRUCTIONS || (frame.depth === 0 && isTaken(address))) continue;
+      const instruction = this.translatableAt(address);
       if (instruction === undefined) continue;
       const edges = this.edgesOf(instruction, frame);
       edge.to = {
