@@ -32,9 +32,12 @@ export const OUTPUT_VALUE: number = 29;
 /** The instructions in the routine's last run, if that wrote nothing but the stack; else 0. */
 export const QUIET_EXECUTED: number = 30;
 
+/** Not 0 while an interrupt waits only for PRIMASK to be cleared. */
+export const HELD_BACK: number = 31;
+
 /** The interpreter's own: what an instruction's description returned, and the results of its steps. */
-export const OUTCOME: number = 31;
-export const FIRST_TEMPORARY: number = 32;
+export const OUTCOME: number = 32;
+export const FIRST_TEMPORARY: number = 33;
 export const CORE_WORD_COUNT: number = 80;
 
 /** The flags as the top four bits of APSR. */

@@ -79,7 +79,13 @@ export interface Behaviour {
   readonly control?: (system: System, core: Int32Array) => void;
 }
 
-export interface Instruction extends Required<Behaviour>, Microcode {
+/** What an opcode comes to. */
+export interface Meaning extends Behaviour, Microcode {
+  readonly target: number;
+  readonly execute: (path: Datapath) => unknown;
+}
+
+export interface Instruction extends Meaning {
   readonly address: number;
   /** The address that follows it. */
   readonly next: number;

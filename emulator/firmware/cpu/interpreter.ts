@@ -69,7 +69,7 @@ export class Interpreter {
 
   /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
   control(instruction: Instruction, depth: number): boolean {
-    instruction.control(this.system, this.parts.core);
+    instruction.control?.(this.system, this.parts.core);
     if (this.parts.timeline.isCalm) return false;
     return this.runner.serve(depth, Boundary.Transfer) || this.parts.core[PC] !== instruction.next;
   }

@@ -3,6 +3,7 @@ import type { EventQueue } from "../event-queue.ts";
 import {
   CYCLES_LEFT,
   EXECUTED,
+  HELD_BACK,
   HORIZON_SHIFT,
   PRIMASK,
   ROUTINE_PERIOD,
@@ -98,6 +99,7 @@ export class Timeline {
     core[CYCLES_LEFT] = left;
     state.horizon = now + left;
     this.plannedRevision = events.revision;
+    core[HELD_BACK] = this.nvic.ready;
     core[ROUTINE_SPAN] = 0;
     if (firstDue === now + left && periods[first] > 0 && this.standIn?.canTake(first)) {
       core[ROUTINE_SPAN] = toCountdown(Math.min(secondDue, limit) - firstDue);

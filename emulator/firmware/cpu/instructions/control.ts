@@ -1,5 +1,5 @@
 import { C, LR, N, PRIMASK, V, Z } from "../core-words.ts";
-import { type Behaviour, type Datapath, Flow, type System, type Value } from "../datapath.ts";
+import { type Behaviour, type Datapath, Flow, type Value } from "../datapath.ts";
 import { type Encoding, encoding, getAny, plain, thumbTarget } from "./encoding.ts";
 
 /** EQ, CS, MI, VS, HI, GE and GT. Each is followed, in the numbering, by its opposite. */
@@ -46,7 +46,7 @@ export const CONTROL: readonly Encoding[] = [
   })),
 
   // CPSIE, CPSID and BKPT
-  encoding("10110110 011 0 xxxx", () => system(1, unmaskInterrupts)),
+  encoding("10110110 011 0 xxxx", () => ({ ...system(1), execute: (p) => p.set(PRIMASK, 0) })),
   encoding("10110110 011 1 xxxx", () => plain(1, (p) => p.set(PRIMASK, 1))),
   encoding("10111110 iiiiiiii", ({ i }, pc) => system(1, (cpu) => cpu.breakpoint(i, pc - 4))),
 
@@ -72,10 +72,6 @@ export const CONTROL: readonly Encoding[] = [
 
 function system(cycles: number, control?: Behaviour["control"]): Behaviour {
   return { flow: Flow.System, cycles, control };
-}
-
-function unmaskInterrupts(_: System, core: Int32Array): void {
-  core[PRIMASK] = 0;
 }
 
 function link(p: Datapath, returnAddress: number, target: Value): Value {

@@ -1,5 +1,5 @@
-import { type Behaviour, Flow, type Instruction, isTransfer } from "../datapath.ts";
-import { type Microcode, record } from "../microcode.ts";
+import { Flow, type Instruction, isTransfer, type Meaning } from "../datapath.ts";
+import { record } from "../microcode.ts";
 import { Profile } from "../profile.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { CONTROL, UNDEFINED } from "./control.ts";
@@ -14,7 +14,7 @@ interface Matcher extends Encoding {
   readonly runs: readonly { letter: string; shift: number; width: number }[];
 }
 
-interface Meaning extends Required<Behaviour>, Microcode {
+interface SizedMeaning extends Meaning {
   readonly size: number;
 }
 
@@ -22,7 +22,7 @@ const MATCHERS = [...ARITHMETIC, ...TRANSFERS, ...CONTROL].map(toMatcher);
 const matchersByTopByte: Matcher[][] = [];
 
 /** The meanings of the 16-bit opcodes that do not depend on where they are. */
-const meanings = new Map<number, Meaning>();
+const meanings = new Map<number, SizedMeaning>();
 
 /** Decodes the two halfwords in `opcode`. */
 export function decode(opcode: number, address: number): Instruction {
@@ -46,10 +46,10 @@ export function decode(opcode: number, address: number): Instruction {
 }
 
 /** The first encoding that matches wins. */
-function findMeaning(opcode: number, address: number): Meaning {
+function findMeaning(opcode: number, address: number): SizedMeaning {
   const matcher = candidatesFor(opcode).find(({ mask, bits }) => (opcode & mask) === bits);
   const behaviour = matcher?.describe(fieldsOf(matcher, opcode), address + 4) ?? UNDEFINED;
-  const { flow, cycles, target = -1, execute = doNothing, control = doNothing } = behaviour;
+  const { flow, cycles, target = -1, execute = doNothing, control } = behaviour;
   const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
   const size = matcher?.pattern.length === 32 ? 4 : 2;
   const meaning = { size, flow, cycles, target, execute, control, steps, reads, writes };

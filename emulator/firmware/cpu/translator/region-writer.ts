@@ -1,6 +1,6 @@
 import type { AccessSize } from "../../memory.ts";
-import { PC } from "../core-words.ts";
-import { Flow } from "../datapath.ts";
+import { HELD_BACK, PC } from "../core-words.ts";
+import { Flow, type Instruction } from "../datapath.ts";
 import { Boundary, Exit } from "../runner.ts";
 import { PATIENCE_CYCLES } from "../timeline.ts";
 import { Emitter, Local } from "./emitter.ts";
@@ -59,7 +59,7 @@ class RegionWriter {
   }
 
   private writeInstruction(node: Node): void {
-    const { code, emitter } = this;
+    const { emitter } = this;
     const { instruction, edges } = node;
     // The first instruction cannot be left to others: they would come straight back here.
     const outcome = emitter.execute(instruction, node.order === 0 ? undefined : () => this.writeRetreat(node));
@@ -71,9 +71,7 @@ class RegionWriter {
         });
         break;
       case Flow.System:
-        emitter.handOver(instruction.next);
-        code.returnIf(call(Helper.Control, DEPTH, instruction.address), Exit.Unwind);
-        emitter.takeOver();
+        this.writeSystem(instruction);
         break;
       case Flow.Call:
       case Flow.Return:
@@ -86,6 +84,16 @@ class RegionWriter {
         }
     }
     this.writeEdge(node, edges[edges.length - 1]);
+  }
+
+  /** One that is only a boundary, such as CPSIE, needs no help unless something is waiting. */
+  private writeSystem({ address, next, control }: Instruction): void {
+    const { code, emitter } = this;
+    emitter.handOver(next);
+    code.if(control ? 1 : emitter.or(isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
+    code.returnIf(call(Helper.Control, DEPTH, address), Exit.Unwind);
+    code.end();
+    emitter.takeOver();
   }
 
   private writeRetreat({ instruction, order, frame }: Node): void {
