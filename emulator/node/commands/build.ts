@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { normalize, resolve, sep } from "node:path";
-import { InputError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { displayPath, isInside, writeAtomically } from "../files.ts";
 import { formatGamePage } from "../game-page.ts";
@@ -16,9 +15,6 @@ export interface BuildOptions {
 export async function build(game: string, options: BuildOptions): Promise<void> {
   const location = locateGame(game);
   const output = resolve(options.output ?? `${location.name}.html`);
-  if (!/\.html?$/i.test(output)) {
-    throw new InputError(`The output is a web page, so its name must end in .html, unlike ${displayPath(output)}.`);
-  }
   const loaded = await loadForShipping(location);
   const bundle = isInside(output, location.path) ? withoutFile(loaded, output) : loaded;
   const page = formatGamePage(bundle, readFileSync(distPath("pages", `${bundle.kind}.js`)), options.seed);

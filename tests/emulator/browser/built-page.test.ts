@@ -54,7 +54,7 @@ test("build refuses to write anything but a page, and writes nothing for a cart 
   const cwd = scratch({ "cart.ts": "export const loop = (;" });
   const overSource = await gbmeta(["build", "hello", "-o", "cart.ts"], { cwd });
   assert.is(overSource.status, 2);
-  assert.match(overSource.stderr, "must end in .html");
+  assert.match(overSource.stderr, "ends in .html");
   const broken = await gbmeta(["build", "cart.ts", "-o", "game.html"], { cwd });
   assert.is(broken.status, 2);
   assert.match(broken.stderr, "cart.ts:1:");
