@@ -97,7 +97,7 @@ export class DevServer {
     if (file) return file;
     const build = await this.gameAt(route, GAME_ROUTE).latest();
     if ("error" in build) throw new Refusal(422, build.error);
-    return { type: "application/zip", body: build.packed };
+    return { type: "application/octet-stream", body: build.packed };
   }
 
   private async write(route: string, request: IncomingMessage): Promise<Reply> {
