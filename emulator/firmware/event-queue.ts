@@ -5,16 +5,32 @@ export const NEVER: number = Number.POSITIVE_INFINITY;
 const REVISION_MASK = 0xfffffff;
 
 /** One thing that a device will do later. Setting an alarm replaces its earlier setting. */
-export interface Alarm {
+export class Alarm {
+  constructor(
+    private readonly queue: EventQueue,
+    private readonly index: number,
+  ) {}
+
   /** The cycle at which it rings next, or `NEVER`. */
-  readonly due: number;
-  set(cycle: number): void;
+  get due(): number {
+    return this.queue.state.due[this.index];
+  }
+
+  set(cycle: number): void {
+    this.queue.schedule(this.index, cycle, 0);
+  }
+
   /**
    * Rings at `firstCycle` and every `periodCycles` after. Its callback must only set flags and raise lines, the same
    * each time: when an interrupt handler is known just to clear them again, both may be skipped.
    */
-  repeat(firstCycle: number, periodCycles: number): void;
-  cancel(): void;
+  repeat(firstCycle: number, periodCycles: number): void {
+    this.queue.schedule(this.index, firstCycle, periodCycles);
+  }
+
+  cancel(): void {
+    this.set(NEVER);
+  }
 }
 
 /** The devices' alarms. Those due on the same cycle ring in the order of their creation. */
@@ -47,14 +63,7 @@ export class EventQueue {
     due.push(NEVER);
     periods.push(0);
     order.push(0);
-    return {
-      get due(): number {
-        return due[index];
-      },
-      set: (cycle) => this.schedule(index, cycle, 0),
-      repeat: (firstCycle, periodCycles) => this.schedule(index, firstCycle, periodCycles),
-      cancel: () => this.schedule(index, NEVER, 0),
-    };
+    return new Alarm(this, index);
   }
 
   /** Moves the clock to `cycle`, ringing the alarms on the way. */
@@ -81,7 +90,8 @@ export class EventQueue {
     this.clock.advanceTo(cycle);
   }
 
-  private schedule(index: number, cycle: number, period: number): void {
+  /** For `Alarm`. A period of 0 rings once. */
+  schedule(index: number, cycle: number, period: number): void {
     const { state } = this;
     const { due, order } = state;
     if (due[index] === cycle && state.periods[index] === period) return;
