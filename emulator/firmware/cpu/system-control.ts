@@ -1,4 +1,5 @@
 import type { Device } from "../bus.ts";
+import type { AccessSize } from "../memory.ts";
 import type { Exceptions } from "./exceptions.ts";
 import {
   exceptionNumbered,
@@ -32,9 +33,6 @@ const CCR = 0xd14;
 const SHPR2 = 0xd1c;
 const SHPR_END = 0xd24;
 
-/** Exceptions 4 to 7 do not exist, so their priorities read as 0 and ignore writes, as unknown registers should. */
-const FOUR_UNUSED_NUMBERS = 4;
-
 const CORTEX_M0_PLUS_R0P1 = 0x410cc601;
 const ICSR_ISRPENDING = 1 << 22;
 const ICSR_PENDSTCLR = 1 << 25;
@@ -49,8 +47,9 @@ const SCR_SLEEPONEXIT = 1 << 1;
 const CCR_STKALIGN_AND_UNALIGN_TRP = 0x208;
 
 /**
- * The registers of SysTick, the NVIC and the system control block (ARMv6-M manual, B3.2 to B3.4). They are words:
- * a narrower write counts as one of the whole word. Not modelled: debug, and deep sleep, which acts as sleep.
+ * The registers of SysTick, the NVIC and the system control block (ARMv6-M manual, B3.2 to B3.4). Priorities are
+ * bytes; elsewhere a narrow write counts as one of the whole word.
+ * Not modelled: debug, and deep sleep, which acts as sleep.
  */
 export class SystemControl implements Device {
   constructor(
@@ -61,11 +60,14 @@ export class SystemControl implements Device {
   ) {}
 
   read(offset: number): number {
-    return this.readWord(offset & ~3) >> (8 * (offset & 3));
+    const first = rankedAt(offset);
+    return first === undefined ? this.readWord(offset & ~3) >> (8 * (offset & 3)) : this.readPriorities(first);
   }
 
-  write(offset: number, value: number): void {
-    this.writeWord(offset & ~3, value << (8 * (offset & 3)));
+  write(offset: number, value: number, size: AccessSize): void {
+    const first = rankedAt(offset);
+    if (first === undefined) this.writeWord(offset & ~3, value << (8 * (offset & 3)));
+    else this.writePriorities(first, value, size);
   }
 
   private readWord(offset: number): number {
@@ -90,7 +92,7 @@ export class SystemControl implements Device {
       case CCR:
         return CCR_STKALIGN_AND_UNALIGN_TRP;
       default:
-        return this.readPriorities(firstRankedAt(offset));
+        return 0;
     }
   }
 
@@ -106,19 +108,20 @@ export class SystemControl implements Device {
     else if (offset === VTOR) exceptions.state.vectorTable = value & ~0x7f;
     else if (offset === SCR) exceptions.state.sleepOnExit = (value & SCR_SLEEPONEXIT) !== 0;
     else if (offset === AIRCR && value >>> 16 === AIRCR_VECTKEY && value & AIRCR_SYSRESETREQ) this.requestReset();
-    else this.writePriorities(firstRankedAt(offset), value);
   }
 
   private readPriorities(first: number): number {
-    let word = 0;
-    for (let byte = 0; byte < 4; byte++)
-      word |= this.nvic.priorityOf(exceptionNumbered(first + byte)) << (8 * byte + 6);
-    return word;
+    let bytes = 0;
+    for (let byte = 0; byte < 4; byte++) {
+      bytes |= this.nvic.priorityOf(exceptionNumbered(first + byte)) << (8 * byte + 6);
+    }
+    return bytes;
   }
 
-  private writePriorities(first: number, word: number): void {
-    for (let byte = 0; byte < 4; byte++)
-      this.nvic.setPriority(exceptionNumbered(first + byte), (word >> (8 * byte + 6)) & 3);
+  private writePriorities(first: number, bytes: number, count: number): void {
+    for (let byte = 0; byte < count; byte++) {
+      this.nvic.setPriority(exceptionNumbered(first + byte), (bytes >> (8 * byte + 6)) & 3);
+    }
   }
 
   private readIcsr(): number {
@@ -144,8 +147,8 @@ export class SystemControl implements Device {
   }
 }
 
-/** The number of the first of the four exceptions whose priorities this register holds. */
-function firstRankedAt(offset: number): number {
+/** The number of the exception whose priority is the byte at this offset, if it is such a byte. */
+function rankedAt(offset: number): number | undefined {
   if (offset >= IPR && offset < IPR_END) return FIRST_IRQ_NUMBER + offset - IPR;
-  return offset >= SHPR2 && offset < SHPR_END ? 8 + offset - SHPR2 : FOUR_UNUSED_NUMBERS;
+  return offset >= SHPR2 && offset < SHPR_END ? 8 + offset - SHPR2 : undefined;
 }

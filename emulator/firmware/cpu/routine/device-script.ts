@@ -12,7 +12,11 @@ export function isOutput({ window, offset }: DeviceAccess): boolean {
 export function isRepeatable(script: DeviceScript): boolean {
   const writes = script.filter(({ isWrite }) => isWrite);
   const outputs = script.filter(isOutput);
+  // One device must be the timer itself. Any other with an alarm could change while the handler is not looking.
+  const devices = new Set(script.map(({ window }) => window));
+  for (const { window } of outputs) devices.delete(window);
   return (
+    devices.size <= 1 &&
     script.every(({ window, offset }) => window.device.routineUse?.(offset) !== undefined) &&
     new Set(writes.map(({ window, offset }) => window.base + offset)).size === writes.length &&
     (outputs.length === 0 || (outputs.length === 1 && outputs[0].isWrite))

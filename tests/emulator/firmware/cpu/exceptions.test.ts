@@ -113,6 +113,13 @@ for (const [name, priorities, order] of [
   });
 }
 
+test("a priority can be written as a byte, and keeps its top two bits", () => {
+  const { bus } = boot({ main: BREAK }).processor;
+  bus.write(IPR0 + 2, 0xff, 1);
+  bus.write(IPR0 + 3, 0x40, 1);
+  assert.is(bus.read(IPR0, 4), 0x40c0_0000);
+});
+
 test("PRIMASK holds back PendSV until it is cleared, but not NMI", () => {
   const main = [
     ...code("b672  cpsid i"),

@@ -37,6 +37,15 @@ const COUNT_FOR_THE_WAIT = code(`
   6818  ldr r0, [r3]
   3001  adds r0, #1
   6018  str r0, [r3]`);
+/** Counts how often it finds the second timer's flag set, and clears it. */
+const POLL_ANOTHER_TIMER = code(`
+  2204  movs r2, #4
+  0212  lsls r2, #8
+  58a0  ldr r0, [r4, r2]
+  50a0  str r0, [r4, r2]
+  6859  ldr r1, [r3, #4]
+  1809  adds r1, r0
+  6059  str r1, [r3, #4]`);
 
 function run(work: number[], interpret: boolean) {
   const handlers = { [IRQ0]: [...FIND_DATA, ...work, ...ACKNOWLEDGE] };
@@ -56,6 +65,13 @@ function run(work: number[], interpret: boolean) {
     line.set(true);
   });
   alarm.repeat(PERIOD_CYCLES, PERIOD_CYCLES);
+  let otherFlag = 0;
+  const clear = (_: number, bits: number) => {
+    otherFlag &= ~bits;
+  };
+  const otherTimer = { read: () => otherFlag, write: clear, routineUse: () => RoutineUse.Repeatable };
+  bus.map({ base: TIMER + 0x400, bytes: 4, device: otherTimer });
+  events.createAlarm(() => (otherFlag = 1)).repeat(300_000, 300_000);
   bus.write(0xe000e100, 1, 4);
   bus.write(RAM, 1, 4);
   for (let part = 1; part <= 7; part++) machine.processor.runUntil(Math.ceil((INTERRUPTS * PERIOD_CYCLES * part) / 7));
@@ -74,5 +90,9 @@ for (const [name, work] of [
     assert.ok(translated.rings < INTERRUPTS / 5, `the alarm rang ${translated.rings} times`);
   });
 }
+
+test("a handler that polls a second timer sees it ring", () => {
+  assert.ok(run(POLL_ANOTHER_TIMER, false).outcome === run(POLL_ANOTHER_TIMER, true).outcome);
+});
 
 test.run();
