@@ -1,6 +1,6 @@
 // Writes docs/scenario.schema.json from the rules that `gbmeta test` applies. A test fails if the two part.
 import { join } from "node:path";
-import { writeAtomically } from "../emulator/node/files.ts";
+import { writeAtomically } from "../emulator/node/files/atomic-file.ts";
 import { PACKAGE_ROOT } from "../emulator/node/package-paths.ts";
 import { scenarioJsonSchema } from "../emulator/snapshot/scenario-schema.ts";
 

@@ -5,7 +5,10 @@ import { type CardFiles, type CardOverlay, DELETED_LIST, foldPath, isCardPath, m
 import { InputError } from "../board/errors.ts";
 import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
 import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
-import { displayPath, fileError, isInside, readUserText, writeAtomically } from "./files.ts";
+import { writeAtomically } from "./files/atomic-file.ts";
+import { fileError } from "./files/file-error.ts";
+import { displayPath, isInside } from "./files/paths.ts";
+import { readUserText } from "./files/read.ts";
 import { listFolder } from "./loading/list-folder.ts";
 
 const MAX_LIST_MIB = 16;

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeAtomically } from "../../emulator/node/files.ts";
+import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath } from "../../emulator/node/package-paths.ts";
 import { formatHolds } from "../../emulator/playback/holds.ts";
 import { randomInput } from "../../emulator/snapshot/fuzzing/random-input.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build, type Format, type Plugin } from "esbuild";
 import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
-import { writeAtomically } from "../../emulator/node/files.ts";
+import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
 import { describeCarts } from "./gallery.ts";
 

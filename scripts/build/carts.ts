@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { writeAtomically } from "../../emulator/node/files.ts";
+import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { bundleCart } from "../../emulator/node/loading/bundle-cart.ts";
 import { prebuiltCartPath } from "../../emulator/node/loading/load-bundle.ts";
 import { BUNDLED_CARTS, bundledCart } from "../../emulator/node/loading/locate-game.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../emulator/board/errors.ts";
-import { readUserText } from "../../emulator/node/files.ts";
+import { readUserText } from "../../emulator/node/files/read.ts";
 import { checkDisplay } from "./display-cases.ts";
 import { checkLed, checkMotion, checkShadingFrame } from "./effect-cases.ts";
 import { checkButtons, checkCollide } from "./input-cases.ts";

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import type { OnLoadArgs, OnLoadResult, Plugin } from "esbuild";
 import { InputError, messageOf } from "../../board/errors.ts";
-import { displayPath } from "../files.ts";
+import { displayPath } from "../files/paths.ts";
 import { AssetCode, BYTES_PREFIX } from "./asset-code.ts";
 
 export interface AssetImport {

@@ -1,5 +1,6 @@
 import { messageOf } from "../../board/errors.ts";
-import { fileError, readUserFile } from "../files.ts";
+import { fileError } from "../files/file-error.ts";
+import { readUserFile } from "../files/read.ts";
 import { loadSharp } from "../native-tools.ts";
 import { decodeBmp } from "./bmp.ts";
 import { checkImageSize, type RgbaImage } from "./rgba-image.ts";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { normalize, resolve, sep } from "node:path";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import { displayPath, isInside, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { displayPath, isInside } from "../files/paths.ts";
 import { formatGamePage } from "../game-page.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";

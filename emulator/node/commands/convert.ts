@@ -3,7 +3,8 @@ import { formatArraySource, type SourceLanguage } from "../assets/array-source.t
 import type { FrameOptions } from "../assets/frames.ts";
 import { type ArrayTarget, toImageArray } from "../assets/image-arrays.ts";
 import { readImage } from "../assets/read-image.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { displayPath } from "../files/paths.ts";
 
 export interface ConvertOptions extends FrameOptions {
   for: ArrayTarget;

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { displayPath, fileError, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { fileError } from "../files/file-error.ts";
+import { displayPath } from "../files/paths.ts";
 import { exitOnSignals } from "../signals.ts";
 import { projectFiles } from "../starter/project-files.ts";
 

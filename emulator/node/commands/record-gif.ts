@@ -2,7 +2,8 @@ import { writeFileSync } from "node:fs";
 import { SCREEN_PIXELS } from "../../../core/screen.ts";
 import type { Machine } from "../../board/machine.ts";
 import { GifEncoder } from "../../playback/gif-encoder.ts";
-import { fileError, type OpenFile } from "../files.ts";
+import type { OpenFile } from "../files/atomic-file.ts";
+import { fileError } from "../files/file-error.ts";
 
 export interface GifTarget extends OpenFile {
   scale: number;

@@ -1,7 +1,8 @@
 import { fstatSync, writeFileSync, writeSync } from "node:fs";
 import wavefile from "wavefile";
 import { SAMPLE_RATE } from "../../board/speaker.ts";
-import { fileError, type OpenFile } from "../files.ts";
+import type { OpenFile } from "../files/atomic-file.ts";
+import { fileError } from "../files/file-error.ts";
 
 /** A WAV file counts its bytes in 32 bits. By custom, the most that fits also stands for a length not yet known. */
 const MAX_BYTES = 0xffff_ffff;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { FolderCard } from "../card-folders.ts";
-import { AtomicFile, writeAtomically } from "../files.ts";
+import { AtomicFile, writeAtomically } from "../files/atomic-file.ts";
 import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";

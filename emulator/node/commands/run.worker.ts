@@ -5,7 +5,7 @@ import type { MachineOptions } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
-import type { OpenFile } from "../files.ts";
+import type { OpenFile } from "../files/atomic-file.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import type { GifTarget } from "./record-gif.ts";

@@ -4,7 +4,7 @@ import { counted } from "../../playback/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { junitReport } from "../../snapshot/reports/junit.ts";
 import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
-import { writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
 import { log } from "../log.ts";
 import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { hidesWholeScreen } from "../../snapshot/picture.ts";
 import type { Region } from "../../snapshot/scenario.ts";
-import { reportName } from "../files.ts";
+import { reportName } from "../files/paths.ts";
 import { Baseline } from "../testing/baseline.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
 import type { HeadlessGame } from "./headless-game.ts";

@@ -5,7 +5,7 @@ import type { CartBundle } from "../../board/game-bundle.ts";
 import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
 import { assetPlugin } from "../assets/asset-plugin.ts";
-import { displayPath } from "../files.ts";
+import { displayPath } from "../files/paths.ts";
 import { loadEsbuild } from "../native-tools.ts";
 import { apiPlugin } from "./api-plugin.ts";
 import type { GameLocation } from "./locate-game.ts";

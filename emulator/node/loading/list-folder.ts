@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { checkFileCount, type FolderEntry } from "../../firmware/loading/folder-entries.ts";
-import { displayPath, fileError, isInside, readUserFile } from "../files.ts";
+import { fileError } from "../files/file-error.ts";
+import { displayPath, isInside } from "../files/paths.ts";
+import { readUserFile } from "../files/read.ts";
 
 /** Files, folders and names that are passed over all count, so that no tree takes long to refuse. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { displayPath, fileError, pathFrom } from "../files.ts";
+import { fileError } from "../files/file-error.ts";
+import { displayPath, pathFrom } from "../files/paths.ts";
 import { PACKAGE_ROOT } from "../package-paths.ts";
 
 export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "hello"];

@@ -1,7 +1,8 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import { displayPath, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { displayPath } from "../files/paths.ts";
 import { Refusal } from "./refusal.ts";
 
 export const MAX_TEST_BYTES: number = 256 << 20;

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ServedGame } from "../../playback/dev-protocol.ts";
 import { packBundle } from "../../playback/packed-bundle.ts";
-import { isInside } from "../files.ts";
+import { isInside } from "../files/paths.ts";
 import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameReference } from "../loading/locate-game.ts";

@@ -4,7 +4,8 @@ import { describeDifference, findDifference } from "../../snapshot/difference.ts
 import { type Picture, screenPicture } from "../../snapshot/picture.ts";
 import type { BaselineChange, Failure } from "../../snapshot/results.ts";
 import type { Region } from "../../snapshot/scenario.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { displayPath } from "../files/paths.ts";
 import { encodeFramePng } from "../png.ts";
 import { showDifference, showFrame } from "./evidence.ts";
 import { readPicture } from "./picture-files.ts";

@@ -2,7 +2,8 @@ import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { BASELINES_SUFFIX, baselineFolder, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
-import { displayPath, fileError, reportName } from "../files.ts";
+import { fileError } from "../files/file-error.ts";
+import { displayPath, reportName } from "../files/paths.ts";
 
 export interface Shard {
   /** From 1. */

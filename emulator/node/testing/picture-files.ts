@@ -1,7 +1,8 @@
 import { rgb565 } from "../../../core/pixels/color.ts";
 import { InputError } from "../../board/errors.ts";
 import { type Picture, sizeOf } from "../../snapshot/picture.ts";
-import { displayPath, readUserFile } from "../files.ts";
+import { displayPath } from "../files/paths.ts";
+import { readUserFile } from "../files/read.ts";
 import { loadSharp } from "../native-tools.ts";
 
 const MAX_FILE_MIB = 64;

@@ -4,7 +4,8 @@ import { InputError } from "../../board/errors.ts";
 import { htmlReport, REPORT_MARK } from "../../snapshot/reports/html.ts";
 import { type Evidence, IMAGE_KINDS, type ScenarioResult } from "../../snapshot/results.ts";
 import { baselineName } from "../../snapshot/scenario.ts";
-import { displayPath, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { displayPath } from "../files/paths.ts";
 
 const IMAGE_NAME = new RegExp(`^(\\d{4,}\\.)?(${IMAGE_KINDS.join("|")})\\.png$`);
 

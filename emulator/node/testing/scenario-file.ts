@@ -2,7 +2,8 @@ import { dirname, resolve } from "node:path";
 import { MAX_SCRIPT_MIB } from "../../playback/input-script.ts";
 import { parseScenario } from "../../snapshot/parse-scenario.ts";
 import { baselineFolder, type Scenario } from "../../snapshot/scenario.ts";
-import { readUserText, reportName } from "../files.ts";
+import { reportName } from "../files/paths.ts";
+import { readUserText } from "../files/read.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { inputFileOf, readInput } from "../read-input.ts";
 

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../../board/errors.ts";
-import { displayPath, fileError, readUserText } from "../../files.ts";
+import { fileError } from "../../files/file-error.ts";
+import { displayPath } from "../../files/paths.ts";
+import { readUserText } from "../../files/read.ts";
 import { xmlToJson } from "./xml-to-json.ts";
 
 /** Room for the largest layer as CSV. */

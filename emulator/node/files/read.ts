@@ -1,0 +1,39 @@
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { fileError } from "./file-error.ts";
+
+const MIB = 1 << 20;
+
+/** Reads a file of the user's, after checking that it is no larger than `limitMib`. */
+export function readUserFile(path: string, limitMib: number): Buffer {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) throw new Error("it is a folder, not a file");
+    const limit = limitMib * MIB;
+    const bytes = stats.size > limit ? undefined : stats.isFile() ? readFileSync(path) : readPipe(path, limit);
+    if (!bytes) throw new Error(`it is larger than the limit of ${limitMib} MiB`);
+    return bytes;
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+}
+
+/** A pipe does not tell its size, and may never end. Gives nothing once it has passed the limit. */
+function readPipe(path: string, limit: number): Buffer | undefined {
+  const bytes = Buffer.allocUnsafe(limit + 1);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let filled = 0; filled <= limit; ) {
+      const count = readSync(descriptor, bytes, filled, bytes.length - filled, null);
+      if (count === 0) return Buffer.from(bytes.subarray(0, filled));
+      filled += count;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Reads UTF-8, less any byte-order mark. */
+export function readUserText(path: string, limitMib: number): string {
+  return new TextDecoder().decode(readUserFile(path, limitMib));
+}
