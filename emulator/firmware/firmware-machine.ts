@@ -145,6 +145,8 @@ export class FirmwareMachine implements Machine {
         this.core.stop();
       },
       onButtonRead: () => {
+        // With the select left low every byte on the bus is a read, and the frame must still end.
+        if (state.frameHasRead) return;
         state.frameHasRead = state.hasEverRead = true;
         state.blindResets = 0;
         state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
