@@ -2,7 +2,7 @@ import type { Device, InterruptLine } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
-import { type SerialLine, Shifter, type ShifterWiring } from "./shifter.ts";
+import { DRE, type SerialLine, Shifter, type ShifterWiring, TXC } from "./shifter.ts";
 
 const CTRLA = 0x00;
 const CTRLB = 0x04;
@@ -12,6 +12,7 @@ const STATUS = 0x1a;
 const ADDR = 0x24;
 export const SERCOM_DATA: number = 0x28;
 
+const MODE_UNSET = 0;
 const MODE_USART = 1;
 const MODE_SPI_MASTER = 3;
 const MODE_I2C_MASTER = 5;
@@ -38,6 +39,7 @@ export interface SercomWiring extends ShifterWiring {
 
 /**
  * A serial port: an SPI master, a USART that only sends, or an I²C master whose every address goes unanswered.
+ * Until it is given a mode it is the master of its SPI bus or, without one, a USART that takes no time.
  * Not modelled: slave modes, 9-bit characters, parity, bit order and clock polarity, and the time that I²C takes.
  */
 export class Sercom implements Device {
@@ -63,7 +65,7 @@ export class Sercom implements Device {
     const { registers, shifter } = this;
     if (offset < INTFLAG) return registers.read(offset);
     shifter.catchUp();
-    if (offset === INTFLAG) return registers.state.flags;
+    if (offset === INTFLAG) return this.mode === MODE_UNSET ? DRE | TXC : registers.state.flags;
     if (offset === SERCOM_DATA) return shifter.receive();
     if (offset === STATUS && this.mode !== MODE_I2C_MASTER) return shifter.state.overflowed ? BUFOVF : 0;
     return registers.get(offset);
@@ -74,6 +76,7 @@ export class Sercom implements Device {
     shifter.catchUp();
     if (offset < CTRLB) this.writeCtrla(offset, value, size);
     else if (this.mode === MODE_I2C_MASTER) this.writeI2c(offset, value, size);
+    else if (offset === SERCOM_DATA && this.mode === MODE_UNSET) this.wiring.onUsartByte(value & 0xff);
     else if (offset === SERCOM_DATA) shifter.send(value);
     else if (offset === STATUS) shifter.state.overflowed &&= !(value & BUFOVF);
     else if ((offset & ~3) !== BAUD || !this.enabled) {
@@ -84,7 +87,8 @@ export class Sercom implements Device {
   }
 
   private get mode(): number {
-    return (this.registers.get(CTRLA) >> 2) & 7;
+    const mode = (this.registers.get(CTRLA) >> 2) & 7;
+    return mode === MODE_UNSET && this.wiring.spi ? MODE_SPI_MASTER : mode;
   }
 
   private get enabled(): boolean {

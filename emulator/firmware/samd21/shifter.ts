@@ -3,8 +3,8 @@ import type { DmaChannel } from "./dma-channel.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { RegisterFile } from "./register-file.ts";
 
-const DRE = 1 << 0;
-const TXC = 1 << 1;
+export const DRE: number = 1 << 0;
+export const TXC: number = 1 << 1;
 const RXC = 1 << 2;
 const ERROR = 1 << 7;
 
@@ -69,8 +69,10 @@ export class Shifter implements DmaClient {
     this.alarm = events.createAlarm(() => this.catchUp());
   }
 
+  /** An idle transmitter counts as complete, so that a program may wait for TXC before its first byte. */
   start(cyclesPerByte: number): void {
     this.state.cyclesPerByte = cyclesPerByte;
+    this.registers.raise(TXC);
     this.settle();
   }
 

@@ -100,6 +100,23 @@ test("a USART at 9,600 baud sends a byte in 50,000 cycles, and interrupts when i
   assert.equal([chip.heard.serial, chip.isInterrupting(9)], ["o", true]);
 });
 
+test("the SPI port is idle before its first byte, and works without being given a mode", () => {
+  const chip = testBoard();
+  chip.write32(SERCOM4 + 0x04, 1 << 17);
+  chip.write32(SERCOM4, 0x02);
+  assert.is(chip.read8(SERCOM4 + INTFLAG), DRE | TXC);
+  chip.write8(SERCOM4 + DATA, 1);
+  assert.is(chip.read8(SERCOM4 + INTFLAG), DRE);
+  chip.wait(16);
+  assert.is(chip.read8(SERCOM4 + INTFLAG), DRE | TXC | RXC);
+});
+
+test("printing to a serial port that was never set up does not hang", () => {
+  const chip = testBoard();
+  chip.write16(SERCOM0 + DATA, "!".charCodeAt(0));
+  assert.equal([chip.read8(SERCOM0 + INTFLAG), chip.heard.serial], [DRE | TXC, "!"]);
+});
+
 test("nothing answers an I²C address, and a stop frees the bus", () => {
   const chip = testBoard();
   chip.write32(SERCOM3, 0x16);
