@@ -1,5 +1,6 @@
 import { LOADER_PATH } from "../card/place-files.ts";
 import type { SdCard } from "../card/sd-card.ts";
+import { PC } from "../cpu/core-words.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
@@ -67,17 +68,22 @@ export class Bootloader {
 
   /** Says whether this breakpoint is one of the stand-in's functions. */
   serve(breakpoint: number): boolean {
-    const [first, second, third] = this.processor.registers;
+    const { registers } = this.processor;
+    if (registers[PC] >= BOOTLOADER_BYTES) return false;
+    const [first, second, third] = registers;
     const name = ENTRIES[breakpoint - FIRST_BREAKPOINT]?.name;
     if (name === "reset") this.exits.restart();
     else if (name === "game") this.start(this.readString(first));
     else if (name === "loader") this.startLoader();
     else if (name === "enter") this.exits.fail("it asked the bootloader to wait for an upload over USB");
-    else if (name === "error")
-      this.exits.fail(`it reported ${ERROR_NAMES[first] || `error ${first}`} to the bootloader`);
+    else if (name === "error") this.reportError(first);
     else if (name === "flashDelete") this.nvmctrl.erase(first, FLASH_BYTES);
     else if (name === "flashWrite") this.nvmctrl.program(third, this.readBytes(second, (first >>> 0) * 4));
     return name !== undefined;
+  }
+
+  private reportError(code: number): void {
+    this.exits.fail(`it reported ${ERROR_NAMES[code] || `error ${code}`} to the bootloader`);
   }
 
   private startLoader(): void {

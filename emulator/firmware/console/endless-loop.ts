@@ -1,12 +1,12 @@
 import { PC } from "../cpu/core-words.ts";
 import { hex } from "../cpu/fault.ts";
+import { FIRST_IRQ_NUMBER } from "../cpu/nvic.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { IRQ_NAMES } from "../samd21/samd21.ts";
 
 const BRANCH_TO_ITSELF = 0xe7fe;
 const ICSR = 0xe000_ed04;
 const VECTACTIVE = 0x3f;
-const FIRST_IRQ = 16;
 const SYSTEM_EXCEPTIONS: Record<number, string> = { 2: "NMI", 11: "SVCall", 14: "PendSV", 15: "SysTick" };
 
 export interface EndlessLoop {
@@ -19,5 +19,6 @@ export interface EndlessLoop {
 export function findEndlessLoop({ bus, registers }: Processor): EndlessLoop | undefined {
   if (bus.read(registers[PC], 2) !== BRANCH_TO_ITSELF) return undefined;
   const exception = bus.read(ICSR, 4) & VECTACTIVE;
-  return { address: hex(registers[PC]), handler: SYSTEM_EXCEPTIONS[exception] ?? IRQ_NAMES[exception - FIRST_IRQ] };
+  const handler = SYSTEM_EXCEPTIONS[exception] ?? IRQ_NAMES[exception - FIRST_IRQ_NUMBER];
+  return { address: hex(registers[PC]), handler };
 }

@@ -137,6 +137,12 @@ test("a program that stops has frames of 250 ms and one warning", () => {
   assert.equal(machine.heard.warnings, ["The game has stopped in an endless loop at 0x00004104."]);
 });
 
+test("frames still end if the buttons are left selected while bytes cross the bus", () => {
+  // Makes PB03 an output and enables SERCOM4, then sends for ever: str r3, [r2]; str r3, [r2, #0x28]; b .-2
+  const image = program([0x4100_4488, 1 << 3, 0x4200_1800, 0x0e], [STORE_R1_AT_R0, 0x6013, 0x6293, 0xe7fd]);
+  assert.is(Math.round(start(image).step(0)), 250);
+});
+
 for (const [coldBoot, rcause, color] of [
   [false, 0x40, 0x0000],
   [true, 0x01, 0xffff],
@@ -157,6 +163,8 @@ for (const [name, image, message] of [
   ["entering upload mode", program([0, 0, 0, 0x3fec], CALL_THROUGH_R3), /upload/],
   ["starting a missing game", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "/x.bin"), /"\/x.bin".*not on the card/],
   ["starting a text file", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "a.txt"), /not a META program/],
+  // bkpt 0xe5, as in the stand-in's lock()
+  ["a breakpoint of the game's own", program([], [0xbee5]), /hard fault at 0x00004104: a breakpoint/],
   // blx r3
   ["a stray jump into the bootloader", program([0, 0, 0, 0x101], [0x4798]), /hard fault/],
 ] as const) {
