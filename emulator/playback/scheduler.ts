@@ -17,12 +17,12 @@ export class Scheduler {
     private readonly now: () => number,
   ) {}
 
-  /** Runs the frames that are due, and returns how many that was. */
-  tick(): number {
+  /** Runs the frames that are due, or will be within `leadMs`, and returns how many that was. */
+  tick(leadMs: number = 0): number {
     const nowMs = this.now();
     if (this.dueMs === undefined || nowMs - this.dueMs > STALL_MS) this.dueMs = nowMs;
     let frames = 0;
-    while (this.dueMs <= nowMs + EARLY_MS) {
+    while (this.dueMs <= nowMs + leadMs + EARLY_MS) {
       this.dueMs += this.step() / this.speed;
       frames++;
       // A machine that cannot keep up runs slowly rather than hold on to its host.

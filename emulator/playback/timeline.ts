@@ -1,6 +1,7 @@
 import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
 import type { Checkpoint, Game, Machine, MachineOptions, PanelTransfer } from "../board/machine.ts";
+import { SpareMachines } from "./spare-machines.ts";
 import { type Moment, SparseHistory } from "./sparse-history.ts";
 
 const MAX_PICTURES = 512;
@@ -32,7 +33,7 @@ export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | 
 
 /**
  * A run that can go back. Any frame is reached by replaying the recorded input, from a checkpoint where the machine
- * has them and otherwise from the start.
+ * has them, and otherwise from a spare machine or the start.
  */
 export class Timeline {
   machine: Machine;
@@ -41,6 +42,9 @@ export class Timeline {
   private readonly inputs: ButtonMask[];
   private readonly pictures = new SparseHistory<Uint16Array>(MAX_PICTURES, 1);
   private readonly checkpoints = new SparseHistory<Checkpoint>(MAX_CHECKPOINTS, CHECKPOINT_STRIDE);
+  private readonly spares: SpareMachines;
+  /** Set while a spare runs, which nobody should hear of. */
+  private preparing = false;
   /** A frame that crashed has left the machine between two frames. */
   private midFrame = false;
   /** The last frame that has run to its end on this game, with the input as it stands. */
@@ -53,6 +57,7 @@ export class Timeline {
     private readonly options: TimelineOptions = {},
   ) {
     this.inputs = [...recording.inputs];
+    this.spares = new SpareMachines(() => this.startMachine(), this.inputs);
     this.machine = this.startMachine();
     this.remember();
     if (options.shortcut) this.checkpoints.keep(options.shortcut);
@@ -66,6 +71,7 @@ export class Timeline {
       this.inputs.length = this.furthest = frame;
       this.pictures.dropAfter(frame);
       this.checkpoints.dropAfter(frame);
+      this.spares.dropAfter(frame);
     }
     this.inputs.push(buttons);
     this.advance();
@@ -76,9 +82,11 @@ export class Timeline {
   seek(frame: number): void {
     const target = Math.min(frame, this.inputs.length);
     const shortcut = this.shortcutTo(target);
-    if (this.midFrame || target < this.machine.frame || (shortcut?.frame ?? 0) > this.machine.frame) {
+    const mustGoBack = this.midFrame || target < this.machine.frame;
+    const spare = this.spares.takeBetween(mustGoBack ? 0 : this.machine.frame, target);
+    if (mustGoBack || spare || (shortcut?.frame ?? 0) > this.machine.frame) {
       if (shortcut) this.machine.checkpoints?.restore(shortcut.item);
-      else this.machine = this.startMachine();
+      else this.machine = spare ?? this.startMachine();
       this.timing = { durationMs: 0, transfers: [] };
       this.midFrame = false;
     }
@@ -86,6 +94,16 @@ export class Timeline {
       this.options.onReplay?.(this.machine.frame + 1, this.machine.frame < this.furthest);
       this.advance();
       this.machine.takeSound();
+    }
+  }
+
+  /** Does about a frame's work towards making later seeks quick. Returns false when there is none to do. */
+  prepare(): boolean {
+    this.preparing = true;
+    try {
+      return !this.machine.checkpoints && this.spares.catchUp(this.furthest);
+    } finally {
+      this.preparing = false;
     }
   }
 
@@ -112,14 +130,17 @@ export class Timeline {
 
   private startMachine(): Machine {
     const { seed, card } = this.recording;
-    this.options.onReplay?.(0, false);
+    const { onReplay, onPrint, onWarning } = this.options;
+    if (!this.preparing) onReplay?.(0, false);
     return this.game.start({
       ...this.options,
       seed,
       card,
-      onTransfer: (transfer) => this.noteTransfer(transfer),
+      onPrint: (text) => this.preparing || onPrint?.(text),
+      onWarning: (message) => this.preparing || onWarning?.(message),
+      onTransfer: (transfer) => this.preparing || this.noteTransfer(transfer),
       // Looking for DMA misuse takes as long as a simple cart's frame, so a frame is checked only the first time.
-      compareBytes: () => (this.furthest > 0 && this.machine.frame < this.furthest ? 0 : 1),
+      compareBytes: () => (this.preparing || (this.furthest > 0 && this.machine.frame < this.furthest) ? 0 : 1),
     });
   }
 

@@ -17,6 +17,8 @@ const WASM4_EXPORT_BYTES = 78_644;
 const REFRESH_MS = 1000 / 60;
 const FRAME_MS = 40;
 const TEN_MINUTES_MS = 600_000;
+/** The spares run two and a half replays between them, on a quarter of a processor. */
+const IDLE_PER_REPLAY = 10;
 const DEMO_FIRMWARE = join(PACKAGE_ROOT, "tests/firmware/demo.bin");
 /** Rewinding is timed on this many of the real games, evenly spread. */
 const GAMES_REWOUND = 4;
@@ -104,4 +106,9 @@ async function measureRewind(tab: Page, name: string, limitMs: number): Promise<
   }
   printTime(`${name}: a picture while scrubbing, worst`, Math.max(...scrubs), REFRESH_MS, "a refresh");
   printTime(`${name}: resuming in ${frames} frames, worst`, Math.max(...seeks), limitMs);
+  if (await tab.evaluate('studio.player.bundle.kind !== "cart"')) return;
+  // The ten minutes above went by at once, without the idle time in which a cart's spare machines follow.
+  await sleep(IDLE_PER_REPLAY * Math.max(...seeks));
+  const farFromSpares = Math.floor(frames * 0.75) - 1;
+  printTime(`${name}: the same after idle time`, await time(`studio.seek(${farFromSpares})`), limitMs);
 }

@@ -16,7 +16,7 @@ export function playCommands<Bundle extends GameBundle>(
       const machine = (await open(bundle as Bundle)).start({ ...runner.machineOptions, seed, card });
       runner.follow({ machine, step: (buttons) => machine.step(buttons) }, card);
     },
-    hold: (buttons) => runner.latch.hold(buttons),
+    hold: (buttons) => runner.hold(buttons),
     setSpeed: (speed) => runner.setSpeed(speed),
     ping() {},
   };

@@ -9,6 +9,11 @@ import { CardWatch } from "./card-watch.ts";
 import { report } from "./serve.ts";
 
 const MAX_PRINTED_CHARACTERS = 20_000;
+/**
+ * The frame after a change of the buttons runs this much early, to make up for the time that it takes to compute and
+ * to reach the page. It is under half a refresh, and the frames after it keep their times.
+ */
+const INPUT_LEAD_MS = 8;
 
 /** A game under way: a `Timeline`, or a bare machine. */
 export interface Run {
@@ -19,7 +24,6 @@ export interface Run {
 
 /** Keeps a run going in real time, and reports what comes out of it. */
 export class Runner {
-  readonly latch = new ButtonLatch();
   readonly machineOptions: MachineOptions = {
     sound: true,
     onPrint: (text) => {
@@ -28,14 +32,27 @@ export class Runner {
     },
     onWarning: (message) => this.warnings.push(message),
   };
+  private readonly latch = new ButtonLatch();
   private readonly scheduler = new Scheduler(
     () => this.step(),
     () => performance.now(),
   );
   private current: { run: Run; card: CardWatch } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private leadMs = 0;
   private printed = "";
   private warnings: string[] = [];
+
+  /** How long it is until the next frame. */
+  get idleMs(): number {
+    return this.timer === undefined ? Infinity : this.scheduler.msUntilDue - this.leadMs;
+  }
+
+  hold(buttons: ButtonMask): void {
+    this.latch.hold(buttons);
+    this.leadMs = INPUT_LEAD_MS;
+    this.awaitFrame();
+  }
 
   /** Takes up a run that has just started or jumped, and shows where it is. */
   follow(run: Run, startingCard: CardOverlay): void {
@@ -88,17 +105,24 @@ export class Runner {
   private tick(): void {
     let frames = 1;
     this.attempt(() => {
-      frames = this.scheduler.tick();
+      frames = this.scheduler.tick(this.leadMs);
     });
     if (frames > 0) this.show();
+    this.awaitFrame();
+  }
+
+  private awaitFrame(): void {
+    if (this.timer === undefined) return;
+    clearTimeout(this.timer);
     // Timers drop the fraction, and would wake too early.
-    if (this.timer !== undefined) this.timer = setTimeout(() => this.tick(), Math.ceil(this.scheduler.msUntilDue));
+    this.timer = setTimeout(() => this.tick(), Math.ceil(this.idleMs));
   }
 
   private step(): number {
     if (!this.current) return 0;
     const { run, card } = this.current;
     const buttons = this.latch.read();
+    this.leadMs = 0;
     report({ type: "entering", frame: run.machine.frame + 1, buttons });
     try {
       return run.step(buttons);

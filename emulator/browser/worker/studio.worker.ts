@@ -2,6 +2,7 @@ import type { CardOverlay } from "../../board/card.ts";
 import { GifEncoder } from "../../playback/gif-encoder.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { Timeline } from "../../playback/timeline.ts";
+import { workWhenIdle } from "./idle-work.ts";
 import { playCommands } from "./play-commands.ts";
 import type { StudioCommands } from "./protocol.ts";
 import { Runner } from "./runner.ts";
@@ -78,6 +79,11 @@ const commands: StudioCommands = {
       return new Blob(chunks, { type: "image/gif" });
     }),
 };
+
+workWhenIdle(
+  () => runner.idleMs,
+  () => current?.timeline.prepare() ?? false,
+);
 
 serve({
   ...playCommands(runner, openGame),

@@ -30,6 +30,14 @@ for (const hz of [30, 60, 144]) {
   });
 }
 
+test("a frame that is run ahead of its time does not move the frames after it", () => {
+  const { clock, scheduler } = rig(() => 40);
+  scheduler.tick();
+  clock.nowMs += 33;
+  assert.equal([scheduler.tick(), scheduler.tick(8), scheduler.tick(8)], [0, 1, 0]);
+  assert.is(scheduler.msUntilDue, 47);
+});
+
 test("a game faster than the display runs several frames a tick", () => {
   const { clock, scheduler, refresh } = rig(() => 20);
   assert.is(refresh(30, 60), 2);

@@ -70,10 +70,55 @@ test("a frame that crashed leaves nothing behind when play goes on from before i
   assert.equal(seen, [1, 1, 2]);
 });
 
+/** A cart whose state is a digest of all its input, which it prints and shows. */
+function digestGame(): Game {
+  const start = (options) => {
+    let digest = 0;
+    const loop = (gb) => {
+      digest = (digest * 31 + (gb.buttons.repeat(0, 0) ? 2 : 1)) & 0xffff;
+      gb.tft.setAddrWindow(0, 0, 0, 0);
+      gb.tft.pushColor(digest);
+      options?.onPrint?.("frame");
+    };
+    return startCart({ setup: (gb) => gb.display.init(0, 0, 0), loop }, options);
+  };
+  return { name: "digest", start };
+}
+
+test("once prepared, in silence, a cart reaches any frame by replaying at most a quarter of its run", () => {
+  const game = digestGame();
+  const inputs = Array.from({ length: 2000 }, (_, frame) => (frame % 7 < 3 ? 1 : 0));
+  let heard = 0;
+  const timeline = new Timeline(game, { ...BLANK, inputs }, { onPrint: () => heard++ });
+  timeline.seek(2000);
+  for (const target of [1999, 1500, 3, 1800, 501, 1000]) {
+    heard = 0;
+    while (timeline.prepare());
+    timeline.seek(target);
+    assert.ok(heard > 0 && heard <= 500, `${heard} frames to reach ${target}`);
+    assertSamePixels(timeline.machine.readScreen(), playStraight(game, inputs.slice(0, target)).readScreen());
+  }
+});
+
+test("spares that ran on input which has since been replaced are not used", () => {
+  const game = digestGame();
+  const timeline = new Timeline(game, { ...BLANK, inputs: Array(2000).fill(0) });
+  timeline.seek(2000);
+  while (timeline.prepare());
+  timeline.seek(600);
+  for (let frame = 600; frame < 1700; frame++) timeline.step(1);
+  timeline.seek(1600);
+  const straight = playStraight(game, [...Array(600).fill(0), ...Array(1000).fill(1)]);
+  assertSamePixels(timeline.machine.readScreen(), straight.readScreen());
+});
+
 test("a full history thins out evenly", () => {
   const history = new SparseHistory<number>(8, 1);
   for (let frame = 0; frame < 100; frame++) history.offer(frame, () => frame);
-  assert.equal([0, 15, 16, 50, 99].map((frame) => history.latest(frame)?.item), [0, 0, 16, 48, 96]);
+  assert.equal(
+    [0, 15, 16, 50, 99].map((frame) => history.latest(frame)?.item),
+    [0, 0, 16, 48, 96],
+  );
 });
 
 test.run();
