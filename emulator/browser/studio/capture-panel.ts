@@ -28,7 +28,7 @@ class CapturePanel extends ModelElement<Studio> {
         <button ?disabled=${idle} @click=${this.savePng}>${icon(DOWNLOAD)} PNG</button>
       </div>
       <div class="row">
-        <label class="grow" for="seconds">The play before it</label>
+        <label class="grow" for="seconds">The last</label>
         <select id="seconds">${options(GIF_SECONDS, (seconds) => `${seconds} s`)}</select>
         <button ?disabled=${idle || this.encoding} @click=${this.saveGif}>${icon(DOWNLOAD)} GIF</button>
       </div>

@@ -35,7 +35,7 @@ class TimelineBar extends ModelElement<Studio> {
         disabled: !player.bundle,
       });
     return html`
-      ${button(STEP_BACK, "Previous frame", "Comma")} ${button(STEP_FORWARD, "Next frame", "Period")}
+      ${button(STEP_BACK, "Step back", "Comma")} ${button(STEP_FORWARD, "Step forward", "Period")}
       ${button(FAST_FORWARD, "Fast-forward", "KeyF", player.speed > 1)}
       <div class="track">
         <input
