@@ -1,3 +1,4 @@
+import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
 import { messageOf } from "../board/errors.ts";
 import type { GameBundle } from "../board/game-bundle.ts";
@@ -22,6 +23,7 @@ export interface PlayerOptions {
 /** One game being played: its thread, buttons, sound and saves. */
 export class Player extends Model {
   readonly buttons = new HeldButtons((buttons) => {
+    if (this.launching || !(this.bundle || this.failure)) this.pressedEarly |= buttons;
     this.send("hold", buttons);
     this.changed();
   });
@@ -43,6 +45,8 @@ export class Player extends Model {
   thread: GameThread | undefined;
   /** Stands for the start that is under way. A later one takes its place. */
   private launching: object | undefined;
+  /** What has been pressed while the game was still on its way. Its first frames get that as a tap. */
+  private pressedEarly: ButtonMask = 0;
 
   constructor(readonly options: PlayerOptions) {
     super();
@@ -96,6 +100,8 @@ export class Player extends Model {
     if (superseded()) return;
     this.launching = undefined;
     this.keepPace();
+    if (!this.paused) for (const extra of [this.pressedEarly, 0]) this.send("hold", this.buttons.held | extra);
+    this.pressedEarly = 0;
   }
 
   setPaused(paused: boolean): void {

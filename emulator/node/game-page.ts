@@ -30,6 +30,9 @@ gbmeta-player-view { position: fixed; inset: 0; aspect-ratio: auto; background: 
 <script type="text/plain" id="${GAME_ELEMENT_ID}" data-seed="${seed ?? ""}">${game}</script>
 <script type="text/plain" id="player">${toSeptets(script)}</script>
 <script type="module">
+// Keys that come while the player is being unpacked are passed on to it.
+const keys = [];
+onkeydown = onkeyup = (event) => keys.push(event);
 const bytes = new Uint8Array(${script.length});
 let bits = 0, count = 0, end = 0;
 for (const septet of document.getElementById("player").text) {
@@ -39,6 +42,8 @@ for (const septet of document.getElementById("player").text) {
 const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
 const text = await new Response(inflated).text();
 document.head.append(Object.assign(document.createElement("script"), { text }));
+onkeydown = onkeyup = null;
+for (const event of keys) document.body.dispatchEvent(new KeyboardEvent(event.type, event));
 </script>
 </html>
 `;

@@ -5,12 +5,12 @@ import { listenToKeyboard } from "./keyboard.ts";
 
 /**
  * Connects a player to the keyboard, the gamepads and the page's comings and goings, until `signal` aborts.
- * It hears them while the focus is within `element`, or anywhere on the page if that has `autofocus`.
+ * It hears them while the focus is within `element`, or anywhere on the page if it is `alone` there.
  */
-export function listenToUser(element: HTMLElement, player: Player, signal: AbortSignal): void {
+export function listenToUser(element: HTMLElement, alone: boolean, player: Player, signal: AbortSignal): void {
   const { buttons, sound } = player;
-  const scope = element.autofocus ? document.documentElement : element;
-  const isActive = (): boolean => document.hasFocus() && (element.autofocus || element.matches(":focus-within"));
+  const scope = alone ? document.documentElement : element;
+  const isActive = (): boolean => document.hasFocus() && (alone || element.matches(":focus-within"));
   listenToKeyboard(scope, buttons, signal);
   const holdOnPads = (held: ButtonMask): void => {
     if (held & ~buttons.held) void sound.wake();

@@ -5,7 +5,7 @@ import { readPage } from "./read-page.ts";
 /** Plays the game that this page holds. */
 export async function showPage(options: PlayerOptions): Promise<void> {
   const player = new Player(options);
-  document.body.append(Object.assign(new PlayerView(), { model: player, autofocus: true }));
+  document.body.append(Object.assign(new PlayerView(), { model: player, alone: true }));
   const game = await readPage(document);
   player.seed = game?.seed;
   if (game) await player.load(game.bundle);

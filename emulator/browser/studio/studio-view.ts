@@ -44,7 +44,7 @@ export class StudioView extends ModelElement<Studio> {
           <h1>gbmeta</h1>
           <p class="grow"><b>${game?.name}</b> <span class="soft">${game?.card?.about}</span></p>
         </header>
-        <gbmeta-player-view autofocus .model=${model.player}>
+        <gbmeta-player-view alone .model=${model.player}>
           ${this.tab === "Inspect" ? probe : nothing}
           ${buildError ? this.renderBuildError(buildError) : nothing}
         </gbmeta-player-view>

@@ -15,25 +15,31 @@ const { iconButton } = icons;
 
 const HINTS: [caption: string, buttons: ButtonName[]][] = [
   ["Move", ["up", "left", "down", "right"]],
-  ["A", ["a"]],
-  ["B", ["b"]],
+  ["Button A", ["a"]],
+  ["Button B", ["b"]],
   ["Menu", ["menu"]],
   ["Home", ["home"]],
 ];
 
 /**
- * The console with its bar of controls and its messages. With `autofocus` it is the page's only player, and takes the
+ * The console with its bar of controls and its messages. With `alone` it is the page's only player, and takes the
  * keys wherever the focus is. Its children lie over the screen, and the one in the slot `message` over everything.
  */
 export class PlayerView extends ModelElement<Player> {
-  static override properties: PropertyDeclarations = { bare: { type: Boolean, reflect: true }, panel: { state: true } };
+  static override properties: PropertyDeclarations = {
+    alone: { type: Boolean, reflect: true },
+    bare: { type: Boolean, reflect: true },
+    panel: { state: true },
+  };
   static override styles = [unsafeCSS(theme), withControls(styles)];
+  /** Our own pages set this rather than `autofocus`, which logs an error in a sandboxed frame. */
+  declare alone: boolean;
   declare bare: boolean;
   declare private panel: "Controls" | "Saves" | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
-    listenToUser(this, this.model, this.signal);
+    listenToUser(this, this.alone || this.autofocus, this.model, this.signal);
   }
 
   override focus(): void {

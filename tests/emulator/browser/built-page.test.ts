@@ -90,13 +90,40 @@ browserTest("a compiled game's page carries its card's files, but not the page t
   await until(async () => String(await readCanvas(page)) === String(await headlessFrame(cwd, await frame())), true);
 });
 
-browserTest("with no audio the game still runs", async () => {
+browserTest("a key tapped while the game is still loading counts, and with no audio the game still runs", async () => {
   const page = await newPage();
-  await page.addInitScript("delete window.AudioContext");
+  await page.addInitScript(`
+    delete window.AudioContext;
+    addEventListener("DOMContentLoaded", () => {
+      for (const type of ["keydown", "keyup"])
+        document.body.dispatchEvent(new KeyboardEvent(type, { code: "KeyX", bubbles: true }));
+    });`);
   await page.goto(probeUrl);
-  await probe(page).settle();
-  await page.keyboard.press("KeyX");
   await probe(page).hasSaved(1);
+  await probe(page).holds("");
+});
+
+browserTest("the player fills the screen on request, and a hidden tab's game waits with its keys let go", async () => {
+  const page = await openPage(probeUrl);
+  const game = probe(page);
+  for (const expected of ["gbmeta-player-view", undefined]) {
+    await button(page, "Full screen").click();
+    await until(() => page.evaluate("document.fullscreenElement?.localName"), expected);
+  }
+  await page.keyboard.down("ArrowLeft");
+  await game.holds("left");
+  // Playwright keeps every tab visible. The ping's answer comes after any frame that was under way.
+  const setHidden = (hidden: boolean) =>
+    page.evaluate(`
+      Object.defineProperty(document, "hidden", { value: ${hidden}, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+      document.querySelector("gbmeta-player-view").model.thread.call("ping")`);
+  await setHidden(true);
+  const waiting = await readCanvas(page, 1);
+  await page.waitForTimeout(200);
+  assert.equal(await readCanvas(page, 1), waiting);
+  await setHidden(false);
+  assert.is((await game.settle()).held, "");
 });
 
 browserTest("it plays by touch in a small sandboxed frame, and says that it cannot store saves there", async () => {
@@ -105,6 +132,8 @@ browserTest("it plays by touch in a small sandboxed frame, and says that it cann
     "host.html": '<iframe src="game.html" sandbox="allow-scripts" width="200" height="150"></iframe>',
   });
   const page = await newPage({ hasTouch: true });
+  const logged: string[] = [];
+  page.on("console", (message) => message.type() === "error" && logged.push(message.text()));
   await page.addInitScript(METER);
   await page.goto(pathToFileURL(join(folder, "host.html")).href);
   const [frame] = page.mainFrame().childFrames();
@@ -113,6 +142,7 @@ browserTest("it plays by touch in a small sandboxed frame, and says that it cann
   await probe(frame).hasSaved(1);
   await until(isLoud(frame), true);
   await frame.getByText("storage is forbidden on this page").waitFor();
+  assert.equal(logged, []);
 });
 
 browserTest("pixels are crisp and all of one size at a fractional pixel ratio", async () => {

@@ -41,6 +41,10 @@ export function loop(gb) {
   ${extra}
 }`;
 
+/** A hang that, unlike an endless loop, leaves the processor to the other tests. */
+const WAIT_FOR_EVER =
+  "Atomics.wait(new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer), 0, 0)";
+
 const servers: Awaited<ReturnType<typeof startPlay>>[] = [];
 test.after.each(() => Promise.all(servers.splice(0).map(({ stop }) => stop())));
 
@@ -118,35 +122,32 @@ for (const [kind, name, contents] of [
   });
 }
 
-browserTest(
-  "saving the source lands on the same frame, through a build error, a crash and an endless loop",
-  async () => {
-    const { project, path, page, play, arrived } = await playProject("cart.ts", wanderer());
-    await play(5, "ArrowRight");
-    const before = await readCanvas(page);
-    writeFileSync(path, wanderer("let = ;"));
-    await page.getByRole("alert").getByText("cart.ts:11:").waitFor();
-    assertSamePixels(await readCanvas(page), before);
+browserTest("saving the source lands on the same frame, through a build error, a crash and a hang", async () => {
+  const { project, path, page, play, arrived } = await playProject("cart.ts", wanderer());
+  await play(5, "ArrowRight");
+  const before = await readCanvas(page);
+  writeFileSync(path, wanderer("let = ;"));
+  await page.getByRole("alert").getByText("cart.ts:11:").waitFor();
+  assertSamePixels(await readCanvas(page), before);
 
-    writeFileSync(path, wanderer('if (gb.frameCount === 3) throw new Error("oops");'));
-    await page
-      .getByRole("alert")
-      .getByText(/crashed in frame 3: Error: oops\s+at cart.ts:11/)
-      .waitFor();
+  writeFileSync(path, wanderer('if (gb.frameCount === 3) throw new Error("oops");'));
+  await page
+    .getByRole("alert")
+    .getByText(/crashed in frame 3: Error: oops\s+at cart.ts:11/)
+    .waitFor();
 
-    writeFileSync(path, wanderer("while (gb.frameCount === 4);"));
-    await page.getByRole("alert").getByText("hung in frame 4").waitFor();
+  writeFileSync(path, wanderer(`if (gb.frameCount === 4) ${WAIT_FOR_EVER};`));
+  await page.getByRole("alert").getByText("hung in frame 4").waitFor();
 
-    writeFileSync(path, wanderer('gb.display.fillRect(x, 9, 9, 9); console.log("<i>", x);'));
-    await arrived(5);
-    assertSamePixels(await readCanvas(page), await headlessFrame(path, 5, "1-5:right"));
-    assert.is(await page.getByRole("alert").count(), 0);
-    await saveAsTest(page, "reloaded");
-    await assertTestsPass(project);
-    await studio(page).tab("Log");
-    assert.is(await page.getByRole("log").innerText(), "<i> 4\n<i> 7\n<i> 10\n<i> 13\n<i> 16\n");
-  },
-);
+  writeFileSync(path, wanderer('gb.display.fillRect(x, 9, 9, 9); console.log("<i>", x);'));
+  await arrived(5);
+  assertSamePixels(await readCanvas(page), await headlessFrame(path, 5, "1-5:right"));
+  assert.is(await page.getByRole("alert").count(), 0);
+  await saveAsTest(page, "reloaded");
+  await assertTestsPass(project);
+  await studio(page).tab("Log");
+  assert.is(await page.getByRole("log").innerText(), "<i> 4\n<i> 7\n<i> 10\n<i> 13\n<i> 16\n");
+});
 
 browserTest("an endless loop leaves the page responsive, and the frames before it within reach", async () => {
   const { path, page, play, seek, tab } = await playProject(

@@ -20,7 +20,10 @@ for (const [name, changes, expected] of [
 
 test("whatever came before, five frames later the reading is what is held", () => {
   const changes = fc.array(fc.integer({ min: 0, max: 255 }), { minLength: 1, maxLength: 50 });
-  fc.assert(fc.property(changes, (masks) => readingsAfter(masks, 5)[4] === masks.at(-1)), { seed: 1 });
+  fc.assert(
+    fc.property(changes, (masks) => readingsAfter(masks, 5)[4] === masks.at(-1)),
+    { seed: 1 },
+  );
 });
 
 test("settling forgets taps but not holds", () => {
