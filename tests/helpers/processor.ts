@@ -1,7 +1,7 @@
 import { Clock } from "../../emulator/board/clock.ts";
 import { Processor, type ProcessorOptions } from "../../emulator/firmware/cpu/processor.ts";
 
-export const VECTORS = 0x4000;
+const VECTORS = 0x4000;
 export const MAIN = 0x4100;
 export const RAM = 0x2000_0000;
 /** As in Arduino builds, not a multiple of 8. */

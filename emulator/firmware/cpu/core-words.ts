@@ -18,22 +18,21 @@ export const CYCLES_LEFT: number = 21;
 export const EXECUTED: number = 22;
 /** IPSR: the number of the exception being handled, or 0 in thread mode. */
 export const EXCEPTION_NUMBER: number = 23;
+/** Not 0 while an interrupt waits only for PRIMASK to be cleared. */
+export const HELD_BACK: number = 24;
 
 /** While the deadline is an alarm that a compiled routine may serve: the cycles from it to any other deadline. */
-export const ROUTINE_SPAN: number = 24;
-export const ROUTINE_PERIOD: number = 25;
+export const ROUTINE_SPAN: number = 25;
+export const ROUTINE_PERIOD: number = 26;
 /** How often the routine has served it since the event queue was last told, and how far that moved the deadline. */
-export const ROUTINES_TAKEN: number = 26;
-export const HORIZON_SHIFT: number = 27;
+export const ROUTINES_TAKEN: number = 27;
+export const HORIZON_SHIFT: number = 28;
 /** How often the handler has gone a way that no routine knows. */
-export const ROUTINE_MISSES: number = 28;
+export const ROUTINE_MISSES: number = 29;
 /** What the routine's output register holds. */
-export const OUTPUT_VALUE: number = 29;
+export const OUTPUT_VALUE: number = 30;
 /** The instructions in the routine's last run, if that wrote nothing but the stack; else 0. */
-export const QUIET_EXECUTED: number = 30;
-
-/** Not 0 while an interrupt waits only for PRIMASK to be cleared. */
-export const HELD_BACK: number = 31;
+export const QUIET_EXECUTED: number = 31;
 
 /** The interpreter's own: what an instruction's description returned, and the results of its steps. */
 export const OUTCOME: number = 32;

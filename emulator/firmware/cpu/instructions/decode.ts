@@ -29,20 +29,9 @@ export function decode(opcode: number, address: number): Instruction {
   const { size, flow, cycles, target, execute, control, steps, reads, writes } =
     meanings.get(opcode >>> 16) ?? findMeaning(opcode, address);
   const profile = new Profile();
-  return {
-    address,
-    next: address + size,
-    opcode,
-    flow,
-    cycles,
-    target,
-    execute,
-    control,
-    steps,
-    reads,
-    writes,
-    profile,
-  };
+  const next = address + size;
+  // Spelled out, so that every instruction has one shape and the interpreter's reads of it stay fast.
+  return { address, next, opcode, flow, cycles, target, execute, control, steps, reads, writes, profile };
 }
 
 /** The first encoding that matches wins. */

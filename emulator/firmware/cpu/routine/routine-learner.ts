@@ -80,8 +80,7 @@ export class RoutineLearner {
     let ownWrites = 0;
     for (const access of script) {
       if (access.isWrite) ownWrites++;
-      if (access.window === this.output?.window && access.offset === this.output.offset)
-        this.parts.core[OUTPUT_VALUE] = access.value;
+      if (isOutput(access)) this.parts.core[OUTPUT_VALUE] = access.value;
     }
     const writes = this.countWrites();
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
