@@ -1,3 +1,4 @@
+import { highestBit } from "../bits.ts";
 import type { InterruptLine } from "../bus.ts";
 
 /** The exceptions that can be pending, each a bit of one word, in the order of their numbers. */
@@ -14,7 +15,7 @@ export const FIRST_IRQ_NUMBER: number = 16;
 const PRIORITY_COUNT = 4;
 
 export function numberOf(exception: number): number {
-  const bit = 31 - Math.clz32(exception);
+  const bit = highestBit(exception);
   return bit < FIRST_IRQ_BIT ? SYSTEM_NUMBERS[bit] : bit - FIRST_IRQ_BIT + FIRST_IRQ_NUMBER;
 }
 

@@ -1,3 +1,4 @@
+import { lowestBit } from "../bits.ts";
 import { type Bus, cutTo } from "../bus.ts";
 import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, offsetOf } from "../memory.ts";
 import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, PC, PRIMASK } from "./core-words.ts";
@@ -151,8 +152,4 @@ export class Turn implements Port {
     this.possible = false;
     return 0;
   }
-}
-
-function lowestBit(mask: number): number {
-  return 31 - Math.clz32(mask & -mask);
 }

@@ -1,3 +1,4 @@
+import { lowestBit } from "../bits.ts";
 import type { Bus, Device, InterruptLine } from "../bus.ts";
 import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
 import type { AccessSize } from "../memory.ts";
@@ -265,10 +266,6 @@ export class Dmac implements Device {
     if (!goesOn) this.state.triggered &= ~(1 << channel.id);
     this.planBlock();
   }
-}
-
-function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & -bits);
 }
 
 function isBusy(channel: DmaChannel): boolean {

@@ -1,3 +1,4 @@
+import { highestBit } from "../bits.ts";
 import type { Device } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
 import { fromWord, inWord, merged, RegisterFile } from "./register-file.ts";
@@ -65,7 +66,7 @@ class PortGroup {
     state.out = out;
     state.levels = levels;
     while (edges !== 0) {
-      const bit = 31 - Math.clz32(edges);
+      const bit = highestBit(edges);
       edges ^= 1 << bit;
       this.listeners[bit](((levels >> bit) & 1) === 1);
     }
