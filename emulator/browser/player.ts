@@ -92,6 +92,7 @@ export class Player extends Model {
     this.failure = undefined;
     try {
       this.thread ??= this.createThread();
+      void this.sound.open();
       this.send("hold", this.buttons.held);
       await start(this.thread, superseded);
     } catch (error) {

@@ -13,7 +13,7 @@ export function listenToUser(element: HTMLElement, alone: boolean, player: Playe
   const isActive = (): boolean => document.hasFocus() && (alone || element.matches(":focus-within"));
   listenToKeyboard(scope, buttons, signal);
   const holdOnPads = (held: ButtonMask): void => {
-    if (held & ~buttons.held) void sound.wake();
+    if (held & ~buttons.held) sound.wake();
     buttons.set("pads", held);
   };
   listenToGamepads(isActive, holdOnPads, signal);

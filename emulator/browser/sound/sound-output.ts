@@ -9,19 +9,27 @@ export class SoundOutput {
   private context: AudioContext | undefined;
   private speaker: AudioWorkletNode | undefined;
 
-  /** Call this on a key, a touch or a pad's button: browsers allow no sound before one. */
-  async wake(): Promise<void> {
+  /** Gets ready, in silence. Opening the audio device holds the page up, which a first key press should not do. */
+  async open(): Promise<void> {
+    if (this.context) return;
     try {
-      if (this.context) return await this.context.resume();
       const context = new AudioContext({ sampleRate: SAMPLE_RATE });
       this.context = context;
       // A page from file:// may load a worklet from a data: address, but not from a blob: one.
-      await context.audioWorklet.addModule(`data:text/javascript,${encodeURIComponent(workletSource)}`);
+      const address = `data:text/javascript,${encodeURIComponent(workletSource)}`;
+      await Promise.all([context.suspend(), context.audioWorklet.addModule(address)]);
+      if (context !== this.context) return;
       this.speaker = new AudioWorkletNode(context, "speaker", { numberOfInputs: 0, outputChannelCount: [1] });
       this.speaker.connect(context.destination);
     } catch (error) {
       console.warn("gbmeta plays without sound:", error);
     }
+  }
+
+  /** Call this on a key, a touch or a pad's button: browsers allow no sound before one. */
+  wake(): void {
+    void this.open();
+    this.context?.resume().catch(() => {});
   }
 
   play(samples: Int16Array): void {
