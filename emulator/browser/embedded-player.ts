@@ -4,7 +4,7 @@ import { bundleFile } from "../firmware/loading/bundle-firmware.ts";
 import { type PageGame, readPage } from "./page/read-page.ts";
 import { Player } from "./player.ts";
 import { zipArchive } from "./saves/zip-archive.ts";
-import { bytesOf } from "./ui/files.ts";
+import { bytesOf, isCartSource } from "./ui/files.ts";
 import { PlayerView } from "./ui/player-view.ts";
 import workerSource from "./worker/any-game.worker.ts?inline";
 
@@ -87,7 +87,7 @@ async function fetchGame(url: URL, signal: AbortSignal): Promise<PageGame> {
     throw new InputError(`Cannot fetch ${name}. Serve it over HTTP, from this site or with CORS headers.`);
   });
   if (!response.ok) throw new InputError(`Cannot fetch ${name}: the server answered ${response.status}.`);
-  if (/\.[cm]?[jt]s$/i.test(name)) {
+  if (isCartSource(name)) {
     throw new InputError(`${name} is a cart's source. Run gbmeta build on it, and give the page that it makes.`);
   }
   const blob = await response.blob();

@@ -19,7 +19,9 @@ export async function servedGames(gallery: Gallery, onChange: (game: StudioGame)
       card: bundled ? gallery[id] : undefined,
       async load() {
         await tokenFor(id, names.saveKey);
-        return unpackBundle(await bytesOf(await ask(GAME_ROUTE + id)));
+        const build = await ask(GAME_ROUTE + id);
+        if (build.headers.get("content-type")?.startsWith("text/")) throw new Error(await build.text());
+        return unpackBundle(await bytesOf(build));
       },
       async storeTest(zip) {
         const headers = { [TOKEN_HEADER]: await tokenFor(id, names.saveKey) };

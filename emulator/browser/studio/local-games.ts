@@ -1,7 +1,7 @@
 import { InputError } from "../../board/errors.ts";
 import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
 import { belongsToGame, checkFileCount, checkTotalSize } from "../../firmware/loading/folder-entries.ts";
-import { bytesOf } from "../ui/files.ts";
+import { bytesOf, isCartSource } from "../ui/files.ts";
 import type { StudioGame } from "./studio-game.ts";
 
 /** By their paths, with `/` between the parts. */
@@ -32,6 +32,7 @@ export async function localGame(chosen: LocalFiles): Promise<StudioGame> {
   if (firstPath === undefined) throw new InputError("That folder is empty. Give a .bin, a .zip or a game's folder.");
   const [source, ...below] = firstPath.split("/");
   const alone = chosen.size === 1 && below.length === 0;
+  if (alone && isCartSource(source)) throw new InputError(`${source} is a cart's source. Run gbmeta play on it.`);
   const wanted = [...chosen].filter(([path]) => alone || path.split("/").slice(1).every(belongsToGame));
   checkFileCount(source, wanted.length);
   checkTotalSize(

@@ -22,3 +22,8 @@ export function chooseFiles(
 export async function bytesOf(source: Blob | Response): Promise<Uint8Array> {
   return new Uint8Array(await source.arrayBuffer());
 }
+
+/** Only the command line can build one. */
+export function isCartSource(name: string): boolean {
+  return /\.[cm]?[jt]s$/i.test(name);
+}

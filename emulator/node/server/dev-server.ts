@@ -96,7 +96,8 @@ export class DevServer {
     const file = this.page.read(route);
     if (file) return file;
     const build = await this.gameAt(route, GAME_ROUTE).latest();
-    if ("error" in build) throw new Refusal(422, build.error);
+    // Not a refusal, which a browser would log as a fault of the page.
+    if ("error" in build) return { type: TEXT, body: build.error };
     return { type: "application/octet-stream", body: build.packed };
   }
 

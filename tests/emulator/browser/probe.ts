@@ -3,7 +3,7 @@ import { BUTTON_NAMES } from "../../../emulator/board/buttons.ts";
 import { readCanvas, until } from "../../helpers/browser.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
-/** Shows what it senses as the colours of its first pixels. A counts up, saves the count, and beeps. */
+/** Shows what it senses as the colours of its first pixels. A counts up, saves the count, and starts a tone that outlasts any wait. */
 const PROBE_CART = `
 import { Button, ColorMode } from "gbmeta";
 let presses = 0;
@@ -18,7 +18,7 @@ export function loop(gb) {
   }
   if (gb.buttons.pressed(Button.a)) {
     gb.save.set(0, gb.save.get(0) + 1);
-    gb.sound.tone(440, 5000);
+    gb.sound.tone(440, 90_000);
   }
   [gb.frameCount, held, presses, gb.save.get(0)].forEach((value, x) => {
     gb.tft.setAddrWindow(x, 0, x, 0);

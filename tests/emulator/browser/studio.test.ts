@@ -196,6 +196,8 @@ browserTest("the site plays a dropped game whose name is HTML, and its downloade
   const folder = scratch({ "<u onclick=x>demo.bin": demo, "picked/inner.bin": demo, "picked/COUNT.TXT": "041" });
   await chooseFile(page, "Open .bin or .zip", { name: "notes.bin", mimeType: "", buffer: Buffer.from("not a game") });
   await page.getByRole("alert").getByText("notes.bin").waitFor();
+  await chooseFile(page, "Open .bin or .zip", { name: "cart.ts", mimeType: "", buffer: Buffer.from(wanderer()) });
+  await page.getByRole("alert").getByText("Run gbmeta play").waitFor();
   await drop(join(folder, "<u onclick=x>demo.bin"));
   await page.getByRole("img", { name: "Screen of <u onclick=x>demo" }).waitFor();
   assert.is(await page.locator("u").count(), 0);

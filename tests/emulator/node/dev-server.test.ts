@@ -61,7 +61,7 @@ test("no file of the project or the package is served by its path", async () => 
 
 test("saving an imported file rebuilds the game, through an error and back", async () => {
   const broken = await afterChange(() => writeFileSync(join(project, "game/word.ts"), "export const word = ;"));
-  assert.is(broken.status, 422);
+  assert.match(broken.headers.get("content-type"), "text/plain");
   assert.match(await broken.text(), "word.ts:1:21");
   const mended = await afterChange(() => {
     writeFileSync(join(project, "draft"), 'export const word = "second";');
