@@ -18,8 +18,8 @@ import { Flow, type Instruction } from "../datapath.ts";
 import { FRAME_WORDS, RETURN_CYCLES, TO_HANDLER, TO_THREAD, XPSR_PADDED, XPSR_THUMB } from "../exceptions.ts";
 import { loadWord, storeWord } from "../translator/expressions.ts";
 import type { Linker } from "../translator/linker.ts";
-import { addToWord, Helper } from "../translator/runtime.ts";
-import { Code, call, type Expression, load, local, Op, store } from "../translator/wasm-code.ts";
+import { addToWord, callHelper, Helper } from "../translator/runtime.ts";
+import { Code, type Expression, load, local, Op, store } from "../translator/wasm-code.ts";
 import type { DeviceScript } from "./device-script.ts";
 import { Local, MISS, PathEmitter } from "./path-emitter.ts";
 import type { PathTree } from "./path-tree.ts";
@@ -127,7 +127,7 @@ class RoutineWriter {
     if (output) {
       code.if(emitter.xor(loadWord(OUTPUT_VALUE), output.value));
       code.emit(storeWord(OUTPUT_VALUE, output.value));
-      code.set(Local.Room, call(Helper.WriteOutput, output.value, output.cycle));
+      code.set(Local.Room, callHelper(Helper.WriteOutput, output.value, output.cycle));
       code.end();
     }
     code.return(cycles);

@@ -3,8 +3,8 @@ import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
 import type { Datapath, Instruction } from "../datapath.ts";
 import { Reach } from "../profile.ts";
 import { Expressions, fixedOffset, isWithin, loadWord, storeWord } from "./expressions.ts";
-import { Helper } from "./runtime.ts";
-import { type Code, call, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
+import { callHelper, Helper } from "./runtime.ts";
+import { type Code, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 
 /** A region's local variables. The first is its parameter. */
 export enum Local {
@@ -104,7 +104,7 @@ export class Emitter extends Expressions implements Datapath {
       code.else();
     }
     if (this.retreat && reach !== Reach.Device) this.retreat();
-    else this.callHelper(result, Helper.Load, address, size);
+    else this.callDevice(result, Helper.Load, address, size);
     if (reach & Reach.Flash) code.end();
     if (reach & Reach.Ram) code.end();
     return local(result);
@@ -114,13 +114,13 @@ export class Emitter extends Expressions implements Datapath {
     const { code } = this;
     const offset = fixedOffset(address, size);
     if (offset >= 0 && offset < FLASH_OFFSET) code.emit(store(size, offset, value));
-    else if (typeof address === "number") this.callHelper(Local.Scratch, Helper.Store, address, value, size);
+    else if (typeof address === "number") this.callDevice(Local.Scratch, Helper.Store, address, value, size);
     else {
       this.ifInRam(address, size);
       code.emit(store(size, IN_RAM, value));
       code.else();
       if (this.retreat) this.retreat();
-      else this.callHelper(Local.Scratch, Helper.Store, address, value, size);
+      else this.callDevice(Local.Scratch, Helper.Store, address, value, size);
       code.end();
     }
   }
@@ -129,7 +129,7 @@ export class Emitter extends Expressions implements Datapath {
     const { code } = this;
     code.set(Local.Scratch, this.xor(address, RAM_START));
     code.if(this.lessUnsigned(RAM_BYTES - 4 * count, SCRATCH));
-    code.return(call(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
+    code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();
     return SCRATCH;
   }
@@ -218,8 +218,8 @@ export class Emitter extends Expressions implements Datapath {
   }
 
   /** A device may move the countdown. */
-  private callHelper(result: number, helper: Helper, ...operands: Expression[]): void {
-    this.code.set(result, call(helper, ...operands, this.address, this.cyclesLeft));
+  private callDevice(result: number, helper: Helper, ...operands: Expression[]): void {
+    this.code.set(result, callHelper(helper, ...operands, this.address, this.cyclesLeft));
     this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
   }
 }

@@ -1,5 +1,5 @@
 import type { Exit } from "../runner.ts";
-import { encodeRuntime, HEADER, type Host, MEMORY_PAGES, TableIndex } from "./runtime.ts";
+import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, MEMORY_PAGES, TableIndex } from "./runtime.ts";
 import type { Code } from "./wasm-code.ts";
 import { encodeModule } from "./wasm-module.ts";
 
@@ -27,7 +27,6 @@ export class Linker {
   takeRoutine!: (waitCycles: number) => number;
   regionCount = 0;
   private table!: WebAssembly.Table;
-  private helpers!: WebAssembly.Exports;
 
   constructor(
     readonly platform: Platform,
@@ -39,24 +38,26 @@ export class Linker {
   /** Drops all code. That takes a new table, since a table keeps alive every module that imports it. */
   reset(): void {
     const { runtime, memory } = this.platform;
-    this.table = newTable(TableIndex.FirstRegion);
-    this.helpers = new WebAssembly.Instance(runtime, { env: { ...this.host, memory, table: this.table } }).exports;
-    this.runFunction = this.helpers.runFunction as Linker["runFunction"];
-    this.takeRoutine = this.helpers.takeRoutine as Linker["takeRoutine"];
+    this.table = newTable(FIRST_REGION);
+    const { exports } = new WebAssembly.Instance(runtime, { env: { ...this.host, memory, table: this.table } });
+    this.runFunction = exports.runFunction as Linker["runFunction"];
+    this.takeRoutine = exports.takeRoutine as Linker["takeRoutine"];
     this.regionCount = 0;
   }
 
   /** Returns its index in the table. */
   addRegion(code: Code): number {
-    const tableIndex = TableIndex.FirstRegion + this.regionCount++;
+    const tableIndex = FIRST_REGION + this.regionCount++;
     if (tableIndex === this.table.length) this.table.grow(tableIndex);
     this.instantiate(code, this.table, tableIndex);
     return tableIndex;
   }
 
-  /** Replaces the routine, which calls no other code, and returns it. */
+  /** Replaces the routine, and returns it. It has a table of its own, so that the old one can be freed. */
   setRoutine(code: Code): (room: number) => number {
-    const routine = this.instantiate(code, newTable(0)).exports.run as (room: number) => number;
+    const table = newTable(FIRST_REGION);
+    table.set(Helper.WriteOutput, this.table.get(Helper.WriteOutput));
+    const routine = this.instantiate(code, table).exports.run as (room: number) => number;
     this.table.set(TableIndex.Routine, routine);
     return routine;
   }
@@ -64,7 +65,7 @@ export class Linker {
   private instantiate(code: Code, table: WebAssembly.Table, tableIndex?: number): WebAssembly.Instance {
     const functions = [{ name: "run", parameterCount: 1, code, tableIndex }];
     const module = new WebAssembly.Module(encodeModule(HEADER, functions));
-    return new WebAssembly.Instance(module, { env: { ...this.helpers, memory: this.platform.memory, table } });
+    return new WebAssembly.Instance(module, { env: { memory: this.platform.memory, table } });
   }
 }
 

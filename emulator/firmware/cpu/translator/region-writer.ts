@@ -7,8 +7,8 @@ import { Emitter, Local } from "./emitter.ts";
 import { loadWord } from "./expressions.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { enter, Helper } from "./runtime.ts";
-import { Code, call, type Expression, local, Op, operation } from "./wasm-code.ts";
+import { callHelper, enter, Helper } from "./runtime.ts";
+import { Code, type Expression, local, Op, operation } from "./wasm-code.ts";
 
 const DEPTH = local(Local.Depth);
 const CALLEE_DEPTH = operation(Op.Subtract, DEPTH, 1);
@@ -91,7 +91,7 @@ class RegionWriter {
     const { code, emitter } = this;
     emitter.handOver(next);
     code.if(control ? 1 : emitter.or(isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
-    code.returnIf(call(Helper.Control, DEPTH, address), Exit.Unwind);
+    code.returnIf(callHelper(Helper.Control, DEPTH, address), Exit.Unwind);
     code.end();
     emitter.takeOver();
   }
@@ -121,7 +121,7 @@ class RegionWriter {
     this.writeTransfer(target);
     code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
     code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
-    code.set(Local.Scratch, call(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
+    code.set(Local.Scratch, callHelper(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
     code.if(SCRATCH);
     code.returnIf(emitter.equal(SCRATCH, Exit.Unwind), Exit.Unwind);
     this.leave(frame);
@@ -138,7 +138,7 @@ class RegionWriter {
   }
 
   private writeService(boundary: Boundary): void {
-    this.code.returnIf(call(Helper.Serve, DEPTH, boundary), Exit.Unwind);
+    this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
   }
 
   /** With the state handed over, lets other code finish the functions that were inlined, and then the region's own. */
@@ -148,7 +148,7 @@ class RegionWriter {
   }
 
   private finishFunction(returnAddress: number): void {
-    const exit = call(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
+    const exit = callHelper(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
     this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
   }
 

@@ -21,7 +21,7 @@ import { Boundary, Exit } from "../runner.ts";
 import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
 import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
-import { encodeHeader, encodeModule, type FunctionDefinition, type Header, PAGE_BYTES } from "./wasm-module.ts";
+import { encodeHeader, encodeModule, type Header, PAGE_BYTES } from "./wasm-module.ts";
 
 /** After the emulated memory lies a halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = MEMORY_BYTES;
@@ -31,7 +31,7 @@ export enum TableIndex {
   /** For addresses at which no region starts. */
   Interpreter,
   Routine,
-  FirstRegion,
+  FirstHelper,
 }
 
 /** What generated code asks of JavaScript. */
@@ -46,9 +46,9 @@ export interface Host {
   interpret(depth: number): Exit;
 }
 
-/** How generated code numbers the functions that it imports, and the runtime those of the host. */
+/** The runtime's functions that generated code calls, by their places in the table. */
 export enum Helper {
-  Serve,
+  Serve = TableIndex.FirstHelper,
   Control,
   Load,
   Store,
@@ -57,14 +57,16 @@ export enum Helper {
   FinishCall,
 }
 
+export const FIRST_REGION: number = Helper.FinishCall + 1;
+
 /** The helper for one that is `located` takes two more arguments: its instruction's address, and the countdown. */
 const HOST_FUNCTIONS = [
-  { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
-  { name: "control", parameterCount: 2 },
-  { name: "load", parameterCount: 2, located: true, tryFirst: writeMemoryLoad },
-  { name: "store", parameterCount: 3, located: true },
-  { name: "stackOutsideRam", parameterCount: 1, located: true },
-  { name: "writeOutput", parameterCount: 2 },
+  { name: "serve", parameterCount: 2, tableIndex: Helper.Serve, tryFirst: writeQuickService },
+  { name: "control", parameterCount: 2, tableIndex: Helper.Control },
+  { name: "load", parameterCount: 2, tableIndex: Helper.Load, located: true, tryFirst: writeMemoryLoad },
+  { name: "store", parameterCount: 3, tableIndex: Helper.Store, located: true },
+  { name: "stackOutsideRam", parameterCount: 1, tableIndex: Helper.StackOutsideRam, located: true },
+  { name: "writeOutput", parameterCount: 2, tableIndex: Helper.WriteOutput },
   { name: "interpret", parameterCount: 1, tableIndex: TableIndex.Interpreter },
 ];
 /** The runtime's own functions are numbered after its imports, and this is the first. */
@@ -82,10 +84,9 @@ const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, 
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
   return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex };
 });
-const FINISH_CALL: FunctionDefinition = { name: "finishCall", parameterCount: 3, code: writeFinishCall() };
 
-/** For modules of generated code, which import the helpers. */
-export const HEADER: Header = encodeHeader([...WRAPPERS.slice(0, Helper.FinishCall), FINISH_CALL], MEMORY_PAGES);
+/** For modules of generated code. They import no functions, since V8 would compile glue for those in each module. */
+export const HEADER: Header = encodeHeader([], MEMORY_PAGES);
 
 /**
  * The module through which generated code and JavaScript call each other. An engine compiles glue for each module
@@ -95,10 +96,14 @@ export function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const functions = [
     { name: "takeRoutine", parameterCount: 1, code: writeTakeRoutine() },
     { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
-    FINISH_CALL,
+    { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: Helper.FinishCall },
     ...WRAPPERS,
   ];
   return encodeModule(encodeHeader(HOST_FUNCTIONS, MEMORY_PAGES), functions);
+}
+
+export function callHelper(helper: Helper, ...operands: Expression[]): Expression {
+  return callIndirect(helper, ...operands);
 }
 
 /** Calls the region that starts at `pc`, or else the interpreter. */

@@ -69,12 +69,10 @@ export function encodeModule(
     if (tableIndex === undefined) exported.push([...text(name), Kind.Function, importCount + index]);
     else elements.push([0, ...constant(tableIndex), 1, importCount + index]);
   }
+  const types = functions.map(({ parameterCount }) => [parameterCount]);
   return new Uint8Array(
     bytes.concat(
-      section(
-        Section.Function,
-        functions.map(({ parameterCount }) => [parameterCount]),
-      ),
+      section(Section.Function, types),
       section(Section.Export, exported),
       section(Section.Element, elements),
       section(Section.Code, functions.map(bodyOf)),
@@ -85,7 +83,7 @@ export function encodeModule(
 /** Every path through a body returns for itself. */
 function bodyOf({ code, parameterCount }: FunctionDefinition): number[] {
   const locals = [1, ...unsigned(Math.max(0, code.localCount - parameterCount)), I32];
-  return sized(locals.concat(code.bytes, Op.Unreachable, Op.End));
+  return sized(locals.concat(code.bytes, [Op.Unreachable, Op.End]));
 }
 
 function importOf(name: string, description: number[]): number[] {
