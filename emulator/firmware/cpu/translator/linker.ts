@@ -1,5 +1,14 @@
 import type { Exit } from "../runner.ts";
-import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, MEMORY_PAGES, TableIndex } from "./runtime.ts";
+import {
+  encodeRuntime,
+  FIRST_REGION,
+  HEADER,
+  Helper,
+  type Host,
+  MEMORY_PAGES,
+  placeOf,
+  TableIndex,
+} from "./runtime.ts";
 import type { Code } from "./wasm-code.ts";
 import { encodeModule } from "./wasm-module.ts";
 
@@ -56,7 +65,7 @@ export class Linker {
   /** Replaces the routine, and returns it. It has a table of its own, so that the old one can be freed. */
   setRoutine(code: Code): (room: number) => number {
     const table = newTable(FIRST_REGION);
-    table.set(Helper.WriteOutput, this.table.get(Helper.WriteOutput));
+    table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
     const routine = this.instantiate(code, table).exports.run as (room: number) => number;
     this.table.set(TableIndex.Routine, routine);
     return routine;

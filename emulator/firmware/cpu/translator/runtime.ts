@@ -46,9 +46,9 @@ export interface Host {
   interpret(depth: number): Exit;
 }
 
-/** The runtime's functions that generated code calls, by their places in the table. */
+/** The runtime's functions that generated code calls, in the order of `HOST_FUNCTIONS`. They are in the table. */
 export enum Helper {
-  Serve = TableIndex.FirstHelper,
+  Serve,
   Control,
   Load,
   Store,
@@ -57,16 +57,16 @@ export enum Helper {
   FinishCall,
 }
 
-export const FIRST_REGION: number = Helper.FinishCall + 1;
+export const FIRST_REGION: number = placeOf(Helper.FinishCall) + 1;
 
 /** The helper for one that is `located` takes two more arguments: its instruction's address, and the countdown. */
 const HOST_FUNCTIONS = [
-  { name: "serve", parameterCount: 2, tableIndex: Helper.Serve, tryFirst: writeQuickService },
-  { name: "control", parameterCount: 2, tableIndex: Helper.Control },
-  { name: "load", parameterCount: 2, tableIndex: Helper.Load, located: true, tryFirst: writeMemoryLoad },
-  { name: "store", parameterCount: 3, tableIndex: Helper.Store, located: true },
-  { name: "stackOutsideRam", parameterCount: 1, tableIndex: Helper.StackOutsideRam, located: true },
-  { name: "writeOutput", parameterCount: 2, tableIndex: Helper.WriteOutput },
+  { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
+  { name: "control", parameterCount: 2 },
+  { name: "load", parameterCount: 2, located: true, tryFirst: writeMemoryLoad },
+  { name: "store", parameterCount: 3, located: true },
+  { name: "stackOutsideRam", parameterCount: 1, located: true },
+  { name: "writeOutput", parameterCount: 2 },
   { name: "interpret", parameterCount: 1, tableIndex: TableIndex.Interpreter },
 ];
 /** The runtime's own functions are numbered after its imports, and this is the first. */
@@ -82,7 +82,7 @@ const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, 
   }
   tryFirst?.(code);
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
-  return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex };
+  return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex: tableIndex ?? placeOf(index) };
 });
 
 /** For modules of generated code. They import no functions, since V8 would compile glue for those in each module. */
@@ -96,14 +96,18 @@ export function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const functions = [
     { name: "takeRoutine", parameterCount: 1, code: writeTakeRoutine() },
     { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
-    { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: Helper.FinishCall },
+    { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: placeOf(Helper.FinishCall) },
     ...WRAPPERS,
   ];
   return encodeModule(encodeHeader(HOST_FUNCTIONS, MEMORY_PAGES), functions);
 }
 
+export function placeOf(helper: Helper): number {
+  return TableIndex.FirstHelper + helper;
+}
+
 export function callHelper(helper: Helper, ...operands: Expression[]): Expression {
-  return callIndirect(helper, ...operands);
+  return callIndirect(placeOf(helper), ...operands);
 }
 
 /** Calls the region that starts at `pc`, or else the interpreter. */
