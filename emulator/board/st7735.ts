@@ -1,4 +1,5 @@
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
+import { ByteViews } from "./byte-views.ts";
 
 export const SWRESET: number = 0x01;
 export const SLPIN: number = 0x10;
@@ -61,6 +62,7 @@ export class St7735 {
     cursorY: 0,
   };
   private readonly memoryBytes = new Uint8Array(this.state.memory.buffer);
+  private readonly views = new ByteViews();
 
   /** Leaves the panel as the loader does: awake, on, upright and in RGB565. */
   wake(): void {
@@ -98,8 +100,7 @@ export class St7735 {
     if (this.state.receivedCount === 1 && next < end) this.writeData(bytes[next++]);
     for (let run = this.straightRun(); run > 0 && end - next >= 2; run = this.straightRun()) {
       const count = Math.min(run, (end - next) >> 1);
-      const whole = count * 2 === bytes.length;
-      this.memoryBytes.set(whole ? bytes : bytes.subarray(next, next + count * 2), this.cursorIndex() * 2);
+      this.memoryBytes.set(this.views.of(bytes, next, count * 2), this.cursorIndex() * 2);
       this.advanceCursor(count);
       next += count * 2;
     }

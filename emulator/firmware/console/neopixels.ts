@@ -1,3 +1,4 @@
+import { WIDE_ZERO } from "../../board/clock.ts";
 import { LIGHT_COUNT, type Lights } from "../../board/lights.ts";
 
 const BITS_PER_LIGHT = 24;
@@ -10,7 +11,7 @@ const ONE_CYCLES_WITH_SLOW_FLASH = 16;
 
 /** Decodes the pulses on the lights' data pin: green, red and blue for each light in turn, highest bit first. */
 export class Neopixels {
-  readonly state = { edgeCycle: 0, bitCount: 0, bits: 0 };
+  readonly state = { edgeCycle: WIDE_ZERO, bitCount: 0, bits: 0 };
 
   constructor(
     private readonly lights: Lights,

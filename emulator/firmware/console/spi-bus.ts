@@ -24,9 +24,10 @@ export class SpiBus implements SerialLine {
     private readonly log?: TransferLog,
   ) {}
 
-  exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): void {
+  exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): boolean {
     const { state, card } = this;
     if (state.panelSelected) this.writePanel(sent, start, end);
+    if (!state.cardSelected && !state.buttonsSelected) return false;
     if (end - start === 1) received[start] = state.cardSelected ? card.exchange(sent[start]) : 0xff;
     else if (state.cardSelected) card.exchangeBlock(sent.subarray(start, end), received.subarray(start, end));
     else received.fill(0xff, start, end);
@@ -35,6 +36,7 @@ export class SpiBus implements SerialLine {
       received[start] &= ~state.buttons;
       this.onButtonRead();
     }
+    return true;
   }
 
   onBlockEnding(bytes: number, startCycle: number, endCycle: number): void {

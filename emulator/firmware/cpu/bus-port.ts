@@ -62,7 +62,7 @@ export class BusPort implements Port {
     const offset = (address - window.base) | 0;
     const value = cutTo(size, window.read.call(window.device, offset, size));
     if (this.log !== undefined) this.note({ window, offset, size, isWrite: false, value });
-    if (!this.timeline.isCalm) this.timeline.plan();
+    if (!this.timeline.isPlanned) this.timeline.plan();
     return value;
   }
 
@@ -79,7 +79,7 @@ export class BusPort implements Port {
     if (window.isWatched) this.timeline.spoilPlan();
     window.write.call(window.device, offset, cutTo(size, value), size);
     if (this.log !== undefined) this.note({ window, offset, size, isWrite: true, value: cutTo(size, value) });
-    if (!this.timeline.isCalm) this.timeline.plan();
+    if (!this.timeline.isPlanned) this.timeline.plan();
   }
 
   stackOutsideRam(address: number): never {

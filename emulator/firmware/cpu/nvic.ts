@@ -26,6 +26,21 @@ export function exceptionNumbered(number: number): number {
   return bit < 32 ? 1 << bit : 0;
 }
 
+class Line implements InterruptLine {
+  constructor(
+    private readonly nvic: Nvic["state"],
+    private readonly exception: number,
+  ) {}
+
+  set(high: boolean): void {
+    const { nvic, exception } = this;
+    if (high) {
+      nvic.pending |= exception & ~nvic.lines;
+      nvic.lines |= exception;
+    } else nvic.lines &= ~exception;
+  }
+}
+
 /** Decides which exception is taken next (ARMv6-M manual, B1.5.4 and B3.4). Every set of exceptions is a mask. */
 export class Nvic {
   readonly state = {
@@ -49,16 +64,7 @@ export class Nvic {
   }
 
   line(irq: number): InterruptLine {
-    const { state } = this;
-    const exception = 1 << (irq + FIRST_IRQ_BIT);
-    return {
-      set(high: boolean): void {
-        if (high) {
-          state.pending |= exception & ~state.lines;
-          state.lines |= exception;
-        } else state.lines &= ~exception;
-      },
-    };
+    return new Line(this.state, 1 << (irq + FIRST_IRQ_BIT));
   }
 
   /** The exceptions that would be taken now, but for PRIMASK. Any of them ends a sleep. */

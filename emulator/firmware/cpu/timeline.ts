@@ -1,4 +1,4 @@
-import type { Clock } from "../../board/clock.ts";
+import { type Clock, WIDE_ZERO } from "../../board/clock.ts";
 import type { EventQueue } from "../event-queue.ts";
 import {
   CYCLES_LEFT,
@@ -29,7 +29,7 @@ export interface StandIn {
 /** Keeps time for running code, which only counts CYCLES_LEFT down, and calls for service when that runs out. */
 export class Timeline {
   /** `horizon` is the cycle at which the countdown reaches 0. */
-  readonly state = { horizon: 0, instructions: 0, idleCycles: 0 };
+  readonly state = { horizon: WIDE_ZERO, instructions: WIDE_ZERO, idleCycles: WIDE_ZERO };
   standIn: StandIn | undefined = undefined;
   private limit = 0;
   /** The revision of the event queue on which the countdown rests; -1 if something else has changed. */
@@ -110,6 +110,14 @@ export class Timeline {
   /** Whether the countdown is still right, with nothing due and no interrupt waiting. */
   get isCalm(): boolean {
     return this.plannedRevision === this.events.revision && this.core[CYCLES_LEFT] > 0 && this.nvic.ready === 0;
+  }
+
+  /** As `isCalm`, but an interrupt may be waiting if the plan allowed for it. */
+  get isPlanned(): boolean {
+    const { core } = this;
+    return (
+      this.plannedRevision === this.events.revision && core[CYCLES_LEFT] > 0 && this.nvic.ready === core[HELD_BACK]
+    );
   }
 
   /** Adds up the instructions executed, before their 32-bit count can overflow. */

@@ -1,3 +1,4 @@
+import { ByteViews } from "../../board/byte-views.ts";
 import type { Bus } from "../bus.ts";
 import { type AccessSize, FLASH_OFFSET } from "../memory.ts";
 
@@ -51,6 +52,7 @@ export class DmaChannel {
     destinationEnd: 0,
     destinationStep: 0,
   };
+  private readonly views = new ByteViews();
   private moving = false;
 
   constructor(
@@ -131,7 +133,7 @@ export class DmaChannel {
     const { bytes } = this.bus.memory;
     const index = this.bus.locate(this.source, 1);
     if (this.state.sourceStep === 0) target.fill(bytes[index], start, start + count);
-    else target.set(bytes.subarray(index, index + count), start);
+    else target.set(this.views.of(bytes, index, count), start);
   }
 
   /** Moves `count` beats that have these values, from `values[start]` onwards. */

@@ -85,7 +85,9 @@ export class RegisterFile implements Device {
   }
 
   reset(): void {
-    this.state.words.fill(0);
+    // The library resets its SPI port for every byte of a command, and fill() is slow to start.
+    const { words } = this.state;
+    for (let i = 0; i < words.length; i++) words[i] = 0;
     this.update(0, 0);
   }
 

@@ -120,11 +120,11 @@ export class Sercom implements Device {
     return USART_FRAME_BITS * USART_OVERSAMPLING[sampr >> 1] * division;
   }
 
-  private exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): void {
+  private exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): boolean {
     const { spi, onUsartByte } = this.wiring;
-    if (this.mode === MODE_USART) for (let i = start; i < end; i++) onUsartByte(sent[i]);
-    else if (spi) spi.exchange(sent, received, start, end);
-    else received.fill(0xff, start, end);
+    if (this.mode !== MODE_USART) return spi?.exchange(sent, received, start, end) ?? false;
+    for (let i = start; i < end; i++) onUsartByte(sent[i]);
+    return false;
   }
 
   private writeI2c(offset: number, value: number, size: AccessSize): void {

@@ -10,13 +10,18 @@ const ERROR = 1 << 7;
 
 /** The shift register and the holding register ahead of it. The receiver holds as many. */
 const PIPELINE_BYTES = 2;
-/** How far ahead of the wire a DMA source is read: one row of the screen. */
-const READ_AHEAD_BYTES = 320;
+/** How far ahead of the wire a DMA source is read: two rows of the screen, or a sector of the card. */
+const READ_AHEAD_BYTES = 640;
+/** What is received from a wire that nothing drives. */
+const SILENCE = new Uint8Array(PIPELINE_BYTES + READ_AHEAD_BYTES).fill(0xff);
 
 /** What lies at the far end of a SERCOM's wires. */
 export interface SerialLine {
-  /** Takes `sent[start]` to `sent[end - 1]`, and puts what comes back at the same places in `received`. */
-  exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): void;
+  /**
+   * Takes `sent[start]` to `sent[end - 1]`, and puts what comes back at the same places in `received`.
+   * Returns false, with `received` untouched, if nothing answers.
+   */
+  exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): boolean;
   /** The last two bytes of a DMA block are on their way. */
   onBlockEnding?(bytes: number, startCycle: number, endCycle: number): void;
 }
@@ -173,12 +178,12 @@ export class Shifter implements DmaClient {
     const { state } = this;
     const { head } = state;
     const source = state.queued > PIPELINE_BYTES ? this.transmitDma.channel() : undefined;
-    this.line.exchange(state.outgoing, this.incoming, head, head + count);
+    const answered = this.line.exchange(state.outgoing, this.incoming, head, head + count);
     state.head += count;
     state.queued -= count;
     state.shiftEndCycle = state.queued > 0 ? state.shiftEndCycle + count * state.cyclesPerByte : NEVER;
     if (state.queued === 0) this.registers.raise(TXC);
-    if (state.receiving) this.keep(head, count);
+    if (state.receiving) this.keep(answered ? this.incoming : SILENCE, head, count);
     if (source) this.advance(source, count);
   }
 
@@ -191,8 +196,8 @@ export class Shifter implements DmaClient {
     source.advance(count);
   }
 
-  private keep(start: number, count: number): void {
-    const { state, incoming } = this;
+  private keep(incoming: Uint8Array, start: number, count: number): void {
+    const { state } = this;
     const sink = count > 1 ? this.receiveDma.channel() : undefined;
     if (sink) {
       sink.store(incoming, start, count);

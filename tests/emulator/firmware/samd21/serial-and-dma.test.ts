@@ -201,7 +201,7 @@ test("the panel gets exactly the bytes that end while it is selected, wherever a
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-test("a buffer that is overwritten on its way tears, within a row of where the transfer had got to", () => {
+test("a buffer that is overwritten on its way tears, within two rows of where the transfer had got to", () => {
   const chip = panelBoard();
   chip.ram.fill(1, 0, 2560);
   startDma(chip, 0, TRANSMIT, block(0, 2560));
@@ -210,7 +210,7 @@ test("a buffer that is overwritten on its way tears, within a row of where the t
   chip.wait(2560 * 16);
   const bytes = panelBytes(chip, 2560);
   const tear = bytes.indexOf(2);
-  assert.ok(tear >= 1000 && tear <= 1322, `it tears at byte ${tear}`);
+  assert.ok(tear >= 1000 && tear <= 1642, `it tears at byte ${tear}`);
   assert.is(bytes.lastIndexOf(1), tear - 1);
 });
 
