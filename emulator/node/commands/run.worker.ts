@@ -36,6 +36,7 @@ export interface RunResult {
 
 serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const input = parseInputScript(job.input);
+  if (job.bundle.kind === "firmware") (await import("./tune-engine.ts")).tuneEngine(job.frames);
   const game = await openGame(job.bundle);
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);

@@ -7,7 +7,7 @@ import { writeRegion } from "./region-writer.ts";
 import { ENTRIES_OFFSET, TableIndex } from "./runtime.ts";
 
 /** Code is translated once about this many instructions have been interpreted from one entry. */
-const HOT_INSTRUCTIONS = 10_000;
+const HOT_INSTRUCTIONS = 4000;
 /** Entering the interpreter costs as much as this many instructions. */
 const ENTRY_COST = 10;
 /** A game needs a few hundred regions. Past this many, the rest is interpreted, so memory stays bounded. */

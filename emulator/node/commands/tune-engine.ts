@@ -1,0 +1,17 @@
+import { setFlagsFromString } from "node:v8";
+
+/** Up to about here, compiling the emulator's own code thoroughly takes longer than it saves. */
+const SHORT_RUN_FRAMES = 500;
+
+/** A region is optimised once it has run for about as long as that takes. Node 20 would do it seven times sooner. */
+const EVERY_RUN = "--wasm-tiering-budget=13000000";
+const SHORT_RUN = "--max-inlined-bytecode-size-cumulative=100 --no-turbo-loop-peeling";
+
+/**
+ * Sets how hard V8 optimises, for a run of a compiled game. That holds for the whole process, so it is for the command
+ * line alone. Call it once the worker has started: with other flags, Node cannot use its own precompiled modules.
+ */
+export function tuneEngine(frames: number): void {
+  setFlagsFromString(EVERY_RUN);
+  if (frames <= SHORT_RUN_FRAMES) setFlagsFromString(SHORT_RUN);
+}
