@@ -4,7 +4,7 @@ const FRICTION = 0.9;
 const SLOWEST_SPEED = 0.5;
 
 /** Motion along one axis, with the console's arithmetic: a float32 speed and a signed byte for the position. */
-export class Axis {
+class Axis {
   offset = 0;
   speed = 0;
 

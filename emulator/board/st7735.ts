@@ -1,10 +1,10 @@
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
 import { ByteViews } from "./byte-views.ts";
 
-export const SWRESET: number = 0x01;
-export const SLPIN: number = 0x10;
-export const SLPOUT: number = 0x11;
-export const NORON: number = 0x13;
+const SWRESET = 0x01;
+const SLPIN = 0x10;
+const SLPOUT = 0x11;
+const NORON = 0x13;
 export const INVOFF: number = 0x20;
 export const INVON: number = 0x21;
 export const DISPOFF: number = 0x28;
@@ -12,10 +12,10 @@ export const DISPON: number = 0x29;
 export const CASET: number = 0x2a;
 export const RASET: number = 0x2b;
 export const RAMWR: number = 0x2c;
-export const SCRLAR: number = 0x33;
+const SCRLAR = 0x33;
 export const MADCTL: number = 0x36;
-export const VSCSAD: number = 0x37;
-export const COLMOD: number = 0x3a;
+const VSCSAD = 0x37;
+const COLMOD = 0x3a;
 
 const MY = 0x80;
 const MX = 0x40;

@@ -8,7 +8,7 @@ export interface Hold {
 }
 
 /** The presses in a log whose item 0 is frame 1. Buttons that go down and up together share a hold. */
-export function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
+function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
   const holds: Hold[] = [];
   for (let start = 0; start < log.length; start++) {
     let down = log[start] & ~(start > 0 ? log[start - 1] : 0);
