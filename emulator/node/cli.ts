@@ -1,5 +1,4 @@
 import { CommanderError } from "commander";
-import { GameFailure, messageOf } from "../board/errors.ts";
 import { createProgram } from "./commands/program.ts";
 
 const EXIT_GAME_FAILED = 1;
@@ -14,11 +13,12 @@ for (const stream of [process.stdout, process.stderr]) {
 
 createProgram()
   .parseAsync()
-  .catch((error: unknown) => {
+  .catch((error: Error) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT_UNUSABLE_INPUT;
       return;
     }
-    process.stderr.write(`error: ${messageOf(error)}\n`);
-    process.exitCode = error instanceof GameFailure ? EXIT_GAME_FAILED : EXIT_UNUSABLE_INPUT;
+    process.stderr.write(`error: ${error.message}\n`);
+    // By name, since each command is bundled with classes of its own.
+    process.exitCode = error.name === "GameFailure" ? EXIT_GAME_FAILED : EXIT_UNUSABLE_INPUT;
   });

@@ -1,31 +1,55 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import manifest from "../../package.json" with { type: "json" };
 
-/** The command line, the library and each `*.worker.ts`, sharing chunks that load on demand. */
+const SOURCE = join(PACKAGE_ROOT, "emulator/node");
+
+/**
+ * The command line, its commands, the library and each `*.worker.ts`. They are bundled one by one, since sharing code
+ * would cut it into dozens of chunks, and each file costs a millisecond at start-up.
+ */
 export async function buildNode(): Promise<void> {
-  const folder = join(PACKAGE_ROOT, "emulator/node");
-  const workers = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) =>
-    path.endsWith(".worker.ts"),
-  );
+  const workers = readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".worker.ts"))
+    .map((path) => join(SOURCE, path));
+  const commands: string[] = [];
+  await bundle({ cli: join(SOURCE, "cli.ts") }, [leaveCommandsOut(commands)]);
+  await Promise.all([
+    bundle({ node: join(SOURCE, "index.ts"), index: join(PACKAGE_ROOT, "emulator/cart/index.ts") }),
+    ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path })),
+    ...workers.map((path) => bundle({ [basename(path, ".ts")]: path })),
+  ]);
+}
+
+/** Collects the files that the command line imports on demand, and has it import their bundles instead. */
+function leaveCommandsOut(commands: string[]): Plugin {
+  return {
+    name: "leave-commands-out",
+    setup: (plugin) =>
+      plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) => {
+        if (kind !== "dynamic-import") return undefined;
+        commands.push(join(resolveDir, path));
+        return { path: `./${basename(path, ".ts")}.command.js`, external: true };
+      }),
+  };
+}
+
+async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = []): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: PACKAGE_ROOT,
-    entryPoints: {
-      cli: "emulator/node/cli.ts",
-      node: "emulator/node/index.ts",
-      index: "emulator/cart/index.ts",
-      ...Object.fromEntries(workers.map((path) => [basename(path, ".ts"), join(folder, path)])),
-    },
+    entryPoints,
     outdir: distPath(),
-    chunkNames: "chunks/[name]-[hash]",
+    chunkNames: `chunks/${Object.keys(entryPoints)[0]}/[name]-[hash]`,
     bundle: true,
     splitting: true,
     format: "esm",
     platform: "node",
     target: "node20",
-    packages: "external",
+    external: Object.keys(manifest.dependencies),
+    plugins,
     write: false,
     logLevel: "warning",
   });
