@@ -9,6 +9,7 @@ import type { OpenFile } from "../files/atomic-file.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import type { GifTarget } from "./record-gif.ts";
+import { tuneEngine } from "./tune-engine.ts";
 
 export interface RunJob {
   bundle: GameBundle;
@@ -36,7 +37,7 @@ export interface RunResult {
 
 serveJobs<RunJob, RunResult, RunNote>(async (job, { start, post }) => {
   const input = parseInputScript(job.input);
-  if (job.bundle.kind === "firmware") (await import("./tune-engine.ts")).tuneEngine(job.frames);
+  tuneEngine(job.frames);
   const game = await openGame(job.bundle);
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);

@@ -8,7 +8,7 @@ const EVERY_RUN = "--wasm-tiering-budget=13000000";
 const SHORT_RUN = "--max-inlined-bytecode-size-cumulative=100 --no-turbo-loop-peeling";
 
 /**
- * Sets how hard V8 optimises, for a run of a compiled game. That holds for the whole process, so it is for the command
+ * Sets how hard V8 optimises, for a run of this length. That holds for the whole process, so it is for the command
  * line alone. Call it once the worker has started: with other flags, Node cannot use its own precompiled modules.
  */
 export function tuneEngine(frames: number): void {
