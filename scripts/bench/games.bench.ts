@@ -12,7 +12,8 @@ import { type BenchOptions, median, printFigure, printHeading, printMean } from 
 
 const FRAMES = 3000;
 const FRAMES_IN_AN_HOUR = Math.ceil(3_600_000 / 41);
-const START_UP_ROUNDS = 7;
+const START_UP_ROUNDS = 3;
+const START_UP_TARGET = 1 / 10;
 const MEMORY_LIMIT_MB = 200;
 const INPUT = playInput(FRAMES);
 const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
@@ -28,8 +29,10 @@ export function bench({ games, peer }: BenchOptions): void {
   printHeading(`Compiled games, ${FRAMES} frames from a cold process`);
   if (games && peer) compareWithPeer(paths, new WebAssembly.Module(readFileSync(peer)));
   else compareWithRealTime(paths);
-  printHeading(`Start-up and memory, ${basename(paths[0])}`);
-  measureStartUp(paths[0]);
+  printHeading("The first 100 frames");
+  const ratios = paths.map(measureStartUp);
+  if (ratios.length > 1) printMean(`geometric mean of ${ratios.length}`, ratios, START_UP_TARGET);
+  printHeading(`Memory, ${basename(paths[0])}`);
   measureMemory(paths[0], games ? [FRAMES, FRAMES_IN_AN_HOUR] : [FRAMES]);
 }
 
@@ -62,10 +65,17 @@ function printSpeed(path: string, ms: number, baseline: number, baselineName: st
   return printFigure({ name: basename(path), value, unit: "fps", baseline, baselineName, moreIsBetter: true, target });
 }
 
-function measureStartUp(path: string): void {
+function measureStartUp(path: string): number {
   const rounds = Array.from({ length: START_UP_ROUNDS }, () => [runGame(path, 100).ms, runNode(["-e", "0"]).ms]);
   const [value, baseline] = [0, 1].map((column) => median(rounds.map((round) => round[column])));
-  printFigure({ name: "first 100 frames", value, unit: "ms", baseline, baselineName: "node -e 0", target: 1 / 10 });
+  return printFigure({
+    name: basename(path),
+    value,
+    unit: "ms",
+    baseline,
+    baselineName: "node -e 0",
+    target: START_UP_TARGET,
+  });
 }
 
 function measureMemory(path: string, frameCounts: number[]): void {

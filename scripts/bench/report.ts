@@ -47,6 +47,6 @@ function amount(value: number, unit: string): string {
 }
 
 function verdict(ratio: number, target: number | undefined): string {
-  const text = `${ratio.toFixed(2)}x`.padStart(8);
+  const text = `${ratio.toFixed(ratio < 0.2 ? 3 : 2)}x`.padStart(8);
   return target === undefined ? text : `${text}  ${ratio >= target ? "meets" : "MISSES"} ${Number(target.toFixed(2))}x`;
 }
