@@ -26,14 +26,22 @@ export interface Rig extends ProcessorOptions {
   registers?: Record<number, number>;
 }
 
+/** The first is the reference. The last leaves rare paths out of its regions. */
+export const WAYS_TO_RUN: Record<string, ProcessorOptions> = {
+  "in the plain interpreter": { interpret: true },
+  "in the fast interpreter": { breakEvenRuns: Number.POSITIVE_INFINITY },
+  "translated at once": { breakEvenRuns: 0 },
+  "translated in part": { breakEvenRuns: 100 },
+};
+
 export function handlerAddress(exception: number) {
   return 0x10000 + 0x400 * exception;
 }
 
-/** A processor with no devices, just out of reset. */
+/** A processor with no devices, just out of reset. Programs here are short, so it translates them early. */
 export function boot({ main, handlers = {}, registers = {}, ...options }: Rig) {
   const clock = new Clock();
-  const processor = new Processor(clock, options);
+  const processor = new Processor(clock, { breakEvenRuns: 0, ...options });
   const vectors = Uint32Array.from({ length: 48 }, (_, exception) => handlerAddress(exception) + 1);
   vectors.set([STACK_TOP, MAIN + 1]);
   processor.memory.programFlash(VECTORS, new Uint8Array(vectors.buffer));

@@ -4,7 +4,6 @@ import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "../memory.
 import { CYCLES_LEFT, PC } from "./core-words.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import type { Port } from "./microcode.ts";
-import { Reach } from "./profile.ts";
 import type { Timeline } from "./timeline.ts";
 
 export interface DeviceAccess {
@@ -22,7 +21,6 @@ const MAX_LOGGED_ACCESSES = 32;
 export class BusPort implements Port {
   /** While there is one, device accesses are added to it. */
   log: DeviceAccess[] | undefined = undefined;
-  private reach = 0;
   private readonly memory: Memory;
 
   constructor(
@@ -35,23 +33,14 @@ export class BusPort implements Port {
 
   load(address: number, size: AccessSize): number {
     const offset = offsetOf(address);
-    this.reach |= offset < 0 ? Reach.Device : offset < FLASH_OFFSET ? Reach.Ram : Reach.Flash;
     return offset < 0 || address & (size - 1) ? this.loadDevice(address, size) : this.memory.read(offset, size);
   }
 
   store(address: number, value: number, size: AccessSize): void {
     const offset = offsetOf(address);
     const inRam = offset >= 0 && offset < FLASH_OFFSET;
-    this.reach |= inRam ? Reach.Ram : Reach.Device;
     if (inRam && !(address & (size - 1))) this.memory.write(offset, value, size);
     else this.storeDevice(address, value, size);
-  }
-
-  /** The kinds of place that `load` and `store` have gone to since the last call. */
-  takeReach(): number {
-    const { reach } = this;
-    this.reach = 0;
-    return reach;
   }
 
   /** A load from anywhere but an aligned place in RAM or flash. */

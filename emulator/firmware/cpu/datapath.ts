@@ -1,6 +1,5 @@
 import type { AccessSize } from "../memory.ts";
 import type { Microcode } from "./microcode.ts";
-import type { Profile } from "./profile.ts";
 
 /** An int32 constant, or whatever a datapath uses to stand for a value. A description never looks inside. */
 export type Value = number | object;
@@ -26,17 +25,17 @@ export interface Operations {
 
 /** What instructions are described against. One kind writes microcode for the interpreter, others WebAssembly. */
 export interface Datapath extends Operations {
-  /** A word of `core-words.ts`, other than PC. */
-  get(word: number): Value;
+  /** A word of `core-words.ts`. What PC gives must not be used. */
+  get(word: Value): Value;
   /** Returns the value, for use in the flags. */
-  set(word: number, value: Value): Value;
+  set(word: Value, value: Value): Value;
   /** Zero-extends. */
   load(address: Value, size: AccessSize): Value;
   store(address: Value, value: Value, size: AccessSize): void;
-  /** Faults unless `count` words from `address` lie in RAM, and returns a handle on them. */
-  stackWords(address: Value, count: number): Value;
-  loadStack(words: Value, index: number): Value;
-  storeStack(words: Value, index: number, value: Value): void;
+  /** Faults unless this many bytes from `address` lie in RAM, and returns a handle on their words. */
+  stackWords(address: Value, bytes: Value): Value;
+  loadStack(words: Value, offset: Value): Value;
+  storeStack(words: Value, offset: Value, value: Value): void;
 }
 
 /** What the few instructions that go beyond registers and memory can ask of the processor. */
@@ -69,27 +68,18 @@ export function isTransfer(flow: Flow): boolean {
   return flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump;
 }
 
-export interface Behaviour {
-  readonly flow: Flow;
-  readonly cycles: number;
-  /** Where a branch or call goes, if the opcode says. */
-  readonly target?: number;
-  /** Returns a `Value` if the flow needs one. */
-  readonly execute?: (path: Datapath) => unknown;
-  readonly control?: (system: System, core: Int32Array) => void;
-}
-
-/** What an opcode comes to. */
-export interface Meaning extends Behaviour, Microcode {
-  readonly target: number;
-  readonly execute: (path: Datapath) => unknown;
-}
-
-export interface Instruction extends Meaning {
+/** An opcode at an address. */
+export interface Instruction extends Microcode {
   readonly address: number;
   /** The address that follows it. */
   readonly next: number;
   /** The two halfwords at its address, the first one high. */
   readonly opcode: number;
-  readonly profile: Profile;
+  readonly flow: Flow;
+  readonly cycles: number;
+  /** Where a branch goes. */
+  readonly target: number;
+  /** Returns a `Value` if the flow needs one. */
+  readonly execute: (path: Datapath) => unknown;
+  readonly control: ((system: System, core: Int32Array) => void) | undefined;
 }

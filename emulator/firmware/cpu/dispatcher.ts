@@ -17,6 +17,7 @@ export interface Shortcuts {
   readonly skipWaits: boolean;
   /** Present where code may be generated. */
   readonly platform: Platform | undefined;
+  readonly breakEvenRuns: number;
 }
 
 /** Runs code by the fastest means at hand, and serves alarms and interrupts at the boundaries where it is asked to. */
@@ -31,11 +32,11 @@ export class Dispatcher implements Runner {
   constructor(
     private readonly parts: Parts,
     system: System,
-    { skipWaits, platform }: Shortcuts,
+    { skipWaits, platform, breakEvenRuns }: Shortcuts,
   ) {
     this.interpreter = new Interpreter(parts, this, system);
     this.linker = platform && new Linker(platform, this.createHost());
-    this.translator = this.linker && new Translator(parts, this.linker);
+    this.translator = this.linker && new Translator(parts, this.linker, breakEvenRuns);
     this.routine = this.linker && new RoutineInterrupt(parts, this.linker);
     parts.timeline.standIn = this.routine;
     this.waitLoops = skipWaits ? new WaitLoops(parts) : undefined;
@@ -115,7 +116,7 @@ export class Dispatcher implements Runner {
 
   /** A return from an exception gets here only if the host's stack was dropped while its handler ran. */
   private interpret(depth: number): Exit {
-    const { core, exceptions, timeline } = this.parts;
+    const { exceptions, timeline } = this.parts;
     if (depth <= 0) return Exit.Unwind;
     if (exceptions.isReturning) {
       exceptions.leave();
@@ -123,10 +124,7 @@ export class Dispatcher implements Runner {
       this.serve(depth, Boundary.Transfer);
       return Exit.Unwind;
     }
-    const entry = core[PC];
-    const exit = this.interpreter.run(depth);
-    this.translator?.warm(entry, this.interpreter.lastRunLength);
-    return exit;
+    return this.interpreter.run(depth);
   }
 
   private createHost(): Host {
@@ -139,6 +137,8 @@ export class Dispatcher implements Runner {
       stackOutsideRam: (address) => port.stackOutsideRam(address),
       writeOutput: (value, cycles) => this.routine?.writeOutput(value, cycles),
       interpret: (depth) => this.interpret(depth),
+      closesLoop: (address) => program.closesLoop(program.at(address) as Instruction),
+      warm: (entry) => this.translator?.warm(entry) ?? false,
     };
   }
 }

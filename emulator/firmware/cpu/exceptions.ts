@@ -161,7 +161,7 @@ export class Exceptions {
   }
 
   private frameIndex(frame: number): number {
-    if (!fitsInRam(frame, FRAME_WORDS)) throw stackFault(frame, this.core[PC]);
+    if (!fitsInRam(frame, 4 * FRAME_WORDS)) throw stackFault(frame, this.core[PC]);
     return offsetOf(frame) >> 2;
   }
 

@@ -26,9 +26,6 @@ export function step(instruction: Instruction, core: Int32Array, port: Port): bo
 
 /** Runs code one instruction at a time. Translated code must behave exactly as this does. */
 export class Interpreter {
-  /** About how many instructions the last run had. */
-  lastRunLength = 0;
-
   /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */
   path: Instruction[] | undefined = undefined;
 
@@ -41,21 +38,17 @@ export class Interpreter {
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   run(depth: number): Exit {
     const { runner } = this;
-    const { core, program, port, timeline } = this.parts;
-    for (let length = 1; ; length++) {
-      this.lastRunLength = length;
+    const { core, program, port } = this.parts;
+    for (;;) {
       const instruction = program.at(core[PC]);
       if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
-      const { flow, profile } = instruction;
-      profile.hasRun = true;
+      const { flow } = instruction;
       if (this.path?.push(instruction) === MAX_PATH_LENGTH) this.path = undefined;
       if (step(instruction, core, port)) {
         if (!program.closesLoop(instruction)) continue;
         return core[CYCLES_LEFT] <= 0 && runner.serve(depth, Boundary.Loop) ? Exit.Unwind : Exit.Jumped;
       }
-      profile.reach |= port.takeReach();
       if (flow === Flow.Next || flow === Flow.Branch) continue;
-      if (flow === Flow.Call) profile.noteCall(core[PC], timeline.now);
       if (flow === Flow.System) {
         if (this.control(instruction, depth)) return Exit.Unwind;
         continue;

@@ -1,6 +1,6 @@
 import { type AccessSize, RAM_BYTES, RAM_START } from "../memory.ts";
 import { FIRST_TEMPORARY, OUTCOME } from "./core-words.ts";
-import type { Behaviour, Datapath, Value } from "./datapath.ts";
+import type { Datapath, Value } from "./datapath.ts";
 
 enum Step {
   Copy,
@@ -44,7 +44,7 @@ export interface Port {
 }
 
 /** What the description returns goes to the word OUTCOME. */
-export function record(execute: Required<Behaviour>["execute"], hasOutcome: boolean): Microcode {
+export function record(execute: (path: Datapath) => unknown, hasOutcome: boolean): Microcode {
   const recorder = new Recorder();
   const outcome = execute(recorder) as Value;
   return recorder.finish(hasOutcome ? outcome : undefined);
@@ -78,8 +78,17 @@ export function runSteps(steps: readonly number[], core: Int32Array, port: Port)
   }
 }
 
-export function fitsInRam(address: number, wordCount: number): boolean {
-  return (address & -RAM_BYTES) === RAM_START && (address & (RAM_BYTES - 1)) + 4 * wordCount <= RAM_BYTES;
+export function fitsInRam(address: number, bytes: number): boolean {
+  return (address ^ RAM_START ^ SIGN) <= ((RAM_BYTES - bytes) ^ SIGN);
+}
+
+const operand = new Int32Array(1);
+
+/** The result of a step that needs no port. */
+function evaluate(kind: Step, a: number, b: number): number {
+  operand[0] = a;
+  runSteps([kind + IMMEDIATE, 0, 0, b | 0], operand, undefined as never);
+  return operand[0];
 }
 
 /** A value that is not a constant: the core word that holds it. */
@@ -136,6 +145,7 @@ class Recorder implements Datapath {
     return this.xor(bit, 1);
   }
   select(bit: Value, ifOne: Value, ifZero: Value): Value {
+    if (typeof bit === "number") return bit ? ifOne : ifZero;
     return this.xor(this.multiply(this.xor(ifOne, ifZero), bit), ifZero);
   }
 
@@ -157,17 +167,17 @@ class Recorder implements Datapath {
     this.step(Step.Store, address, value, size);
   }
 
-  stackWords(address: Value, count: number): Value {
-    this.step(Step.CheckStack, address, count);
+  stackWords(address: Value, bytes: number): Value {
+    this.step(Step.CheckStack, address, bytes);
     return address;
   }
 
-  loadStack(words: Value, index: number): Value {
-    return this.load(this.add(words, 4 * index), 4);
+  loadStack(words: Value, offset: number): Value {
+    return this.load(this.add(words, offset), 4);
   }
 
-  storeStack(words: Value, index: number, value: Value): void {
-    this.store(this.add(words, 4 * index), value, 4);
+  storeStack(words: Value, offset: number, value: Value): void {
+    this.store(this.add(words, offset), value, 4);
   }
 
   finish(outcome: Value | undefined): Microcode {
@@ -198,8 +208,9 @@ class Recorder implements Datapath {
     return true;
   }
 
-  private step(kind: Step, a: Value, b: Value, result?: number): Held {
-    const first = typeof a === "number" ? this.step(Step.Copy, NOTHING, a) : (a as Held);
+  private step(kind: Step, a: Value, b: Value, result?: number): Value {
+    if (typeof a === "number" && typeof b === "number" && kind < Step.Load) return evaluate(kind, a, b);
+    const first = (typeof a === "number" ? this.step(Step.Copy, NOTHING, a) : a) as Held;
     const word = result ?? FIRST_TEMPORARY + this.steps.length / STEP_LENGTH;
     if (typeof b === "number") this.steps.push(kind + IMMEDIATE, word, first.word, b | 0);
     else this.steps.push(kind, word, first.word, (b as Held).word);

@@ -14,10 +14,13 @@ import { SystemInstructions } from "./system-instructions.ts";
 import { SysTick } from "./systick.ts";
 import { Timeline } from "./timeline.ts";
 import { createPlatform } from "./translator/linker.ts";
+import { BREAK_EVEN_RUNS } from "./translator/translator.ts";
 
 export interface ProcessorOptions {
   /** No translation and no idle skipping. The results are the same. */
   interpret?: boolean;
+  /** How many runs of an instruction make it worth translating. */
+  breakEvenRuns?: number;
   /** Called for `bkpt comment`, with PC at the next instruction. Unless it returns true, that is a hard fault. */
   onBreakpoint?(comment: number): boolean;
   /** The program has asked for a system reset, and the run is about to stop. */
@@ -63,7 +66,8 @@ export class Processor {
     const port = new BusPort(core, bus, timeline);
     const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
     const system = new SystemInstructions(parts, (comment) => options.onBreakpoint?.(comment) ?? false);
-    this.dispatcher = new Dispatcher(parts, system, { skipWaits: !options.interpret, platform });
+    const { interpret, breakEvenRuns = BREAK_EVEN_RUNS } = options;
+    this.dispatcher = new Dispatcher(parts, system, { skipWaits: !interpret, platform, breakEvenRuns });
     const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
     this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device }).isWatched = true;
     this.stateful = [{ state: core }, clock, memory, events, nvic, exceptions, this.sysTick, timeline];

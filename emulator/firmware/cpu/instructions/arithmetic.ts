@@ -1,6 +1,6 @@
-import { C, LR, N, PC, SP, V, Z } from "../core-words.ts";
-import { type Behaviour, type Datapath, Flow, type Value } from "../datapath.ts";
-import { type Encoding, encoding, getAny, plain, setAny, signExtend } from "./encoding.ts";
+import { C, LR, N, SP, V, Z } from "../core-words.ts";
+import { type Datapath, Flow, type Value } from "../datapath.ts";
+import { type Encoding, type Execute, getAny, jump, offsetBy, plain, setAny, signExtend } from "./encoding.ts";
 
 /** As a destination: only the flags are wanted. */
 const DISCARD = -1;
@@ -8,110 +8,104 @@ const DISCARD = -1;
 /** Data processing (ARMv6-M manual, A5.2.1 to A5.2.3 and A5.2.5). */
 export const ARITHMETIC: readonly Encoding[] = [
   // MOVS, LSLS, LSRS and ASRS by an immediate. A right shift by 0 means by 32.
-  encoding("00000 00000 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.get(m)))),
-  encoding("00000 iiiii mmm ddd", ({ i, m, d }) =>
-    alu((p) => shifted(p, d, p.shiftLeft(p.get(m), i), bit(p, p.get(m), 32 - i))),
+  alu("00000 00000 mmm ddd", (p, { m, d }) => result(p, d, p.get(m))),
+  alu("00000 iiiii mmm ddd", (p, { i, m, d }) =>
+    shifted(p, d, p.shiftLeft(p.get(m), i), bit(p, p.get(m), p.subtract(32, i))),
   ),
-  encoding("00001 iiiii mmm ddd", ({ i, m, d }) =>
-    alu((p) => shifted(p, d, i === 0 ? 0 : p.shiftRight(p.get(m), i), bit(p, p.get(m), (i || 32) - 1))),
+  alu("00001 00000 mmm ddd", (p, { m, d }) => shifted(p, d, 0, bit(p, p.get(m), 31))),
+  alu("00001 iiiii mmm ddd", (p, { i, m, d }) =>
+    shifted(p, d, p.shiftRight(p.get(m), i), bit(p, p.get(m), p.subtract(i, 1))),
   ),
-  encoding("00010 iiiii mmm ddd", ({ i, m, d }) =>
-    alu((p) => shifted(p, d, p.shiftRightSigned(p.get(m), i || 31), bit(p, p.get(m), (i || 32) - 1))),
+  alu("00010 00000 mmm ddd", (p, { m, d }) => shifted(p, d, p.shiftRightSigned(p.get(m), 31), bit(p, p.get(m), 31))),
+  alu("00010 iiiii mmm ddd", (p, { i, m, d }) =>
+    shifted(p, d, p.shiftRightSigned(p.get(m), i), bit(p, p.get(m), p.subtract(i, 1))),
   ),
 
   // ADDS, SUBS, MOVS and CMP
-  encoding("0001100 mmm nnn ddd", ({ m, n, d }) => alu((p) => add(p, d, p.get(n), p.get(m)))),
-  encoding("0001101 mmm nnn ddd", ({ m, n, d }) => alu((p) => subtract(p, d, p.get(n), p.get(m)))),
-  encoding("0001110 iii nnn ddd", ({ i, n, d }) => alu((p) => add(p, d, p.get(n), i))),
-  encoding("0001111 iii nnn ddd", ({ i, n, d }) => alu((p) => subtract(p, d, p.get(n), i))),
-  encoding("00100 ddd iiiiiiii", ({ d, i }) => alu((p) => result(p, d, i))),
-  encoding("00101 nnn iiiiiiii", ({ n, i }) => alu((p) => subtract(p, DISCARD, p.get(n), i))),
-  encoding("00110 ddd iiiiiiii", ({ d, i }) => alu((p) => add(p, d, p.get(d), i))),
-  encoding("00111 ddd iiiiiiii", ({ d, i }) => alu((p) => subtract(p, d, p.get(d), i))),
+  alu("0001100 mmm nnn ddd", (p, { m, n, d }) => add(p, d, p.get(n), p.get(m))),
+  alu("0001101 mmm nnn ddd", (p, { m, n, d }) => subtract(p, d, p.get(n), p.get(m))),
+  alu("0001110 iii nnn ddd", (p, { i, n, d }) => add(p, d, p.get(n), i)),
+  alu("0001111 iii nnn ddd", (p, { i, n, d }) => subtract(p, d, p.get(n), i)),
+  alu("00100 ddd iiiiiiii", (p, { d, i }) => result(p, d, i)),
+  alu("00101 nnn iiiiiiii", (p, { n, i }) => subtract(p, DISCARD, p.get(n), i)),
+  alu("00110 ddd iiiiiiii", (p, { d, i }) => add(p, d, p.get(d), i)),
+  alu("00111 ddd iiiiiiii", (p, { d, i }) => subtract(p, d, p.get(d), i)),
 
   // ANDS, EORS, LSLS, LSRS, ASRS, ADCS, SBCS, RORS, TST, RSBS, CMP, CMN, ORRS, MULS, BICS and MVNS
-  encoding("010000 0000 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.and(p.get(d), p.get(m))))),
-  encoding("010000 0001 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.xor(p.get(d), p.get(m))))),
-  encoding("010000 0010 mmm ddd", ({ m, d }) => shiftByRegister(d, m, shiftLeftFar, 31)),
-  encoding("010000 0011 mmm ddd", ({ m, d }) => shiftByRegister(d, m, shiftRightFar, 0)),
-  encoding("010000 0100 mmm ddd", ({ m, d }) => shiftByRegister(d, m, shiftRightSignedFar, 0)),
-  encoding("010000 0101 mmm ddd", ({ m, d }) => alu((p) => addWithCarry(p, d, p.get(m)))),
-  encoding("010000 0110 mmm ddd", ({ m, d }) => alu((p) => addWithCarry(p, d, p.xor(p.get(m), -1)))),
-  encoding("010000 0111 mmm ddd", ({ m, d }) => shiftByRegister(d, m, rotateRight, 0)),
-  encoding("010000 1000 mmm nnn", ({ m, n }) => alu((p) => result(p, DISCARD, p.and(p.get(n), p.get(m))))),
-  encoding("010000 1001 nnn ddd", ({ n, d }) => alu((p) => subtract(p, d, 0, p.get(n)))),
-  encoding("010000 1010 mmm nnn", ({ m, n }) => alu((p) => subtract(p, DISCARD, p.get(n), p.get(m)))),
-  encoding("010000 1011 mmm nnn", ({ m, n }) => alu((p) => add(p, DISCARD, p.get(n), p.get(m)))),
-  encoding("010000 1100 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.or(p.get(d), p.get(m))))),
-  encoding("010000 1101 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.multiply(p.get(d), p.get(m))))),
-  encoding("010000 1110 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.and(p.get(d), p.xor(p.get(m), -1))))),
-  encoding("010000 1111 mmm ddd", ({ m, d }) => alu((p) => result(p, d, p.xor(p.get(m), -1)))),
+  alu("010000 0000 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.get(m)))),
+  alu("010000 0001 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(d), p.get(m)))),
+  alu("010000 0010 mmm ddd", shiftByRegister(shiftLeftFar, 31)),
+  alu("010000 0011 mmm ddd", shiftByRegister(shiftRightFar, 0)),
+  alu("010000 0100 mmm ddd", shiftByRegister(shiftRightSignedFar, 0)),
+  alu("010000 0101 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.get(m))),
+  alu("010000 0110 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.xor(p.get(m), -1))),
+  alu("010000 0111 mmm ddd", shiftByRegister(rotateRight, 0)),
+  alu("010000 1000 mmm nnn", (p, { m, n }) => result(p, DISCARD, p.and(p.get(n), p.get(m)))),
+  alu("010000 1001 nnn ddd", (p, { n, d }) => subtract(p, d, 0, p.get(n))),
+  alu("010000 1010 mmm nnn", (p, { m, n }) => subtract(p, DISCARD, p.get(n), p.get(m))),
+  alu("010000 1011 mmm nnn", (p, { m, n }) => add(p, DISCARD, p.get(n), p.get(m))),
+  alu("010000 1100 mmm ddd", (p, { m, d }) => result(p, d, p.or(p.get(d), p.get(m)))),
+  alu("010000 1101 mmm ddd", (p, { m, d }) => result(p, d, p.multiply(p.get(d), p.get(m)))),
+  alu("010000 1110 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.xor(p.get(m), -1)))),
+  alu("010000 1111 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(m), -1))),
 
-  // ADD, CMP and MOV with any registers
-  encoding("01000100 d mmmm ddd", ({ d, m }, pc) =>
-    moveTo(d, Flow.Jump, (p) => p.add(getAny(p, d, pc), getAny(p, m, pc))),
-  ),
-  encoding("01000101 n mmmm nnn", ({ n, m }, pc) =>
-    alu((p) => subtract(p, DISCARD, getAny(p, n, pc), getAny(p, m, pc))),
-  ),
-  encoding("01000110 d mmmm ddd", ({ d, m }, pc) =>
-    moveTo(d, m === LR ? Flow.Return : Flow.Jump, (p) => getAny(p, m, pc)),
-  ),
+  // ADD, CMP and MOV with any registers, PC as the destination first
+  jump("01000100 1 mmmm 111", Flow.Jump, (p, { m }, pc) => p.and(p.add(pc, getAny(p, m, pc)), ~1)),
+  alu("01000100 d mmmm ddd", (p, { d, m }, pc) => setAny(p, d, p.add(p.get(d), getAny(p, m, pc)))),
+  alu("01000101 n mmmm nnn", (p, { n, m }, pc) => subtract(p, DISCARD, getAny(p, n, pc), getAny(p, m, pc))),
+  jump("01000110 1 1110 111", Flow.Return, (p) => p.and(p.get(LR), ~1)),
+  jump("01000110 1 mmmm 111", Flow.Jump, (p, { m }, pc) => p.and(getAny(p, m, pc), ~1)),
+  alu("01000110 d mmmm ddd", (p, { d, m }, pc) => setAny(p, d, getAny(p, m, pc))),
 
   // ADR, and ADD and SUB with SP
-  encoding("10100 ddd iiiiiiii", ({ d, i }, pc) => alu((p) => p.set(d, (pc & ~3) + 4 * i))),
-  encoding("10101 ddd iiiiiiii", ({ d, i }) => alu((p) => p.set(d, p.add(p.get(SP), 4 * i)))),
-  encoding("10110000 0 iiiiiii", ({ i }) => alu((p) => p.set(SP, p.add(p.get(SP), 4 * i)))),
-  encoding("10110000 1 iiiiiii", ({ i }) => alu((p) => p.set(SP, p.subtract(p.get(SP), 4 * i)))),
+  alu("10100 ddd iiiiiiii", (p, { d, i }, pc) => p.set(d, offsetBy(p, p.and(pc, ~3), i, 4))),
+  alu("10101 ddd iiiiiiii", (p, { d, i }) => p.set(d, offsetBy(p, p.get(SP), i, 4))),
+  alu("10110000 0 iiiiiii", (p, { i }) => p.set(SP, offsetBy(p, p.get(SP), i, 4))),
+  alu("10110000 1 iiiiiii", (p, { i }) => p.set(SP, offsetBy(p, p.get(SP), i, -4))),
 
   // SXTH, SXTB, UXTH, UXTB, REV, REV16 and REVSH
-  encoding("10110010 00 mmm ddd", ({ m, d }) => alu((p) => p.set(d, signExtend(p, p.get(m), 16)))),
-  encoding("10110010 01 mmm ddd", ({ m, d }) => alu((p) => p.set(d, signExtend(p, p.get(m), 8)))),
-  encoding("10110010 10 mmm ddd", ({ m, d }) => alu((p) => p.set(d, p.and(p.get(m), 0xffff)))),
-  encoding("10110010 11 mmm ddd", ({ m, d }) => alu((p) => p.set(d, p.and(p.get(m), 0xff)))),
-  encoding("10111010 00 mmm ddd", ({ m, d }) => alu((p) => p.set(d, rotateRight(p, swapBytePairs(p, p.get(m)), 16)))),
-  encoding("10111010 01 mmm ddd", ({ m, d }) => alu((p) => p.set(d, swapBytePairs(p, p.get(m))))),
-  encoding("10111010 11 mmm ddd", ({ m, d }) => alu((p) => p.set(d, signExtend(p, swapBytePairs(p, p.get(m)), 16)))),
+  alu("10110010 00 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 16))),
+  alu("10110010 01 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 8))),
+  alu("10110010 10 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xffff))),
+  alu("10110010 11 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xff))),
+  alu("10111010 00 mmm ddd", (p, { m, d }) => p.set(d, rotateRight(p, swapBytePairs(p, p.get(m)), 16))),
+  alu("10111010 01 mmm ddd", (p, { m, d }) => p.set(d, swapBytePairs(p, p.get(m)))),
+  alu("10111010 11 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, swapBytePairs(p, p.get(m)), 16))),
 ];
 
-function alu(execute: (p: Datapath) => void): Behaviour {
-  return plain(1, execute);
-}
-
-function moveTo(register: number, flowIfPc: Flow, compute: (p: Datapath) => Value): Behaviour {
-  if (register !== PC) return alu((p) => setAny(p, register, compute(p)));
-  return { flow: flowIfPc, cycles: 2, execute: (p) => p.and(compute(p), ~1) };
+function alu(pattern: string, execute: Execute): Encoding {
+  return plain(pattern, 1, execute);
 }
 
 /** Writes a result, and N and Z from it. */
-function result(p: Datapath, register: number, computed: Value): Value {
+function result(p: Datapath, register: Value, computed: Value): Value {
   const value = register === DISCARD ? computed : p.set(register, computed);
   p.set(N, p.lessSigned(value, 0));
   p.set(Z, p.equal(value, 0));
   return value;
 }
 
-function add(p: Datapath, register: number, a: Value, b: Value): void {
+function add(p: Datapath, register: Value, a: Value, b: Value): void {
   const sum = result(p, register, p.add(a, b));
   p.set(C, p.lessUnsigned(sum, a));
   p.set(V, p.xor(p.lessSigned(sum, a), p.lessSigned(b, 0)));
 }
 
 /** V is put in terms of N, so that the translator can reduce "N differs from V" to one comparison. */
-function subtract(p: Datapath, register: number, a: Value, b: Value): void {
+function subtract(p: Datapath, register: Value, a: Value, b: Value): void {
   result(p, register, p.subtract(a, b));
   p.set(C, p.not(p.lessUnsigned(a, b)));
   p.set(V, p.xor(p.lessSigned(a, b), p.get(N)));
 }
 
-function addWithCarry(p: Datapath, register: number, b: Value): void {
+function addWithCarry(p: Datapath, register: Value, b: Value): void {
   const a = p.get(register);
   const sum = result(p, register, p.add(p.add(a, b), p.get(C)));
   p.set(C, bit(p, p.or(p.and(a, b), p.and(p.or(a, b), p.xor(sum, -1))), 31));
   p.set(V, bit(p, p.and(p.xor(a, sum), p.xor(b, sum)), 31));
 }
 
-function shifted(p: Datapath, register: number, value: Value, carry: Value): void {
+function shifted(p: Datapath, register: Value, value: Value, carry: Value): void {
   result(p, register, value);
   p.set(C, carry);
 }
@@ -119,13 +113,13 @@ function shifted(p: Datapath, register: number, value: Value, carry: Value): voi
 type Shift = (p: Datapath, value: Value, count: Value) => Value;
 
 /** The carry is the bit that stands at `edge` one step before the end. A shift by 0 leaves it alone. */
-function shiftByRegister(d: number, m: number, shift: Shift, edge: number): Behaviour {
-  return alu((p) => {
+function shiftByRegister(shift: Shift, edge: number): Execute {
+  return (p, { d, m }) => {
     const value = p.get(d);
     const count = p.and(p.get(m), 0xff);
     const carry = bit(p, shift(p, value, p.subtract(count, 1)), edge);
     shifted(p, d, shift(p, value, count), p.select(p.equal(count, 0), p.get(C), carry));
-  });
+  };
 }
 
 function shiftLeftFar(p: Datapath, value: Value, count: Value): Value {
@@ -148,6 +142,6 @@ function swapBytePairs(p: Datapath, value: Value): Value {
   return p.or(p.shiftLeft(p.and(value, 0x00ff00ff), 8), p.and(p.shiftRight(value, 8), 0x00ff00ff));
 }
 
-function bit(p: Datapath, value: Value, index: number): Value {
+function bit(p: Datapath, value: Value, index: Value): Value {
   return p.and(p.shiftRight(value, index), 1);
 }

@@ -1,77 +1,76 @@
-import { Flow, type Instruction, isTransfer, type Meaning } from "../datapath.ts";
-import { record } from "../microcode.ts";
-import { Profile } from "../profile.ts";
+import { type Datapath, Flow, type Instruction, isTransfer } from "../datapath.ts";
+import { type Microcode, record } from "../microcode.ts";
+import { Expressions } from "../translator/expressions.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
-import { CONTROL, UNDEFINED } from "./control.ts";
-import type { Encoding, Fields } from "./encoding.ts";
+import { CONTROL } from "./control.ts";
+import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "./encoding.ts";
 import { TRANSFERS } from "./transfers.ts";
 
-/** An encoding's pattern as masks over two halfwords, the first one high. */
-interface Matcher extends Encoding {
-  readonly mask: number;
-  readonly bits: number;
-  /** A field that is split has several runs, the highest first. */
-  readonly runs: readonly { letter: string; shift: number; width: number }[];
-}
+/** The first that matches an opcode describes it, and the last matches all. */
+export const ENCODINGS: readonly Encoding[] = [...ARITHMETIC, ...TRANSFERS, ...CONTROL];
 
-interface SizedMeaning extends Meaning {
-  readonly size: number;
-}
+/** Opcodes are told apart, nearly always, by this many bits. */
+export const LEADING_BITS: number = 10;
 
-const MATCHERS = [...ARITHMETIC, ...TRANSFERS, ...CONTROL].map(toMatcher);
-const matchersByTopByte: Matcher[][] = [];
+/** For each value of the leading bits, where to start looking in `ENCODINGS`. */
+export const FIRST_CANDIDATES: Uint8Array = findFirstCandidates();
 
-/** The meanings of the 16-bit opcodes that do not depend on where they are. */
-const meanings = new Map<number, SizedMeaning>();
+/** Given only constants, it gives constants. */
+const constants = new Expressions();
+
+/** For the 16-bit opcodes that do the same wherever they are. */
+const sharedMicrocode = new Map<number, Microcode>();
 
 /** Decodes the two halfwords in `opcode`. */
 export function decode(opcode: number, address: number): Instruction {
-  const { size, flow, cycles, target, execute, control, steps, reads, writes } =
-    meanings.get(opcode >>> 16) ?? findMeaning(opcode, address);
-  const profile = new Profile();
-  const next = address + size;
-  // Spelled out, so that every instruction has one shape and the interpreter's reads of it stay fast.
-  return { address, next, opcode, flow, cycles, target, execute, control, steps, reads, writes, profile };
-}
-
-/** The first encoding that matches wins. */
-function findMeaning(opcode: number, address: number): SizedMeaning {
-  const matcher = candidatesFor(opcode).find(({ mask, bits }) => (opcode & mask) === bits);
-  const behaviour = matcher?.describe(fieldsOf(matcher, opcode), address + 4) ?? UNDEFINED;
-  const { flow, cycles, target = -1, execute = doNothing, control } = behaviour;
-  const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
-  const size = matcher?.pattern.length === 32 ? 4 : 2;
-  const meaning = { size, flow, cycles, target, execute, control, steps, reads, writes };
-  if (matcher && size === 2 && matcher.describe.length < 2) meanings.set(opcode >>> 16, meaning);
-  return meaning;
-}
-
-function candidatesFor(opcode: number): Matcher[] {
-  matchersByTopByte[opcode >>> 24] ??= MATCHERS.filter(({ mask, bits }) => ((opcode ^ bits) & mask) >>> 24 === 0);
-  return matchersByTopByte[opcode >>> 24];
-}
-
-function fieldsOf({ runs }: Matcher, opcode: number): Fields {
-  const fields: Fields = {};
-  for (const { letter, shift, width } of runs) {
-    fields[letter] = ((fields[letter] ?? 0) << width) | ((opcode >>> shift) & ((1 << width) - 1));
-  }
-  return fields;
-}
-
-function toMatcher({ pattern, describe }: Encoding): Matcher {
-  const toWord = (digits: string): number => Number.parseInt(digits, 2) << (32 - pattern.length);
+  let index = FIRST_CANDIDATES[opcode >>> (32 - LEADING_BITS)];
+  while ((opcode & ENCODINGS[index].mask) !== ENCODINGS[index].bits) index++;
+  const encoding = ENCODINGS[index];
+  const { size, flow, offset } = encoding;
+  const fields = constantFields(encoding, opcode);
+  const pc = address + 4;
+  const execute = (path: Datapath): unknown => encoding.execute?.(path, fields, pc);
+  const isShared = size === 2 && (encoding.execute?.length ?? 0) < 3;
+  const microcode = sharedMicrocode.get(opcode >>> 16) ?? record(execute, flow === Flow.Branch || isTransfer(flow));
+  if (isShared && flow !== Flow.Fault) sharedMicrocode.set(opcode >>> 16, microcode);
   return {
-    pattern,
-    describe,
-    mask: toWord(pattern.replace(/0/g, "1").replace(/[a-z]/g, "0")),
-    bits: toWord(pattern.replace(/[a-z]/g, "0")),
-    runs: [...pattern.matchAll(/([a-z])\1*/g)].map(({ 0: run, 1: letter, index }) => ({
-      letter,
-      shift: 32 - index - run.length,
-      width: run.length,
-    })),
+    address,
+    next: address + size,
+    opcode,
+    flow,
+    cycles: cyclesOf(constants, encoding, fields) as number,
+    target: offset ? pc + (offset(constants, fields) as number) : -1,
+    execute,
+    control: encoding.control && ((system, core) => encoding.control?.(system, core, fields, address)),
+    steps: microcode.steps,
+    reads: microcode.reads,
+    writes: microcode.writes,
   };
 }
 
-function doNothing(): void {}
+function constantFields(encoding: Encoding, opcode: number): Fields<number> {
+  const fields = fieldsOf(constants, encoding, opcode);
+  if ("r" in fields) fields.r = listOf(fields.r as number);
+  return fields as Fields<number>;
+}
+
+function listOf(mask: number): RegisterList {
+  const registers = [0, 1, 2, 3, 4, 5, 6, 7].filter((register) => mask & (1 << register));
+  return {
+    bytes: 4 * registers.length,
+    forEach(visit) {
+      for (let i = 0; i < registers.length; i++) visit(registers[i], 4 * i);
+    },
+  };
+}
+
+function findFirstCandidates(): Uint8Array {
+  const candidates = new Uint8Array(1 << LEADING_BITS);
+  for (let index = ENCODINGS.length - 1; index >= 0; index--) {
+    const bits = ENCODINGS[index].bits >>> (32 - LEADING_BITS);
+    const free = ~ENCODINGS[index].mask >>> (32 - LEADING_BITS);
+    for (let chosen = free; chosen > 0; chosen = (chosen - 1) & free) candidates[bits | chosen] = index;
+    candidates[bits] = index;
+  }
+  return candidates;
+}

@@ -127,12 +127,12 @@ export class PathEmitter extends Expressions implements Datapath {
     return offsetFromFrame(address) === undefined ? this.giveUp() : address;
   }
 
-  loadStack(words: Expression, index: number): Expression {
-    return this.load(this.add(words, 4 * index), 4);
+  loadStack(words: Expression, offset: number): Expression {
+    return this.load(this.add(words, offset), 4);
   }
 
-  storeStack(words: Expression, index: number, value: Expression): void {
-    this.store(this.add(words, 4 * index), value, 4);
+  storeStack(words: Expression, offset: number, value: Expression): void {
+    this.store(this.add(words, offset), value, 4);
   }
 
   /** Leaves the path unless `condition` holds. */

@@ -1,10 +1,10 @@
 import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
 import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../core-words.ts";
 import type { Datapath, Instruction } from "../datapath.ts";
-import { Reach } from "../profile.ts";
 import { Expressions, fixedOffset, isWithin, loadWord, storeWord } from "./expressions.ts";
+import { Reach } from "./profile.ts";
 import { callHelper, Helper } from "./runtime.ts";
-import { type Code, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
+import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "./wasm-code.ts";
 
 /** A region's local variables. The first is its parameter. */
 export enum Local {
@@ -37,13 +37,13 @@ interface Knowledge {
  */
 export class Emitter extends Expressions implements Datapath {
   private known = knowledgeAtJoin(0, 0);
-  private address = 0;
-  private reach = 0;
+  protected address: Expression = 0;
+  protected reach = 0;
   /** Writes code that leaves the present instruction to the interpreter, where that is allowed. */
   private retreat: (() => void) | undefined = undefined;
 
   constructor(
-    private readonly code: Code,
+    protected readonly code: Code,
     /** Reads flash, and notes that the code now depends on it. */
     private readonly readConstant: (address: number, size: AccessSize) => number,
   ) {
@@ -54,8 +54,7 @@ export class Emitter extends Expressions implements Datapath {
    * `leave` writes a way out of the region. An access that has never gone to a device takes it if it ever does, or is
    * misaligned. That keeps calls out of most loops, and so lets their values stay in the host's registers.
    */
-  execute(instruction: Instruction, leave: (() => void) | undefined): Expression {
-    const { reach } = instruction.profile;
+  execute(instruction: Instruction, reach: number, leave: (() => void) | undefined): Expression {
     const before = leave && reach !== 0 && !(reach & Reach.Device) ? copyOf(this.known) : undefined;
     this.retreat = before && leave && (() => this.imagining(before, leave));
     this.address = instruction.address;
@@ -125,21 +124,21 @@ export class Emitter extends Expressions implements Datapath {
     }
   }
 
-  stackWords(address: Expression, count: number): Expression {
+  stackWords(address: Expression, bytes: Expression): Expression {
     const { code } = this;
     code.set(Local.Scratch, this.xor(address, RAM_START));
-    code.if(this.lessUnsigned(RAM_BYTES - 4 * count, SCRATCH));
+    code.if(this.lessUnsigned(this.subtract(RAM_BYTES, bytes), SCRATCH));
     code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();
     return SCRATCH;
   }
 
-  loadStack(words: Expression, index: number): Expression {
-    return this.hold(load(4, this.add(words, RAM_OFFSET + 4 * index)));
+  loadStack(words: Expression, offset: Expression): Expression {
+    return this.hold(load(4, this.add(words, this.add(offset, RAM_OFFSET))));
   }
 
-  storeStack(words: Expression, index: number, value: Expression): void {
-    this.code.emit(store(4, this.add(words, RAM_OFFSET + 4 * index), value));
+  storeStack(words: Expression, offset: Expression, value: Expression): void {
+    this.code.emit(store(4, this.add(words, this.add(offset, RAM_OFFSET)), value));
   }
 
   /** Writes code that runs only on `condition`, and never falls out of its end. */
@@ -205,8 +204,11 @@ export class Emitter extends Expressions implements Datapath {
     return this.subtract(local(Local.CyclesLeft), this.known.cycles);
   }
 
-  private hold(value: Expression): Expression {
-    if (typeof value === "number" || value.op === Op.LocalGet) return value;
+  protected hold(value: Expression): Expression {
+    return typeof value === "number" || value.op === Op.LocalGet ? value : this.newVariable(value);
+  }
+
+  protected newVariable(value: Expression): Operation {
     this.code.set(this.known.nextTemporary, value);
     return local(this.known.nextTemporary++);
   }

@@ -2,6 +2,7 @@ import { FLASH_BYTES } from "../../memory.ts";
 import { Flow, type Instruction } from "../datapath.ts";
 import { type Program, successorsOf } from "../program.ts";
 import { Boundary } from "../runner.ts";
+import type { Profile } from "./profile.ts";
 
 /** Engines optimise a function in more than linear time. */
 const MAX_INSTRUCTIONS = 500;
@@ -22,6 +23,8 @@ export interface Frame {
 export interface Node {
   readonly instruction: Instruction;
   readonly frame: Frame;
+  /** The kinds of place that it has loaded from or stored to. */
+  readonly reach: number;
   /** A branch's taken edge comes first. */
   readonly edges: Edge[];
   /** Its place in reverse postorder, in which only the edges that start another turn of a loop lead back. */
@@ -42,17 +45,26 @@ export interface Edge {
   to: Node | undefined;
 }
 
+/** What decides which code a region takes in. */
+export interface Scope {
+  readonly program: Program;
+  readonly profile: Profile;
+  /** An instruction that has run only this often is left out. */
+  readonly rareRuns: number;
+  /** A call that has been made this often is busy. */
+  readonly busyRuns: number;
+  /** Whether to end at this address of the entry's own function, with `size` instructions taken in. */
+  endsAt(address: number, size: number): boolean;
+}
+
 /** Whether a call or return stays within the region, if it goes where it is expected to. */
 export function isInlined({ edges }: Node): boolean {
   return edges.length === 1 && edges[0].boundary === Boundary.Transfer;
 }
 
-/**
- * The flash code that has run and can be reached from `entry`, busy calls included, in reverse postorder.
- * It ends at the addresses in the entry's own function that `isTaken`.
- */
-export function buildFlowGraph(program: Program, entry: number, isTaken: (address: number) => boolean): Node[] {
-  const root = new Explorer(program).explore(entry, isTaken);
+/** The flash code that has often run and can be reached from `entry`, busy calls included, in reverse postorder. */
+export function buildFlowGraph(entry: number, scope: Scope): Node[] {
+  const root = new Explorer(scope).explore(entry);
   if (root === undefined) return [];
   const ordered = postorder(root, new Set(), []).reverse();
   for (let order = 0; order < ordered.length; order++) ordered[order].order = order;
@@ -67,21 +79,23 @@ class Explorer {
   private size = 0;
   private inlined = 0;
 
-  constructor(private readonly program: Program) {}
+  constructor(private readonly scope: Scope) {}
 
   /** Breadth first, so that a region that is cut short loses what lies furthest from its entry. */
-  explore(entry: number, isTaken: (address: number) => boolean): Node | undefined {
+  explore(entry: number): Node | undefined {
     const queue = [edgeTo(entry, newFrame(undefined, 0))];
     for (const edge of queue) {
       const { address, frame } = edge;
       edge.to = frame.nodes.get(address);
-      if (edge.to || this.size === MAX_INSTRUCTIONS || (frame.depth === 0 && isTaken(address))) continue;
+      if (edge.to || this.size === MAX_INSTRUCTIONS || (frame.depth === 0 && this.scope.endsAt(address, this.size)))
+        continue;
       const instruction = this.translatableAt(address);
       if (instruction === undefined) continue;
       const edges = this.edgesOf(instruction, frame);
       edge.to = {
         instruction,
         frame,
+        reach: this.scope.profile.reachAt(address),
         edges,
         order: 0,
         dominator: undefined,
@@ -97,14 +111,19 @@ class Explorer {
   }
 
   private translatableAt(address: number): Instruction | undefined {
-    const instruction = this.program.at(address);
-    return instruction?.profile.hasRun && instruction.next <= FLASH_BYTES ? instruction : undefined;
+    const { program, profile } = this.scope;
+    const instruction =
+      address > 0 && address < FLASH_BYTES && profile.runsAt(address) > this.scope.rareRuns
+        ? program.at(address)
+        : undefined;
+    return instruction && instruction.flow !== Flow.Fault && instruction.next <= FLASH_BYTES ? instruction : undefined;
   }
 
   private edgesOf(instruction: Instruction, frame: Frame): Edge[] {
-    const { flow, next, target, profile } = instruction;
+    const { program, profile, busyRuns } = this.scope;
+    const { address, flow, next, target } = instruction;
     if (flow === Flow.Branch || flow === Flow.Goto) {
-      const taken = edgeTo(target, frame, this.program.closesLoop(instruction) ? Boundary.Loop : undefined);
+      const taken = edgeTo(target, frame, program.closesLoop(instruction) ? Boundary.Loop : undefined);
       return flow === Flow.Goto ? [taken] : [taken, edgeTo(next, frame)];
     }
     if (flow === Flow.Return && frame.caller) return [edgeTo(frame.returnAddress, frame.caller, Boundary.Transfer)];
@@ -112,10 +131,10 @@ class Explorer {
     if (
       flow === Flow.Call &&
       frame.depth < MAX_INLINE_DEPTH &&
-      profile.isBusyCall &&
-      this.makeRoomFor(profile.callee)
+      profile.runsAt(address) >= busyRuns &&
+      this.makeRoomFor(profile.calleeAt(address))
     ) {
-      return [edgeTo(profile.callee, newFrame(frame, next), Boundary.Transfer)];
+      return [edgeTo(profile.calleeAt(address), newFrame(frame, next), Boundary.Transfer)];
     }
     return [edgeTo(next, frame)];
   }

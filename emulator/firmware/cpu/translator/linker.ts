@@ -1,14 +1,8 @@
+import { FIRST_CANDIDATES } from "../instructions/decode.ts";
 import type { Exit } from "../runner.ts";
-import {
-  encodeRuntime,
-  FIRST_REGION,
-  HEADER,
-  Helper,
-  type Host,
-  MEMORY_PAGES,
-  placeOf,
-  TableIndex,
-} from "./runtime.ts";
+import { writeInterpreter } from "./interpreter-writer.ts";
+import { CANDIDATES_OFFSET, MEMORY_PAGES } from "./layout.ts";
+import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
 import type { Code } from "./wasm-code.ts";
 import { encodeModule } from "./wasm-module.ts";
 
@@ -16,13 +10,19 @@ import { encodeModule } from "./wasm-module.ts";
 export interface Platform {
   readonly memory: WebAssembly.Memory;
   readonly runtime: WebAssembly.Module;
+  readonly interpreter: WebAssembly.Module;
 }
+
+let fixedModules: Uint8Array<ArrayBuffer>[] | undefined;
 
 /** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
 export function createPlatform(): Platform | undefined {
   try {
-    const runtime = new WebAssembly.Module(encodeRuntime());
-    return { runtime, memory: new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES }) };
+    fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
+    const [runtime, interpreter] = fixedModules.map((bytes) => new WebAssembly.Module(bytes));
+    const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+    new Uint8Array(memory.buffer).set(FIRST_CANDIDATES, CANDIDATES_OFFSET);
+    return { memory, runtime, interpreter };
   } catch {
     return undefined;
   }
@@ -46,9 +46,10 @@ export class Linker {
 
   /** Drops all code. That takes a new table, since a table keeps alive every module that imports it. */
   reset(): void {
-    const { runtime, memory } = this.platform;
+    const { memory, runtime, interpreter } = this.platform;
     this.table = newTable(FIRST_REGION);
     const { exports } = new WebAssembly.Instance(runtime, { env: { ...this.host, memory, table: this.table } });
+    this.instantiate(interpreter, this.table);
     this.runFunction = exports.runFunction as Linker["runFunction"];
     this.takeRoutine = exports.takeRoutine as Linker["takeRoutine"];
     this.regionCount = 0;
@@ -58,7 +59,7 @@ export class Linker {
   addRegion(code: Code): number {
     const tableIndex = FIRST_REGION + this.regionCount++;
     if (tableIndex === this.table.length) this.table.grow(tableIndex);
-    this.instantiate(code, this.table, tableIndex);
+    this.instantiate(new WebAssembly.Module(encodeFunction(code, tableIndex)), this.table);
     return tableIndex;
   }
 
@@ -66,16 +67,20 @@ export class Linker {
   setRoutine(code: Code): (room: number) => number {
     const table = newTable(FIRST_REGION);
     table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
-    const routine = this.instantiate(code, table).exports.run as (room: number) => number;
+    const routine = this.instantiate(new WebAssembly.Module(encodeFunction(code)), table).exports.run as (
+      room: number,
+    ) => number;
     this.table.set(TableIndex.Routine, routine);
     return routine;
   }
 
-  private instantiate(code: Code, table: WebAssembly.Table, tableIndex?: number): WebAssembly.Instance {
-    const functions = [{ name: "run", parameterCount: 1, code, tableIndex }];
-    const module = new WebAssembly.Module(encodeModule(HEADER, functions));
+  private instantiate(module: WebAssembly.Module, table: WebAssembly.Table): WebAssembly.Instance {
     return new WebAssembly.Instance(module, { env: { memory: this.platform.memory, table } });
   }
+}
+
+function encodeFunction(code: Code, tableIndex?: number): Uint8Array<ArrayBuffer> {
+  return encodeModule(HEADER, [{ name: "run", parameterCount: 1, code, tableIndex }]);
 }
 
 function newTable(length: number): WebAssembly.Table {

@@ -1,26 +1,19 @@
 import type { AccessSize } from "../../memory.ts";
-import { HELD_BACK, PC } from "../core-words.ts";
-import { Flow, type Instruction } from "../datapath.ts";
-import { Boundary, Exit } from "../runner.ts";
-import { PATIENCE_CYCLES } from "../timeline.ts";
-import { Emitter, Local } from "./emitter.ts";
-import { loadWord } from "./expressions.ts";
+import { Flow } from "../datapath.ts";
+import { Exit } from "../runner.ts";
+import { Boundaries, isDueAt } from "./boundaries.ts";
+import { Emitter } from "./emitter.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { callHelper, enter, Helper } from "./runtime.ts";
-import { Code, type Expression, local, Op, operation } from "./wasm-code.ts";
-
-const DEPTH = local(Local.Depth);
-const CALLEE_DEPTH = operation(Op.Subtract, DEPTH, 1);
-const SCRATCH = local(Local.Scratch);
+import { Code, type Expression, Op } from "./wasm-code.ts";
 
 /** The body of a function that does what `Interpreter.run` would, from the first node until it leaves the region. */
 export function writeRegion(nodes: Node[], readConstant: (address: number, size: AccessSize) => number): Code {
   const code = new Code();
   const emitter = new Emitter(code, readConstant);
-  code.returnIf(operation(Op.AtMostSigned, DEPTH, 0), Exit.Unwind);
-  emitter.takeOver();
-  new RegionWriter(code, emitter, findLiveness(nodes)).writeTree(nodes[0]);
+  const boundaries = new Boundaries(code, emitter);
+  boundaries.writeStart();
+  new RegionWriter(code, emitter, boundaries, findLiveness(nodes)).writeTree(nodes[0]);
   return code;
 }
 
@@ -32,6 +25,7 @@ class RegionWriter {
   constructor(
     private readonly code: Code,
     private readonly emitter: Emitter,
+    private readonly boundaries: Boundaries,
     private readonly liveness: Liveness,
   ) {}
 
@@ -62,7 +56,11 @@ class RegionWriter {
     const { emitter } = this;
     const { instruction, edges } = node;
     // The first instruction cannot be left to others: they would come straight back here.
-    const outcome = emitter.execute(instruction, node.order === 0 ? undefined : () => this.writeRetreat(node));
+    const outcome = emitter.execute(
+      instruction,
+      node.reach,
+      node.order === 0 ? undefined : () => this.writeRetreat(node),
+    );
     switch (instruction.flow) {
       case Flow.Branch:
         emitter.aside(outcome, () => {
@@ -71,29 +69,20 @@ class RegionWriter {
         });
         break;
       case Flow.System:
-        this.writeSystem(instruction);
+        this.boundaries.writeSystem(instruction.address, instruction.next, instruction.control !== undefined);
         break;
       case Flow.Call:
       case Flow.Return:
       case Flow.Jump:
         if (isInlined(node)) this.expectTarget(node, outcome);
-        else if (instruction.flow === Flow.Call) this.writeCall(node, outcome);
+        else if (instruction.flow === Flow.Call)
+          this.boundaries.writeCall(outcome, instruction.next, () => this.leave(node.frame));
         else {
           this.writeDeparture(node, outcome);
           return;
         }
     }
     this.writeEdge(node, edges[edges.length - 1]);
-  }
-
-  /** One that is only a boundary, such as CPSIE, needs no help unless something is waiting. */
-  private writeSystem({ address, next, control }: Instruction): void {
-    const { code, emitter } = this;
-    emitter.handOver(next);
-    code.if(control ? 1 : emitter.or(isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
-    code.returnIf(callHelper(Helper.Control, DEPTH, address), Exit.Unwind);
-    code.end();
-    emitter.takeOver();
   }
 
   private writeRetreat({ instruction, order, frame }: Node): void {
@@ -108,48 +97,18 @@ class RegionWriter {
 
   /** A call, return or computed jump after which the region does not go on. */
   private writeDeparture({ instruction: { flow, next }, frame }: Node, target: Expression): void {
-    this.writeTransfer(target);
+    this.boundaries.writeTransfer(target);
     if (flow === Flow.Return && frame.caller === undefined) this.code.return(Exit.Returned);
     else {
-      if (flow === Flow.Call) this.finishFunction(next);
+      if (flow === Flow.Call) this.boundaries.finishFunction(next);
       this.leave(flow === Flow.Return ? (frame.caller as Frame) : frame);
     }
   }
 
-  private writeCall({ instruction: { next }, frame }: Node, target: Expression): void {
-    const { code, emitter } = this;
-    this.writeTransfer(target);
-    code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
-    code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
-    code.set(Local.Scratch, callHelper(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
-    code.if(SCRATCH);
-    code.returnIf(emitter.equal(SCRATCH, Exit.Unwind), Exit.Unwind);
-    this.leave(frame);
-    code.end();
-    code.end();
-    emitter.takeOver();
-  }
-
-  private writeTransfer(target: Expression): void {
-    this.emitter.handOver(target);
-    this.code.if(isDueAt(Boundary.Transfer));
-    this.writeService(Boundary.Transfer);
-    this.code.end();
-  }
-
-  private writeService(boundary: Boundary): void {
-    this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
-  }
-
   /** With the state handed over, lets other code finish the functions that were inlined, and then the region's own. */
   private leave(frame: Frame): void {
-    for (let inner = frame; inner.caller; inner = inner.caller) this.finishFunction(inner.returnAddress);
+    for (let inner = frame; inner.caller; inner = inner.caller) this.boundaries.finishFunction(inner.returnAddress);
     this.code.return(Exit.Jumped);
-  }
-
-  private finishFunction(returnAddress: number): void {
-    const exit = callHelper(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
-    this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
   }
 
   private writeEdge(from: Node, edge: Edge): void {
@@ -159,7 +118,7 @@ class RegionWriter {
       emitter.count();
       emitter.aside(isDueAt(boundary), () => {
         emitter.handOver(edge.address);
-        this.writeService(boundary);
+        this.boundaries.writeService(boundary);
         emitter.takeOver();
         this.writeGoto(from, edge);
       });
@@ -178,8 +137,4 @@ class RegionWriter {
       code.branch(to.order > from.order ? to : to.instruction);
     }
   }
-}
-
-function isDueAt(boundary: Boundary): Expression {
-  return operation(Op.AtMostSigned, local(Local.CyclesLeft), boundary === Boundary.Loop ? 0 : -PATIENCE_CYCLES);
 }

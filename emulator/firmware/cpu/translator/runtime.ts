@@ -1,12 +1,4 @@
-import {
-  type AccessSize,
-  FLASH_BYTES,
-  FLASH_OFFSET,
-  MEMORY_BYTES,
-  RAM_BYTES,
-  RAM_OFFSET,
-  RAM_START,
-} from "../../memory.ts";
+import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
 import {
   CYCLES_LEFT,
   EXECUTED,
@@ -20,12 +12,9 @@ import {
 import { Boundary, Exit } from "../runner.ts";
 import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
 import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
+import { ENTRIES_OFFSET, MEMORY_PAGES } from "./layout.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
-import { encodeHeader, encodeModule, type Header, PAGE_BYTES } from "./wasm-module.ts";
-
-/** After the emulated memory lies a halfword for each one of flash: the table index of the region that starts there. */
-export const ENTRIES_OFFSET: number = MEMORY_BYTES;
-export const MEMORY_PAGES: number = (ENTRIES_OFFSET + FLASH_BYTES) / PAGE_BYTES;
+import { encodeHeader, encodeModule, type Header } from "./wasm-module.ts";
 
 export enum TableIndex {
   /** For addresses at which no region starts. */
@@ -43,7 +32,12 @@ export interface Host {
   store(address: number, value: number, size: AccessSize): void;
   stackOutsideRam(address: number): void;
   writeOutput(value: number, cycles: number): void;
+  /** With the plain interpreter. */
   interpret(depth: number): Exit;
+  /** Whether the branch at `address` does. */
+  closesLoop(address: number): boolean;
+  /** See `Translator.warm`. */
+  warm(entry: number): boolean;
 }
 
 /** The runtime's functions that generated code calls, in the order of `HOST_FUNCTIONS`. They are in the table. */
@@ -54,6 +48,9 @@ export enum Helper {
   Store,
   StackOutsideRam,
   WriteOutput,
+  Interpret,
+  ClosesLoop,
+  Warm,
   FinishCall,
 }
 
@@ -67,14 +64,16 @@ const HOST_FUNCTIONS = [
   { name: "store", parameterCount: 3, located: true },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
   { name: "writeOutput", parameterCount: 2 },
-  { name: "interpret", parameterCount: 1, tableIndex: TableIndex.Interpreter },
+  { name: "interpret", parameterCount: 1 },
+  { name: "closesLoop", parameterCount: 1 },
+  { name: "warm", parameterCount: 1 },
 ];
 /** The runtime's own functions are numbered after its imports, and this is the first. */
 const TAKE_ROUTINE = HOST_FUNCTIONS.length;
 
 const x = new Expressions();
 
-const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, tableIndex }, index) => {
+const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst }, index) => {
   const code = new Code();
   if (located) {
     code.emit(storeWord(PC, local(parameterCount)));
@@ -82,7 +81,7 @@ const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst, 
   }
   tryFirst?.(code);
   code.return(call(index, ...Array.from({ length: parameterCount }, (_, parameter) => local(parameter))));
-  return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex: tableIndex ?? placeOf(index) };
+  return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex: placeOf(index) };
 });
 
 /** For modules of generated code. They import no functions, since V8 would compile glue for those in each module. */

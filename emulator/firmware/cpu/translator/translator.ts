@@ -1,15 +1,24 @@
 import { type AccessSize, FLASH_BYTES, offsetOf } from "../../memory.ts";
 import type { Parts } from "../parts.ts";
-import { Rate } from "../profile.ts";
-import { buildFlowGraph } from "./flow-graph.ts";
+import { buildFlowGraph, type Node } from "./flow-graph.ts";
+import { HEAT_STEP } from "./interpreter-writer.ts";
+import { ENTRIES_OFFSET } from "./layout.ts";
 import type { Linker } from "./linker.ts";
+import { Profile } from "./profile.ts";
 import { writeRegion } from "./region-writer.ts";
-import { ENTRIES_OFFSET, TableIndex } from "./runtime.ts";
+import { TableIndex } from "./runtime.ts";
 
-/** Code is translated once about this many instructions have been interpreted from one entry. */
-const HOT_INSTRUCTIONS = 4000;
-/** Entering the interpreter costs as much as this many instructions. */
-const ENTRY_COST = 10;
+/** Translating and compiling an instruction takes as long as interpreting it about this many times. */
+export const BREAK_EVEN_RUNS: number = 3000;
+/** A module costs as much to make as this many instructions in it. */
+const MODULE_INSTRUCTIONS = 30;
+/** Paths that have had less than this share of the break-even runs stay with the interpreter. */
+const RARE_SHARE = 0.1;
+/** Busy is this many times, this few cycles apart on average: 50 times in a usual frame. */
+const BUSY_COUNT = 6;
+const BUSY_INTERVAL_CYCLES = 40_000;
+/** A busy region may copy the code of others until it has this many instructions. */
+const MAX_SIZE_TO_COPY = 100;
 /** A game needs a few hundred regions. Past this many, the rest is interpreted, so memory stays bounded. */
 const MAX_REGIONS = 4000;
 /** Regions depend on flash by rows, the unit in which it is erased. */
@@ -17,34 +26,44 @@ const ROW_BITS = 8;
 
 /** An address at which the interpreter has been entered. */
 interface Candidate {
-  instructions: number;
-  readonly entries: Rate;
+  readonly firstCycle: number;
+  interpreted: number;
+  /** Of the region that would start there, when that was last explored. */
+  size: number;
 }
 
-/** Compiles the hot code in flash, a region at a time. Code in RAM stays with the interpreter. */
+/** Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. */
 export class Translator {
   private readonly entries: Uint16Array;
+  private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
   private readonly rowsInUse = new Uint8Array(FLASH_BYTES >> ROW_BITS);
 
   constructor(
     private readonly parts: Pick<Parts, "memory" | "program" | "timeline">,
     private readonly linker: Linker,
+    private readonly breakEvenRuns: number,
   ) {
-    this.entries = new Uint16Array(linker.platform.memory.buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
+    const { buffer } = linker.platform.memory;
+    this.entries = new Uint16Array(buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
+    this.profile = new Profile(buffer);
   }
 
-  /** Notes that the interpreter has run some instructions from `entry`. */
-  warm(entry: number, instructions: number): void {
-    // Address 0 stands for all those outside flash when a region is looked up.
-    if (entry <= 0 || entry >= FLASH_BYTES || this.hasRegion(entry)) return;
-    const candidate = this.candidates.get(entry) ?? { instructions: 0, entries: new Rate() };
-    if (candidate.instructions === 0) this.candidates.set(entry, candidate);
-    candidate.instructions += instructions + ENTRY_COST;
-    candidate.entries.note(this.parts.timeline.now);
-    if (candidate.instructions < HOT_INSTRUCTIONS) return;
+  /** Notes that another `HEAT_STEP` instructions have been interpreted from `entry`. Says whether that made a region. */
+  warm(entry: number): boolean {
+    // Address 0 stands for all those outside flash.
+    if (entry === 0 || this.linker.regionCount === MAX_REGIONS) return false;
+    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.timeline.now, interpreted: 0, size: 0 };
+    this.candidates.set(entry, candidate);
+    candidate.interpreted += HEAT_STEP;
+    if (candidate.interpreted < this.costOf(candidate.size)) return false;
+    const nodes = this.explore(entry, candidate);
+    candidate.size = nodes.length;
+    // Near enough will do, since exploring again has its cost too.
+    if (nodes.length === 0 || candidate.interpreted < 0.75 * this.costOf(nodes.length)) return false;
     this.candidates.delete(entry);
-    this.translate(entry, candidate.entries.isBusy);
+    this.translate(entry, nodes);
+    return true;
   }
 
   /** Drops every region if one was made from these bytes of flash. */
@@ -52,18 +71,31 @@ export class Translator {
     if (!this.rowsInUse.subarray(start >> ROW_BITS, ((end - 1) >> ROW_BITS) + 1).includes(1)) return;
     this.entries.fill(TableIndex.Interpreter);
     this.rowsInUse.fill(0);
+    this.candidates.clear();
+    this.profile.clear();
     this.linker.reset();
   }
 
-  private hasRegion(address: number): boolean {
-    return this.entries[address >> 1] !== TableIndex.Interpreter;
+  /** In interpreted instructions. */
+  private costOf(size: number): number {
+    return this.breakEvenRuns * (MODULE_INSTRUCTIONS + size);
   }
 
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
-  private translate(entry: number, isBusy: boolean): void {
-    if (this.linker.regionCount === MAX_REGIONS) return;
-    const nodes = buildFlowGraph(this.parts.program, entry, (address) => !isBusy && this.hasRegion(address));
-    if (nodes.length === 0) return;
+  private explore(entry: number, { firstCycle }: Candidate): Node[] {
+    const { profile, entries } = this;
+    const busyRuns = Math.max(BUSY_COUNT, (this.parts.timeline.now - firstCycle) / BUSY_INTERVAL_CYCLES);
+    const sizeToCopy = profile.runsAt(entry) >= busyRuns ? MAX_SIZE_TO_COPY : 0;
+    return buildFlowGraph(entry, {
+      program: this.parts.program,
+      profile,
+      rareRuns: RARE_SHARE * this.breakEvenRuns,
+      busyRuns,
+      endsAt: (address, size) => size >= sizeToCopy && entries[address >> 1] > TableIndex.Interpreter,
+    });
+  }
+
+  private translate(entry: number, nodes: Node[]): void {
     for (const { instruction } of nodes) {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }

@@ -10,6 +10,7 @@ export enum Op {
   End = 0x0b,
   Branch = 0x0c,
   BranchIf = 0x0d,
+  BranchTable = 0x0e,
   Return = 0x0f,
   Call = 0x10,
   CallIndirect = 0x11,
@@ -28,6 +29,8 @@ export enum Op {
   LessSigned = 0x48,
   LessUnsigned = 0x49,
   AtMostSigned = 0x4c,
+  CountTrailingZeros = 0x68,
+  CountOnes = 0x69,
   Add = 0x6a,
   Subtract = 0x6b,
   Multiply = 0x6c,
@@ -38,6 +41,7 @@ export enum Op {
   ShiftLeft = 0x74,
   ShiftRightSigned = 0x75,
   ShiftRight = 0x76,
+  RotateLeft = 0x77,
 }
 
 const NO_RESULT = 0x40;
@@ -135,7 +139,15 @@ export class Code {
   branch(label: unknown, condition?: Expression): void {
     if (condition !== undefined) this.emit(condition);
     this.bytes.push(condition === undefined ? Op.Branch : Op.BranchIf);
-    pushUnsigned(this.bytes, this.labels.length - 1 - this.labels.lastIndexOf(label));
+    this.pushLabel(label);
+  }
+
+  /** Branches to the label with this index, or else to the last. */
+  branchTable(labels: readonly unknown[], index: Expression): void {
+    this.emit(index);
+    this.bytes.push(Op.BranchTable);
+    pushUnsigned(this.bytes, labels.length - 1);
+    for (const label of labels) this.pushLabel(label);
   }
 
   return(value: Expression): void {
@@ -147,6 +159,10 @@ export class Code {
     this.if(condition);
     this.return(value);
     this.end();
+  }
+
+  private pushLabel(label: unknown): void {
+    pushUnsigned(this.bytes, this.labels.length - 1 - this.labels.lastIndexOf(label));
   }
 }
 

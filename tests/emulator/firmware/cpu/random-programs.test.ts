@@ -4,7 +4,17 @@ import * as assert from "uvu/assert";
 import { Random as Generator } from "../../../../core/random.ts";
 import { RoutineUse } from "../../../../emulator/firmware/bus.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
-import { boot, code, IRQ0, outcomeOf, RAM, type Rig, SYSTICK, startSysTick } from "../../../helpers/processor.ts";
+import {
+  boot,
+  code,
+  IRQ0,
+  outcomeOf,
+  RAM,
+  type Rig,
+  SYSTICK,
+  startSysTick,
+  WAYS_TO_RUN,
+} from "../../../helpers/processor.ts";
 
 const TIMER = 0x4200_0000;
 const RUNS = Number(process.env.RANDOM_PROGRAMS ?? 20);
@@ -134,14 +144,13 @@ function start(rig: Rig, seed: number) {
   return { processor, outcome: () => JSON.stringify([outcomeOf(machine), levels]) };
 }
 
-test("random programs with nested interrupts run alike translated and interpreted", () => {
+test("random programs with nested interrupts run alike in every way", () => {
   let idleCycles = 0;
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
-    const machines = [true, false].map((interpret) => start({ ...randomProgram(seed), interpret }, seed));
+    const machines = Object.values(WAYS_TO_RUN).map((way) => start({ ...randomProgram(seed), ...way }, seed));
     for (let cycle = 100_000; cycle <= 600_000; cycle += 100_000) {
       for (const { processor } of machines) processor.runUntil(cycle);
-      const [interpreted, translated] = machines.map((machine) => machine.outcome());
-      assert.ok(interpreted === translated, `they differ by cycle ${cycle}`);
+      assert.is(new Set(machines.map((machine) => machine.outcome())).size, 1, `they differ by cycle ${cycle}`);
     }
     idleCycles += machines[1].processor.idleCycles;
   });
@@ -149,12 +158,12 @@ test("random programs with nested interrupts run alike translated and interprete
   assert.ok(idleCycles > 0, "some of them wait");
 });
 
-test("random bytes either run or end in the same hard fault, translated and interpreted", () => {
+test("random bytes either run or end in the same hard fault in every way", () => {
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
     const random = randomFrom(seed);
     const main = Array.from({ length: 200 }, () => (random(8) ? straight(random) : random(0x10000)));
-    const [interpreted, translated] = [true, false].map((interpret) => {
-      const machine = start({ ...randomProgram(seed), main: [...main, 0xe736], interpret }, seed);
+    const outcomes = Object.values(WAYS_TO_RUN).map((way) => {
+      const machine = start({ ...randomProgram(seed), main: [...main, 0xe736], ...way }, seed);
       try {
         machine.processor.runUntil(50_000);
         return machine.outcome();
@@ -163,7 +172,7 @@ test("random bytes either run or end in the same hard fault, translated and inte
         throw error;
       }
     });
-    assert.ok(interpreted === translated);
+    assert.is(new Set(outcomes).size, 1);
   });
   fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
 });

@@ -4,15 +4,16 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Clock } from "../../../../emulator/board/clock.ts";
 import { Processor } from "../../../../emulator/firmware/cpu/processor.ts";
+import { WAYS_TO_RUN } from "../../../helpers/processor.ts";
 
 const folder = new URL("../../../data/cpu/", import.meta.url);
 const lines = readFileSync(new URL("expected.jsonl", folder), "utf8").trim().split("\n");
 
 for (const { file, crc32: checksum, first44 } of lines.map((line) => JSON.parse(line))) {
-  for (const interpret of [true, false]) {
-    test(`${file} leaves the recorded RAM when ${interpret ? "interpreted" : "translated"}`, () => {
+  for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
+    test(`${file} leaves the recorded RAM ${way}`, () => {
       let ended = false;
-      const processor = new Processor(new Clock(), { interpret });
+      const processor = new Processor(new Clock(), options);
       processor.memory.programFlash(0x4000, readFileSync(new URL(file, folder)));
       processor.reset(0x4000);
       for (let cycle = 20_000; !ended; cycle += 20_000) {

@@ -11,6 +11,7 @@ import {
   runToBreakpoint,
   SYSTICK,
   startSysTick,
+  WAYS_TO_RUN,
 } from "../../../helpers/processor.ts";
 
 const COUNT_TICKS = code(`
@@ -37,16 +38,18 @@ function startTicking(rig: Rig) {
   return machine;
 }
 
-/** Runs for ten ticks both ways, checks that they agree, and returns the faster processor. */
-function runBothWays(rig: Rig) {
-  const [interpreted, translated] = [true, false].map((interpret) => startTicking({ ...rig, interpret }));
-  for (const { processor } of [interpreted, translated]) processor.runUntil(490_000);
-  assert.equal(outcomeOf(translated), outcomeOf(interpreted));
-  return translated.processor;
+/** Runs for ten ticks in every way, checks that they agree, and returns a processor that translates. */
+function runEveryWay(rig: Rig) {
+  const machines = Object.values(WAYS_TO_RUN).map((options) => startTicking({ ...rig, ...options }));
+  for (const machine of machines) {
+    machine.processor.runUntil(490_000);
+    assert.equal(outcomeOf(machine), outcomeOf(machines[0]));
+  }
+  return machines[2].processor;
 }
 
 test("a wait that makes calls and rewrites the stack is skipped", () => {
-  const processor = runBothWays({ main: WAIT_FOR_TICKS });
+  const processor = runEveryWay({ main: WAIT_FOR_TICKS });
   assert.is(processor.registers[4], 10);
   assert.ok(processor.idleCycles > 420_000);
 });
@@ -58,7 +61,7 @@ test("a loop that counts in memory is not a wait", () => {
     6078  str r0, [r7, #4]
     2000  movs r0, #0
     e7fa  b 1b`);
-  assert.is(runBothWays({ main }).idleCycles, 0);
+  assert.is(runEveryWay({ main }).idleCycles, 0);
 });
 
 test("a loop that reads a running counter is not a wait", () => {
@@ -68,7 +71,7 @@ test("a loop that reads a running counter is not a wait", () => {
     d1fc  bne 1b
     3401  adds r4, #1
     e7fa  b 1b`);
-  assert.is(runBothWays({ main, registers: { 1: 0xe000e018 } }).idleCycles, 0);
+  assert.is(runEveryWay({ main, registers: { 1: 0xe000e018 } }).idleCycles, 0);
 });
 
 test("a hot load can turn from RAM to flash, and a hot call to another function", () => {
@@ -90,11 +93,11 @@ test("a hot load can turn from RAM to flash, and a hot call to another function"
     3401  adds r4, #1
     3403  adds r4, #3
     4770  bx lr`);
-  runBothWays({ main, registers: { 5: MAIN + 27 } });
+  runEveryWay({ main, registers: { 5: MAIN + 27 } });
 });
 
 test("calls that never return do not overflow the host's stack", () => {
-  assert.ok(runBothWays({ main: code("f7ff fffe  bl .") }).instructions > 160_000);
+  assert.ok(runEveryWay({ main: code("f7ff fffe  bl .") }).instructions > 160_000);
 });
 
 test("recursion goes as deep as the guest's stack allows", () => {
@@ -168,7 +171,7 @@ test("where generated code is forbidden, the interpreter runs and still skips wa
   };
   WebAssembly.Module = new Proxy(Module, { construct: forbid });
   try {
-    assert.ok(runBothWays({ main: WAIT_FOR_TICKS }).idleCycles > 420_000);
+    assert.ok(runEveryWay({ main: WAIT_FOR_TICKS }).idleCycles > 420_000);
   } finally {
     WebAssembly.Module = Module;
   }

@@ -1,0 +1,99 @@
+import { type AccessSize, FLASH_BYTES, RAM_BYTES, RAM_START } from "../../memory.ts";
+import { EXECUTED } from "../core-words.ts";
+import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "../instructions/encoding.ts";
+import { Emitter, Local } from "./emitter.ts";
+import { isWithin, loadWord } from "./expressions.ts";
+import { HEAT_OFFSET, RUNS_OFFSET } from "./layout.ts";
+import { ONE_RUN, Reach } from "./profile.ts";
+import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "./wasm-code.ts";
+
+/** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
+export const [ADDRESS, OPCODE, PLACE, ENTRY, TARGET]: Operation[] = [0, 1, 2, 3, 4].map((index) =>
+  local(Local.FirstSlot + index),
+);
+/** Where the counts of the present instruction lie, and those of the address at which the interpreter was entered. */
+const RUNS: Expression = operation(Op.Add, operation(Op.Add, PLACE, PLACE), RUNS_OFFSET);
+export const HEAT: Expression = operation(Op.Add, ENTRY, HEAT_OFFSET);
+
+/** Entering the interpreter costs as much as this many instructions. */
+const ENTRY_COST = 2;
+
+/** The datapath that writes code for any opcode of an encoding, and for noting in the profile what that does. */
+export class InterpreterEmitter extends Emitter {
+  constructor(code: Code) {
+    super(code, undefined as never);
+    this.address = ADDRESS;
+    this.reach = Reach.Ram | Reach.Flash | Reach.Device;
+  }
+
+  /** Returns what the description does, or where a branch goes if it is taken. */
+  interpret(encoding: Encoding): { outcome: Expression; target: Expression } {
+    this.arriveAtJoin(0, 0);
+    const values = fieldsOf(this, encoding, OPCODE);
+    if ("r" in values) values.r = this.listOf(values.r as Expression);
+    const fields = values as Fields;
+    const pc = this.add(ADDRESS, 4);
+    this.code.set(
+      Local.CyclesLeft,
+      this.subtract(local(Local.CyclesLeft), cyclesOf(this, encoding, fields) as Expression),
+    );
+    const outcome = encoding.execute?.(this, fields, pc) as Expression;
+    return { outcome, target: this.add(pc, (encoding.offset?.(this, fields) ?? 0) as Expression) };
+  }
+
+  countRun(): void {
+    this.code.emit(store(4, RUNS, this.add(load(4, RUNS), ONE_RUN)));
+    this.code.set(Local.Executed, this.add(local(Local.Executed), 1));
+  }
+
+  override get(word: Expression): Expression {
+    return this.hold(load(4, this.multiply(word, 4)));
+  }
+
+  override set(word: Expression, value: Expression): Expression {
+    const held = this.hold(value);
+    this.code.emit(store(4, this.multiply(word, 4), held));
+    return held;
+  }
+
+  override load(address: Expression, size: AccessSize): Expression {
+    const held = this.hold(address);
+    this.noteReach(held, this.select(isWithin(held, FLASH_BYTES, 1), Reach.Flash, Reach.Device));
+    return super.load(held, size);
+  }
+
+  override store(address: Expression, value: Expression, size: AccessSize): void {
+    const held = this.hold(address);
+    this.noteReach(held, Reach.Device);
+    super.store(held, value, size);
+  }
+
+  override handOver(pc: Expression): void {
+    const executed = this.subtract(local(Local.Executed), loadWord(EXECUTED));
+    this.code.emit(store(2, HEAT, this.add(load(2, HEAT), this.add(executed, ENTRY_COST))));
+    super.handOver(pc);
+  }
+
+  private noteReach(address: Expression, outsideRam: Expression): void {
+    const reach = this.select(isWithin(this.xor(address, RAM_START), RAM_BYTES, 1), Reach.Ram, outsideRam);
+    this.code.emit(store(4, RUNS, this.or(load(4, RUNS), reach)));
+  }
+
+  private listOf(mask: Expression): RegisterList {
+    const { code } = this;
+    return {
+      bytes: this.hold(this.multiply(operation(Op.CountOnes, mask), 4)),
+      forEach: (visit) => {
+        const [rest, offset] = [this.newVariable(mask), this.newVariable(0)];
+        code.open(Op.Loop, rest);
+        code.if(rest);
+        visit(operation(Op.CountTrailingZeros, rest), offset);
+        code.set(rest.index, this.and(rest, this.subtract(rest, 1)));
+        code.set(offset.index, this.add(offset, 4));
+        code.branch(rest);
+        code.end();
+        code.end();
+      },
+    };
+  }
+}
