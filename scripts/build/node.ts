@@ -48,7 +48,9 @@ async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = [
     format: "esm",
     platform: "node",
     target: "node20",
-    external: Object.keys(manifest.dependencies),
+    // Every compiled game loads the zip reader. All of fflate takes 15 ms to import, and the part that it uses under 1.
+    alias: { fflate: "fflate/browser" },
+    external: Object.keys(manifest.dependencies).filter((name) => name !== "fflate"),
     plugins,
     write: false,
     logLevel: "warning",

@@ -10,7 +10,8 @@ import { encodeFramePng } from "../png.ts";
 import { readInput } from "../read-input.ts";
 import { exitOnSignals, finallyOrAtExit } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
-import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
+import { runOnThisThread } from "../supervision/this-thread.ts";
+import { type RunJob, type RunNote, type RunResult, runJob } from "./run-job.ts";
 
 type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
@@ -35,14 +36,14 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   const location = locateGame(game);
   if (options.dumpRam) checkRamDump(options.dumpRam, location);
   const input = readInput(options.input ?? "", "--input");
-  const pool: RunPool = new SupervisedPool("run");
+  const pool: RunPool | undefined = location.kind === "cart" ? new SupervisedPool("run") : undefined;
   try {
     const result = await play(pool, location, input, options);
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
   } finally {
-    await pool.close();
+    await pool?.close();
   }
 }
 
@@ -57,7 +58,7 @@ function checkRamDump(path: string, game: GameLocation): void {
 }
 
 /** Runs the game, and writes what comes out of it on the way: the GIF, the sound and the saves. */
-async function play(pool: RunPool, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
+async function play(pool: RunPool | undefined, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
   const { frames, seed, coldBoot, interpret, scale } = options;
   const bundle = await loadBundle(location);
   const { card, keep } = await openCard(location, options);
@@ -76,7 +77,9 @@ async function play(pool: RunPool, location: GameLocation, input: string, option
     if (typeof note === "string") process.stderr.write(note);
     else saves = note;
   };
-  const result = await finallyOrAtExit(pool.run(job, { name: gameLabel(location), onNote }), () => keep?.(saves));
+  const watch = { name: gameLabel(location), onNote };
+  const running = pool ? pool.run(job, watch) : runOnThisThread(runJob, job, watch);
+  const result = await finallyOrAtExit(running, () => keep?.(saves));
   gif?.commit();
   wav?.commit();
   return result;

@@ -9,7 +9,7 @@ const SHORT_RUN = "--max-inlined-bytecode-size-cumulative=100 --no-turbo-loop-pe
 
 /**
  * Sets how hard V8 optimises, for a run of this length. That holds for the whole process, so it is for the command
- * line alone. Call it once the worker has started: with other flags, Node cannot use its own precompiled modules.
+ * line alone. Call it once any worker has started: with other flags, Node cannot use its own precompiled modules.
  */
 export function tuneEngine(frames: number): void {
   setFlagsFromString(EVERY_RUN);

@@ -9,6 +9,8 @@ export interface JobContext<Note> {
   start(game: Game, options?: MachineOptions): Machine;
   /** Reaches the job's `onNote` on the main thread, in order. */
   post(note: Note): void;
+  /** For a job on the main thread to call between frames. It gives something to wait for when others need a turn. */
+  pauseIfDue?(): Promise<void> | undefined;
 }
 
 /** The body of a `*.worker.ts`: answers the jobs of a `SupervisedPool`, one at a time. */
