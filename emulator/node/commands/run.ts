@@ -58,7 +58,12 @@ function checkRamDump(path: string, game: GameLocation): void {
 }
 
 /** Runs the game, and writes what comes out of it on the way: the GIF, the sound and the saves. */
-async function play(pool: RunPool | undefined, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
+async function play(
+  pool: RunPool | undefined,
+  location: GameLocation,
+  input: string,
+  options: RunOptions,
+): Promise<RunResult> {
   const { frames, seed, coldBoot, interpret, scale } = options;
   const bundle = await loadBundle(location);
   const { card, keep } = await openCard(location, options);

@@ -99,6 +99,7 @@ export class Emitter extends Expressions implements Datapath {
     }
     if (reach & Reach.Flash) {
       code.if(isWithin(address, FLASH_BYTES, size));
+      this.noteReach(Reach.Flash);
       code.set(result, load(size, this.add(address, FLASH_OFFSET)));
       code.else();
     }
@@ -193,6 +194,9 @@ export class Emitter extends Expressions implements Datapath {
     this.known = knowledgeAtJoin(carried, dirty);
   }
 
+  /** Called in the code for each kind of place that an access may go to. */
+  protected noteReach(_reach: Reach): void {}
+
   private imagining(known: Knowledge, write: () => void): void {
     const actual = this.known;
     this.known = copyOf(known);
@@ -217,10 +221,12 @@ export class Emitter extends Expressions implements Datapath {
   private ifInRam(address: Expression, size: AccessSize): void {
     this.code.set(Local.Scratch, this.xor(address, RAM_START));
     this.code.if(isWithin(SCRATCH, RAM_BYTES, size));
+    this.noteReach(Reach.Ram);
   }
 
   /** A device may move the countdown. */
   private callDevice(result: number, helper: Helper, ...operands: Expression[]): void {
+    this.noteReach(Reach.Device);
     this.code.set(result, callHelper(helper, ...operands, this.address, this.cyclesLeft));
     this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
   }

@@ -1,8 +1,7 @@
-import { type AccessSize, FLASH_BYTES, RAM_BYTES, RAM_START } from "../../memory.ts";
 import { EXECUTED } from "../core-words.ts";
 import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "../instructions/encoding.ts";
 import { Emitter, Local } from "./emitter.ts";
-import { isWithin, loadWord } from "./expressions.ts";
+import { loadWord } from "./expressions.ts";
 import { HEAT_OFFSET, RUNS_OFFSET } from "./layout.ts";
 import { ONE_RUN, Reach } from "./profile.ts";
 import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "./wasm-code.ts";
@@ -56,26 +55,13 @@ export class InterpreterEmitter extends Emitter {
     return held;
   }
 
-  override load(address: Expression, size: AccessSize): Expression {
-    const held = this.hold(address);
-    this.noteReach(held, this.select(isWithin(held, FLASH_BYTES, 1), Reach.Flash, Reach.Device));
-    return super.load(held, size);
-  }
-
-  override store(address: Expression, value: Expression, size: AccessSize): void {
-    const held = this.hold(address);
-    this.noteReach(held, Reach.Device);
-    super.store(held, value, size);
-  }
-
   override handOver(pc: Expression): void {
     const executed = this.subtract(local(Local.Executed), loadWord(EXECUTED));
     this.code.emit(store(2, HEAT, this.add(load(2, HEAT), this.add(executed, ENTRY_COST))));
     super.handOver(pc);
   }
 
-  private noteReach(address: Expression, outsideRam: Expression): void {
-    const reach = this.select(isWithin(this.xor(address, RAM_START), RAM_BYTES, 1), Reach.Ram, outsideRam);
+  protected override noteReach(reach: Reach): void {
     this.code.emit(store(4, RUNS, this.or(load(4, RUNS), reach)));
   }
 

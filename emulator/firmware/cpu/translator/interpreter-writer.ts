@@ -10,13 +10,14 @@ import { isWithin, loadWord } from "./expressions.ts";
 import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
 import { CALLEES_OFFSET, CANDIDATES_OFFSET } from "./layout.ts";
 import { VARIOUS_CALLEES } from "./profile.ts";
-import { callHelper, Helper } from "./runtime.ts";
+import { asEntry, callHelper, Helper, regionAt, TableIndex } from "./runtime.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 
 /** The translator hears of an address each time that about this many instructions have been interpreted from it. */
 export const HEAT_STEP: number = 2000;
 
 /** The labels that an instruction ends at. */
+const START = "start";
 const NEXT = "next";
 const TAKEN = "taken";
 const REFUSED = "refused";
@@ -42,6 +43,7 @@ class InterpreterWriter {
 
   write(): void {
     const { code, emitter } = this;
+    code.open(Op.Loop, START);
     this.writeStart();
     code.open(Op.Loop, NEXT);
     code.open(Op.Block, REFUSED);
@@ -63,13 +65,14 @@ class InterpreterWriter {
     emitter.handOver(ADDRESS);
     code.return(callHelper(Helper.Interpret, local(Local.Depth)));
     code.end();
+    code.end();
   }
 
   private writeStart(): void {
     const { code, emitter: x } = this;
     this.boundaries.writeStart();
     code.set(ADDRESS.index, loadWord(PC));
-    code.set(ENTRY.index, x.select(isWithin(ADDRESS, FLASH_BYTES, 2), ADDRESS, 0));
+    code.set(ENTRY.index, asEntry(ADDRESS));
     code.if(x.lessUnsigned(HEAT_STEP, load(2, HEAT)));
     code.emit(store(2, HEAT, 0));
     code.returnIf(callHelper(Helper.Warm, ENTRY), Exit.Jumped);
@@ -133,6 +136,7 @@ class InterpreterWriter {
     this.boundaries.writeService(Boundary.Loop);
     code.end();
     code.end();
+    code.branch(START, emitter.equal(regionAt(TARGET), TableIndex.Interpreter));
     code.return(Exit.Jumped);
   }
 }

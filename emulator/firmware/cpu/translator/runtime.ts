@@ -111,9 +111,17 @@ export function callHelper(helper: Helper, ...operands: Expression[]): Expressio
 
 /** Calls the region that starts at `pc`, or else the interpreter. */
 export function enter(pc: Expression, depth: Expression): Expression {
-  // An address that is odd or outside flash is looked up as 0, where no region ever starts.
-  const address = x.select(x.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
-  return callIndirect(load(2, x.add(address, ENTRIES_OFFSET)), depth);
+  return callIndirect(regionAt(pc), depth);
+}
+
+/** The table index of the code for `pc`. */
+export function regionAt(pc: Expression): Expression {
+  return load(2, x.add(asEntry(pc), ENTRIES_OFFSET));
+}
+
+/** An address that is odd or outside flash is looked up as 0, where no region ever starts. */
+export function asEntry(pc: Expression): Expression {
+  return x.select(x.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
 }
 
 /** runFunction(depth) */
