@@ -4,7 +4,7 @@ import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
 import { GameFailure } from "../board/errors.ts";
 import type { FirmwareBundle } from "../board/game-bundle.ts";
 import type { Checkpoints, Machine, MachineOptions, PanelTransfer, ProcessorProbe } from "../board/machine.ts";
-import type { SdCard, SdCardCheckpoint } from "./card/sd-card.ts";
+import type { GameCard, GameCardCheckpoint } from "./card/game-card.ts";
 import { Bootloader } from "./console/bootloader.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { MetaBoard } from "./console/meta-board.ts";
@@ -24,7 +24,7 @@ const MAX_WARNINGS = 20;
 interface FirmwareCheckpoint {
   processor: ProcessorCheckpoint;
   parts: object[];
-  card: SdCardCheckpoint;
+  card: GameCardCheckpoint;
 }
 
 /** Runs a compiled game on the emulated chip, a frame being the time from one button read to just before the next. */
@@ -41,6 +41,7 @@ export class FirmwareMachine implements Machine {
     pendingReset: undefined as ResetCause | undefined,
     lastReset: "system" as ResetCause,
     blindResets: 0,
+    cardNeedsFiles: false,
     /** Once set, the machine goes no further. */
     failure: undefined as string | undefined,
   };
@@ -58,7 +59,7 @@ export class FirmwareMachine implements Machine {
 
   constructor(
     private readonly program: FirmwareBundle,
-    private readonly card: SdCard,
+    private readonly card: GameCard,
     private readonly options: MachineOptions = {},
   ) {
     this.core = new Processor(this.clock, {
@@ -75,6 +76,10 @@ export class FirmwareMachine implements Machine {
       fail: (cause) => this.fail("stopped", cause),
       warn: (message) => this.warn(message),
     });
+    card.sd.onCommand = () => {
+      this.state.cardNeedsFiles = card.awaitsFiles;
+      if (this.state.cardNeedsFiles) this.core.stop();
+    };
     this.processor = probeOf(this.core, this.state);
     bootloader.install(program.image);
     if (!options.coldBoot) this.board.panel.wake();
@@ -90,7 +95,7 @@ export class FirmwareMachine implements Machine {
   }
 
   get cardRevision(): number {
-    return this.card.revision;
+    return this.card.sd.revision;
   }
 
   step(buttons: ButtonMask): number {
@@ -104,7 +109,7 @@ export class FirmwareMachine implements Machine {
     state.frameIsOver = false;
     this.runFrame();
     this.flushPrinted();
-    this.card.endFrame(state.frameIsOver);
+    this.card.sd.endFrame(state.frameIsOver);
     if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
     const cycles = this.now - state.frameStartCycle;
     state.load = 1 - (core.idleCycles - idleBefore) / cycles;
@@ -125,7 +130,7 @@ export class FirmwareMachine implements Machine {
   }
 
   readCardChanges(): CardOverlay {
-    return this.card.readChanges();
+    return this.card.sd.readChanges();
   }
 
   private get now(): number {
@@ -134,7 +139,7 @@ export class FirmwareMachine implements Machine {
 
   private buildBoard(): MetaBoard {
     const { state, options } = this;
-    return new MetaBoard(this.core, this.card, {
+    return new MetaBoard(this.core, this.card.sd, {
       files: this.program.files,
       seed: options.seed ?? 0,
       sound: options.sound ?? false,
@@ -169,6 +174,7 @@ export class FirmwareMachine implements Machine {
         this.core.runUntil(state.timeoutCycle);
         this.board.chip.catchUp();
         if (state.pendingReset) this.reset(state.pendingReset);
+        if (state.cardNeedsFiles) this.placeFiles();
       }
       if (!state.frameIsOver) this.checkForHang();
     } catch (error) {
@@ -176,6 +182,15 @@ export class FirmwareMachine implements Machine {
       this.board.chip.catchUp();
       this.fail("crashed", error.message);
     }
+  }
+
+  private placeFiles(): void {
+    this.state.cardNeedsFiles = false;
+    this.card.placeFiles((emptyCard) => {
+      const copy = new FirmwareMachine(this.program, emptyCard);
+      copy.restore(this.save());
+      return copy;
+    });
   }
 
   /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */

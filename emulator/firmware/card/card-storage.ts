@@ -15,14 +15,19 @@ export interface StorageState {
 
 const MAX_WRITTEN_SECTORS = (MAX_CARD_MIB * 2 ** 20) / SECTOR_BYTES;
 
-/** The card's memory: the sectors that the game has written, over a volume that never changes. */
+/** The card's memory: the sectors that the game has written, over a volume that it cannot change. */
 export class CardStorage {
   state: StorageState = { settled: new Map(), recent: new Map(), writtenThisFrame: false, lastSector: 0 };
   /** Grows whenever `readChanges` may give a new answer, so it is not part of the state. */
   revision = 0;
-  private readonly volume: FatVolume;
+  private volume: FatVolume;
 
   constructor(files: CardFiles) {
+    this.volume = new FatVolume(files);
+  }
+
+  /** Replaces the files that lie under what has been written. */
+  format(files: CardFiles): void {
     this.volume = new FatVolume(files);
   }
 

@@ -1,5 +1,4 @@
-import { LOADER_PATH } from "../card/place-files.ts";
-import type { SdCard } from "../card/sd-card.ts";
+import { type GameCard, LOADER_PATH } from "../card/game-card.ts";
 import { PC } from "../cpu/core-words.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";
@@ -47,7 +46,7 @@ export class Bootloader {
   constructor(
     private readonly processor: Processor,
     private readonly nvmctrl: Nvmctrl,
-    private readonly card: SdCard,
+    private readonly card: GameCard,
     private readonly exits: BootloaderExits,
   ) {}
 

@@ -17,9 +17,9 @@ const DEMO = readFileSync(DEMO_PATH);
 const [A, B, RIGHT, DOWN] = (["a", "b", "right", "down"] as const).map(buttonMask);
 const [YELLOW, RED] = [0xf720, 0xd8e4];
 
-function start(image: Uint8Array, options: MachineOptions = {}) {
+function start(image: Uint8Array, options: MachineOptions = {}, files = new Map()) {
   const heard = { printed: "", warnings: [] as string[] };
-  const machine = openFirmware({ kind: "firmware", name: "game", image, files: new Map() }).start({
+  const machine = openFirmware({ kind: "firmware", name: "game", image, files }).start({
     onPrint: (text) => (heard.printed += text),
     onWarning: (message) => heard.warnings.push(message),
     ...options,
@@ -122,6 +122,24 @@ test("a checkpoint carries a run, with its sound and card, to another machine", 
   assertSamePixels(second.readScreen(), first.readScreen());
   assertSamePixels(second.takeSound(), first.takeSound());
   assert.equal(second.readCardChanges(), first.readCardChanges());
+});
+
+test("checkpoints from before and after a game's files reach its folder serve in any machine", () => {
+  const files = new Map([["count.txt", Buffer.from("041")]]);
+  const first = start(DEMO, {}, files);
+  const before = structuredClone(first.checkpoints?.save() ?? {});
+  play(first, 0, 0);
+  const after = structuredClone(first.checkpoints?.save() ?? {});
+  assert.is(first.heard.printed, "count 041\n");
+
+  const second = start(DEMO, {}, files);
+  second.checkpoints?.restore(after);
+  for (const machine of [first, second]) play(machine, A, 0, 0);
+  assert.equal(second.readCardChanges(), first.readCardChanges());
+  assert.is(second.heard.printed, "count 042\n");
+  second.checkpoints?.restore(before);
+  play(second, 0, 0);
+  assert.is(second.heard.printed, "count 042\ncount 041\n");
 });
 
 test("a hard fault ends the run with its address, cause and frame", () => {

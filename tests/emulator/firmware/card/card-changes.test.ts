@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { GameFailure } from "../../../../emulator/board/errors.ts";
-import { placeFiles } from "../../../../emulator/firmware/card/place-files.ts";
+import { FatReader } from "../../../../emulator/firmware/card/fat-reader.ts";
+import { GameCard } from "../../../../emulator/firmware/card/game-card.ts";
 import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
 import { asText, cardFiles, mount, readSector, writeSector } from "../../../helpers/card.ts";
 
@@ -127,17 +128,19 @@ test("a root with more entries than it can hold is refused", () => {
 });
 
 /** Stands in for a game that makes the folder /PONG in its third frame, and then crashes if asked to. */
-const pong = (crashes: boolean) => (card: SdCard) => {
-  let frame = 0;
-  return {
-    step() {
-      if (++frame < 3) return 40;
-      writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
-      if (crashes) throw new GameFailure("no files", frame);
-      return 40;
-    },
+const pong =
+  (crashes: boolean) =>
+  ({ sd: card }: GameCard) => {
+    let frame = 0;
+    return {
+      step() {
+        if (++frame < 3) return 40;
+        writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
+        if (crashes) throw new GameFailure("no files", frame);
+        return 40;
+      },
+    };
   };
-};
 
 for (const [what, boot, given, placed] of [
   ["go in the folder that the game makes", pong(false), ["a.bmp"], ["PONG/a.bmp"]],
@@ -147,8 +150,10 @@ for (const [what, boot, given, placed] of [
   ["stay at the root beside a loader", pong(false), ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
 ] as const) {
   test(`a game's files ${what}`, () => {
-    const files = new Map(given.map((path) => [path, new Uint8Array()]));
-    assert.equal([...placeFiles(files, boot).keys()], placed);
+    const card = new GameCard(new Map(given.map((path) => [path, new Uint8Array()])));
+    if (card.awaitsFiles) card.placeFiles(boot);
+    const paths = [...new FatReader((sector) => readSector(card.sd, sector)).files.values()].map(({ path }) => path);
+    assert.equal(paths.sort(), [...placed].sort());
   });
 }
 

@@ -1,0 +1,94 @@
+import { type CardFiles, type CardOverlay, foldPath, overlayCard } from "../../board/card.ts";
+import { GameFailure } from "../../board/errors.ts";
+import type { Machine } from "../../board/machine.ts";
+import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
+
+/** The program that the bootloader returns to. Where it lies is the root of a card. */
+export const LOADER_PATH: string = "loader.bin";
+
+/** Games make their folder as soon as the card answers. This allows for one that does something else first. */
+const PROBE_MS = 3000;
+const PROBE_FRAMES = 100;
+
+/** Where the game's files are: not on the card yet, or in this folder, "" being the root. */
+type Place = string | undefined;
+
+export interface GameCardCheckpoint {
+  place: Place;
+  sd: SdCardCheckpoint;
+}
+
+/**
+ * A card with the files that came with a game. The name of the game's folder is compiled into it, and only shows when
+ * it makes that folder. So the files wait until the game wakes the card, and a copy of the game then finds it empty.
+ */
+export class GameCard {
+  readonly sd: SdCard;
+  private place: Place;
+
+  constructor(
+    private readonly files: CardFiles,
+    private readonly overlay?: CardOverlay,
+  ) {
+    this.place = files.size === 0 || [...files.keys()].map(foldPath).includes(LOADER_PATH) ? "" : undefined;
+    this.sd = new SdCard(this.layOut(this.place));
+  }
+
+  get awaitsFiles(): boolean {
+    return this.place === undefined;
+  }
+
+  /** `fork` gives a copy of the machine as it is now, but with this card. */
+  placeFiles(fork: (empty: GameCard) => Pick<Machine, "step">): void {
+    const empty = new GameCard(new Map());
+    this.moveFiles(findGameFolder(fork(empty), empty.sd));
+  }
+
+  /** As `SdCard.readFile`, which the bootloader may ask for before the game has woken the card. */
+  readFile(path: string): Uint8Array | undefined {
+    return (this.awaitsFiles ? new SdCard(this.layOut("")) : this.sd).readFile(path);
+  }
+
+  save(): GameCardCheckpoint {
+    return { place: this.place, sd: this.sd.save() };
+  }
+
+  restore({ place, sd }: GameCardCheckpoint): void {
+    if (place !== this.place && this.files.size > 0) this.moveFiles(place);
+    this.sd.restore(sd);
+  }
+
+  private moveFiles(place: Place): void {
+    this.sd.format(this.layOut(place));
+    this.place = place;
+  }
+
+  private layOut(place: Place): CardFiles {
+    if (place === undefined) return new Map();
+    return overlayCard(place === "" ? this.files : inFolder(place, this.files), this.overlay);
+  }
+}
+
+function inFolder(folder: string, files: CardFiles): CardFiles {
+  const placed = new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
+  // Folders appear at the root too, for games that use absolute paths. Games seed their random numbers from the time
+  // that they take to search the root, so loose files and the user's letter case are kept out of it.
+  for (const [path, bytes] of files) {
+    const slash = path.indexOf("/");
+    if (slash >= 0) placed.set(path.slice(0, slash).toUpperCase() + path.slice(slash), bytes);
+  }
+  return placed;
+}
+
+function findGameFolder(machine: Pick<Machine, "step">, card: SdCard): string {
+  try {
+    for (let frame = 0, elapsedMs = 0; frame < PROBE_FRAMES && elapsedMs < PROBE_MS; frame++) {
+      elapsedMs += machine.step(0);
+      if (card.listFolders().length > 0) break;
+    }
+  } catch (error) {
+    // A game may well crash for want of its files, and has made its folder by then.
+    if (!(error instanceof GameFailure)) throw error;
+  }
+  return card.listFolders()[0] ?? "";
+}
