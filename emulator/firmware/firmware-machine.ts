@@ -99,22 +99,7 @@ export class FirmwareMachine implements Machine {
   }
 
   step(buttons: ButtonMask): number {
-    const { state, core } = this;
-    const idleBefore = core.idleCycles;
-    this.board.spiBus.state.buttons = buttons;
-    state.frameStartCycle = this.now;
-    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-    // The processor stops a little after the select, so the read that opens this frame may have been made already.
-    if (!state.frameIsOver) state.frameHasRead = false;
-    state.frameIsOver = false;
-    this.runFrame();
-    this.flushPrinted();
-    this.card.sd.endFrame(state.frameIsOver);
-    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
-    const cycles = this.now - state.frameStartCycle;
-    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
-    state.frame++;
-    return cycles / CYCLES_PER_MS;
+    return this.playFrame(buttons);
   }
 
   readScreen(target?: Uint16Array): Uint16Array {
@@ -167,6 +152,26 @@ export class FirmwareMachine implements Machine {
     });
   }
 
+  /** Apart from `step`, which a host may wrap to time it. */
+  private playFrame(buttons: ButtonMask): number {
+    const { state, core } = this;
+    const idleBefore = core.idleCycles;
+    this.board.spiBus.state.buttons = buttons;
+    state.frameStartCycle = this.now;
+    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
+    // The processor stops a little after the select, so the read that opens this frame may have been made already.
+    if (!state.frameIsOver) state.frameHasRead = false;
+    state.frameIsOver = false;
+    this.runFrame();
+    this.flushPrinted();
+    this.card.sd.endFrame(state.frameIsOver);
+    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
+    const cycles = this.now - state.frameStartCycle;
+    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
+    state.frame++;
+    return cycles / CYCLES_PER_MS;
+  }
+
   private runFrame(): void {
     const { state } = this;
     try {
@@ -184,13 +189,13 @@ export class FirmwareMachine implements Machine {
     }
   }
 
+  /** Plays on unseen with the card still empty, to learn where the files go, and then comes back. */
   private placeFiles(): void {
     this.state.cardNeedsFiles = false;
-    this.card.placeFiles((emptyCard) => {
-      const copy = new FirmwareMachine(this.program, emptyCard);
-      copy.restore(this.save());
-      return copy;
-    });
+    const checkpoint = this.save();
+    const folder = this.board.muted(() => this.card.findGameFolder(() => this.playFrame(0)));
+    this.restore(checkpoint);
+    this.card.placeFiles(folder);
   }
 
   /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */
@@ -215,7 +220,7 @@ export class FirmwareMachine implements Machine {
     if (this.state.blindResets++ >= MAX_BLIND_RESETS) {
       this.fail("hung", `it has reset ${MAX_BLIND_RESETS} times in a row without reading the buttons`);
     }
-    this.board.speaker?.setLevel(this.now, 0);
+    this.board.driveSpeaker(this.now, 0);
     this.board.chip.reset(cause, BOOTLOADER_BYTES);
   }
 
@@ -225,7 +230,7 @@ export class FirmwareMachine implements Machine {
   }
 
   private warn(message: string): void {
-    if (this.warnings.has(message) || this.warnings.size >= MAX_WARNINGS) return;
+    if (this.board.isMuted || this.warnings.has(message) || this.warnings.size >= MAX_WARNINGS) return;
     this.warnings.add(message);
     this.flushPrinted();
     this.options.onWarning?.(message);

@@ -1,6 +1,5 @@
 import { type CardFiles, type CardOverlay, foldPath, overlayCard } from "../../board/card.ts";
 import { GameFailure } from "../../board/errors.ts";
-import type { Machine } from "../../board/machine.ts";
 import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
 
 /** The program that the bootloader returns to. Where it lies is the root of a card. */
@@ -20,7 +19,7 @@ export interface GameCardCheckpoint {
 
 /**
  * A card with the files that came with a game. The name of the game's folder is compiled into it, and only shows when
- * it makes that folder. So the files wait until the game wakes the card, and a copy of the game then finds it empty.
+ * it makes that folder. So the files wait until the game wakes the card, and it has been watched on the empty one.
  */
 export class GameCard {
   readonly sd: SdCard;
@@ -38,10 +37,24 @@ export class GameCard {
     return this.place === undefined;
   }
 
-  /** `fork` gives a copy of the machine as it is now, but with this card. */
-  placeFiles(fork: (empty: GameCard) => Pick<Machine, "step">): void {
-    const empty = new GameCard(new Map());
-    this.moveFiles(findGameFolder(fork(empty), empty.sd));
+  /** Leaves the card as the game has changed it, so restore it afterwards. `playFrame` returns the frame's ms. */
+  findGameFolder(playFrame: () => number): string {
+    this.place = "";
+    try {
+      for (let frame = 0, elapsedMs = 0; frame < PROBE_FRAMES && elapsedMs < PROBE_MS; frame++) {
+        elapsedMs += playFrame();
+        if (this.sd.listFolders().length > 0) break;
+      }
+    } catch (error) {
+      // A game may well crash for want of its files, and has made its folder by then.
+      if (!(error instanceof GameFailure)) throw error;
+    }
+    return this.sd.listFolders()[0] ?? "";
+  }
+
+  placeFiles(place: Place): void {
+    this.sd.format(this.layOut(place));
+    this.place = place;
   }
 
   /** As `SdCard.readFile`, which the bootloader may ask for before the game has woken the card. */
@@ -54,13 +67,8 @@ export class GameCard {
   }
 
   restore({ place, sd }: GameCardCheckpoint): void {
-    if (place !== this.place && this.files.size > 0) this.moveFiles(place);
+    if (place !== this.place) this.placeFiles(place);
     this.sd.restore(sd);
-  }
-
-  private moveFiles(place: Place): void {
-    this.sd.format(this.layOut(place));
-    this.place = place;
   }
 
   private layOut(place: Place): CardFiles {
@@ -78,17 +86,4 @@ function inFolder(folder: string, files: CardFiles): CardFiles {
     if (slash >= 0) placed.set(path.slice(0, slash).toUpperCase() + path.slice(slash), bytes);
   }
   return placed;
-}
-
-function findGameFolder(machine: Pick<Machine, "step">, card: SdCard): string {
-  try {
-    for (let frame = 0, elapsedMs = 0; frame < PROBE_FRAMES && elapsedMs < PROBE_MS; frame++) {
-      elapsedMs += machine.step(0);
-      if (card.listFolders().length > 0) break;
-    }
-  } catch (error) {
-    // A game may well crash for want of its files, and has made its folder by then.
-    if (!(error instanceof GameFailure)) throw error;
-  }
-  return card.listFolders()[0] ?? "";
 }

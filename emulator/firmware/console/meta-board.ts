@@ -59,6 +59,7 @@ export class MetaBoard implements Stateful {
   readonly speaker?: Speaker;
   readonly spiBus: SpiBus;
   readonly chip: Samd21;
+  isMuted = false;
   private readonly spi: Sercom;
 
   constructor(
@@ -68,8 +69,11 @@ export class MetaBoard implements Stateful {
   ) {
     const { events } = processor;
     const noise = new Random(options.seed);
+    const onSerialByte = (byte: number): void => {
+      if (!this.isMuted) options.onSerialByte(byte);
+    };
     const fileCopy = new UsbFileCopy(options.files, options.onWarning);
-    const computer = new UsbComputer(options.onSerialByte, fileCopy, options.onRestart);
+    const computer = new UsbComputer(onSerialByte, fileCopy, options.onRestart);
     const speaker = options.sound ? new Speaker() : undefined;
     const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
     this.speaker = speaker;
@@ -77,8 +81,8 @@ export class MetaBoard implements Stateful {
     this.chip = new Samd21(processor, {
       spi: { [SPI_SERCOM]: this.spiBus },
       usbHost: computer,
-      onUsartByte: options.onSerialByte,
-      onDacLevel: speaker && ((level) => speaker.setLevel(events.now, level)),
+      onUsartByte: onSerialByte,
+      onDacLevel: speaker && ((level) => this.driveSpeaker(events.now, level)),
       sampleAnalog: (input) => (input === BATTERY_INPUT ? BATTERY_LEVEL : NOISE_FLOOR + noise.below(NOISE_RANGE)),
       onWatchdog: options.onWatchdog,
       onUnmodelled: (address) => options.onWarning(`The register at ${hex(address)} is not modelled: it reads 0.`),
@@ -86,10 +90,27 @@ export class MetaBoard implements Stateful {
     this.spi = this.chip.sercoms[SPI_SERCOM];
     const neopixels = new Neopixels(this.lights, this.chip.nvmctrl);
     this.chip.port.watch(LIGHTS_DATA, false, (high) => neopixels.onEdge(high, events.now));
-    this.chip.port.watch(SPEAKER, false, (high) => speaker?.setLevel(events.now, high ? SPEAKER_HIGH : 0));
+    this.chip.port.watch(SPEAKER, false, (high) => this.driveSpeaker(events.now, high ? SPEAKER_HIGH : 0));
     this.wireSpiBus();
     const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, computer, fileCopy, noise, speaker];
     this.state = parts.map((part) => part?.state);
+  }
+
+  driveSpeaker(cycle: number, level: number): void {
+    if (!this.isMuted) this.speaker?.setLevel(cycle, level);
+  }
+
+  /** Nobody hears of the sound, serial bytes or transfers that `run` causes. */
+  muted<Result>(run: () => Result): Result {
+    const { log } = this.spiBus;
+    this.isMuted = true;
+    this.spiBus.log = undefined;
+    try {
+      return run();
+    } finally {
+      this.isMuted = false;
+      this.spiBus.log = log;
+    }
   }
 
   private wireSpiBus(): void {

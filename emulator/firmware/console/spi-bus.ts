@@ -21,7 +21,7 @@ export class SpiBus implements SerialLine {
     private readonly panel: St7735,
     private readonly card: SdCard,
     private readonly onButtonRead: () => void,
-    private readonly log?: TransferLog,
+    public log?: TransferLog,
   ) {}
 
   exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): boolean {

@@ -142,6 +142,20 @@ test("checkpoints from before and after a game's files reach its folder serve in
   assert.is(second.heard.printed, "count 042\ncount 041\n");
 });
 
+test("looking for a game's folder is neither seen nor heard", () => {
+  const count = Buffer.from("041");
+  const [placed, given] = [
+    [new Map([["count.txt", count]]), undefined],
+    [new Map(), new Map([["DEMO/count.txt", count]])],
+  ].map(([files, card]) => {
+    const transfers: PanelTransfer[] = [];
+    const machine = start(DEMO, { card, sound: true, onTransfer: (transfer) => transfers.push(transfer) }, files);
+    const durations = play(machine, A, A, 0);
+    return JSON.stringify([durations, machine.heard, transfers, [...machine.takeSound()]]);
+  });
+  assert.ok(placed === given);
+});
+
 test("a hard fault ends the run with its address, cause and frame", () => {
   const machine = start(DEMO);
   const failure = failureOf(() => play(machine, B, 0, DOWN, 0, B));

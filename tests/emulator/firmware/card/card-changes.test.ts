@@ -128,30 +128,31 @@ test("a root with more entries than it can hold is refused", () => {
 });
 
 /** Stands in for a game that makes the folder /PONG in its third frame, and then crashes if asked to. */
-const pong =
-  (crashes: boolean) =>
-  ({ sd: card }: GameCard) => {
-    let frame = 0;
-    return {
-      step() {
-        if (++frame < 3) return 40;
-        writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
-        if (crashes) throw new GameFailure("no files", frame);
-        return 40;
-      },
-    };
+const pong = (crashes: boolean) => (card: SdCard) => {
+  let frame = 0;
+  return () => {
+    if (++frame < 3) return 40;
+    writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
+    if (crashes) throw new GameFailure("no files", frame);
+    return 40;
   };
+};
 
 for (const [what, boot, given, placed] of [
   ["go in the folder that the game makes", pong(false), ["a.bmp"], ["PONG/a.bmp"]],
   ["go there even if the game then crashes", pong(true), ["a.bmp"], ["PONG/a.bmp"]],
   ["appear at the root too if they are in folders", pong(false), ["music/a"], ["PONG/music/a", "MUSIC/a"]],
-  ["stay at the root if the game makes no folder", () => ({ step: () => 40 }), ["a.bmp"], ["a.bmp"]],
+  ["stay at the root if the game makes no folder", () => () => 40, ["a.bmp"], ["a.bmp"]],
   ["stay at the root beside a loader", pong(false), ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
 ] as const) {
   test(`a game's files ${what}`, () => {
     const card = new GameCard(new Map(given.map((path) => [path, new Uint8Array()])));
-    if (card.awaitsFiles) card.placeFiles(boot);
+    if (card.awaitsFiles) {
+      const checkpoint = card.save();
+      const folder = card.findGameFolder(boot(card.sd));
+      card.restore(checkpoint);
+      card.placeFiles(folder);
+    }
     const paths = [...new FatReader((sector) => readSector(card.sd, sector)).files.values()].map(({ path }) => path);
     assert.equal(paths.sort(), [...placed].sort());
   });
