@@ -1,4 +1,5 @@
 import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "./memory.ts";
+import { type PlainRegister, PlainRegisters } from "./plain-registers.ts";
 
 /** A block of registers. Accesses are aligned; values are int32, so test bits rather than compare with 0x80000000. */
 export interface Device {
@@ -10,6 +11,8 @@ export interface Device {
   isSteady?(offset: number): boolean;
   /** Defined for the registers that an interrupt handler may be spared from using in the same way again. */
   routineUse?(offset: number): RoutineUse | undefined;
+  /** `read` and `write` may not be called for these. Map nothing over them. */
+  readonly plainRegisters?: readonly PlainRegister[];
 }
 
 export enum RoutineUse {
@@ -54,10 +57,13 @@ const PAGES_PER_AREA = 1 << (24 - PAGE_BITS);
 
 /** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
 export class Bus {
+  readonly plain: PlainRegisters;
   private readonly windows: (Window | undefined)[] = [undefined];
   private readonly areas: Uint8Array[] = new Array(256).fill(new Uint8Array(0));
 
-  constructor(readonly memory: Memory) {}
+  constructor(readonly memory: Memory) {
+    this.plain = new PlainRegisters(memory);
+  }
 
   /**
    * Gives a device whole pages of 1 KiB, over any that were mapped before. Reads of flash never reach a device, but
@@ -71,6 +77,8 @@ export class Bus {
       if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
       this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
     }
+    for (const { offset, storage } of device.plainRegisters ?? [])
+      this.plain.enter(base + offset, storage, extraCycles);
     return window;
   }
 

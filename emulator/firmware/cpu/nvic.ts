@@ -12,6 +12,7 @@ export const FIRST_IRQ_BIT: number = 4;
 const SYSTEM_NUMBERS = [2, 11, 14, 15];
 const SYSTEM_BY_NUMBER = [0, 0, NMI, 0, 0, 0, 0, 0, 0, 0, 0, SVCALL, 0, 0, PENDSV, SYSTICK];
 export const FIRST_IRQ_NUMBER: number = 16;
+export const PRIORITY_BYTES: number = FIRST_IRQ_NUMBER + 32;
 const PRIORITY_COUNT = 4;
 
 export function numberOf(exception: number): number {
@@ -43,22 +44,30 @@ class Line implements InterruptLine {
 
 /** Decides which exception is taken next (ARMv6-M manual, B1.5.4 and B3.4). Every set of exceptions is a mask. */
 export class Nvic {
-  readonly state = {
-    lines: 0,
-    pending: 0,
-    enabled: 0,
-    active: 0,
-    /** Those that are more urgent than every active one. */
-    preempting: 0,
-    /** Those at each priority, 0 being the most urgent. NMI is above them all. */
-    atPriority: new Int32Array(PRIORITY_COUNT),
-  };
+  readonly state;
+
+  /** `priorities` has `PRIORITY_BYTES`. */
+  constructor(priorities: Int32Array) {
+    this.state = {
+      lines: 0,
+      pending: 0,
+      enabled: 0,
+      active: 0,
+      /** Those that are more urgent than every active one. */
+      preempting: 0,
+      /** A byte for each exception number, as the registers show it. */
+      priorities,
+      /** Those at each priority, 0 being the most urgent. NMI is above them all. */
+      atPriority: new Int32Array(PRIORITY_COUNT),
+    };
+  }
 
   reset(): void {
     const { state } = this;
     state.pending = state.lines;
     state.enabled = NMI | SVCALL | PENDSV | SYSTICK;
     state.active = 0;
+    state.priorities.fill(0);
     state.atPriority.set([~NMI, 0, 0, 0]);
     this.findPreempting();
   }
@@ -113,16 +122,15 @@ export class Nvic {
     this.findPreempting();
   }
 
-  priorityOf(exception: number): number {
-    let priority = PRIORITY_COUNT - 1;
-    while (priority > 0 && !(this.state.atPriority[priority] & exception)) priority--;
-    return priority;
-  }
-
-  setPriority(exception: number, priority: number): void {
-    const { atPriority } = this.state;
-    const former = this.priorityOf(exception);
-    if (priority === former) return;
+  /** Takes the byte as it is written, of which only the top two bits exist. */
+  setPriority(number: number, byte: number): void {
+    const { atPriority, priorities } = this.state;
+    const exception = exceptionNumbered(number);
+    const shift = 8 * (number & 3) + 6;
+    const former = (priorities[number >> 2] >> shift) & 3;
+    const priority = (byte >> 6) & 3;
+    if (priority === former || exception === 0) return;
+    priorities[number >> 2] ^= (former ^ priority) << shift;
     atPriority[former] &= ~exception;
     atPriority[priority] |= exception;
     this.findPreempting();

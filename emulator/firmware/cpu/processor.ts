@@ -7,7 +7,7 @@ import { BusPort } from "./bus-port.ts";
 import { CORE_WORD_COUNT } from "./core-words.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Exceptions } from "./exceptions.ts";
-import { Nvic, SYSTICK } from "./nvic.ts";
+import { Nvic, PRIORITY_BYTES, SYSTICK } from "./nvic.ts";
 import { Program } from "./program.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
 import { SystemInstructions } from "./system-instructions.ts";
@@ -39,7 +39,7 @@ export class Processor {
   readonly events: EventQueue;
   /** r0 to r15, and the rest of `core-words.ts`. Current between runs and at a breakpoint. */
   readonly registers: Int32Array;
-  private readonly nvic = new Nvic();
+  private readonly nvic: Nvic;
   private readonly exceptions: Exceptions;
   private readonly sysTick: SysTick;
   private readonly timeline: Timeline;
@@ -51,13 +51,14 @@ export class Processor {
     clock: Clock,
     private readonly options: ProcessorOptions = {},
   ) {
-    const { nvic } = this;
     const platform = options.interpret ? undefined : createPlatform();
     const buffer = platform?.memory.buffer ?? new ArrayBuffer(MEMORY_BYTES);
     const core = new Int32Array(buffer, 0, CORE_WORD_COUNT);
     this.registers = core;
     this.memory = new Memory(buffer, (start, end) => this.forgetFlash(start, end));
     this.bus = new Bus(this.memory);
+    const nvic = new Nvic(this.bus.plain.allocate(PRIORITY_BYTES));
+    this.nvic = nvic;
     this.events = new EventQueue(clock);
     this.exceptions = new Exceptions(core, this.memory, nvic);
     this.sysTick = new SysTick(this.events, () => nvic.setPending(SYSTICK));

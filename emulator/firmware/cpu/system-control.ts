@@ -1,16 +1,8 @@
 import type { Device } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
+import { type PlainRegister, plainAt } from "../plain-registers.ts";
 import type { Exceptions } from "./exceptions.ts";
-import {
-  exceptionNumbered,
-  FIRST_IRQ_BIT,
-  FIRST_IRQ_NUMBER,
-  NMI,
-  type Nvic,
-  numberOf,
-  PENDSV,
-  SYSTICK,
-} from "./nvic.ts";
+import { FIRST_IRQ_BIT, FIRST_IRQ_NUMBER, NMI, type Nvic, numberOf, PENDSV, SYSTICK } from "./nvic.ts";
 import type { SysTick } from "./systick.ts";
 
 export const SYSTEM_CONTROL_BASE: number = 0xe000e000;
@@ -52,16 +44,23 @@ const CCR_STKALIGN_AND_UNALIGN_TRP = 0x208;
  * Not modelled: debug, and deep sleep, which acts as sleep.
  */
 export class SystemControl implements Device {
+  readonly plainRegisters: PlainRegister[];
+
   constructor(
     private readonly nvic: Nvic,
     private readonly exceptions: Exceptions,
     private readonly sysTick: SysTick,
     private readonly requestReset: () => void,
-  ) {}
+  ) {
+    const offsets = Array.from({ length: (IPR_END - IPR) / 4 }, (_, word) => 4 * word);
+    this.plainRegisters = plainAt(nvic.state.priorities.subarray(FIRST_IRQ_NUMBER / 4), offsets, IPR);
+  }
 
   read(offset: number): number {
     const first = rankedAt(offset);
-    return first === undefined ? this.readWord(offset & ~3) >> (8 * (offset & 3)) : this.readPriorities(first);
+    return first === undefined
+      ? this.readWord(offset & ~3) >> (8 * (offset & 3))
+      : this.nvic.state.priorities[first >> 2] >> (8 * (offset & 3));
   }
 
   write(offset: number, value: number, size: AccessSize): void {
@@ -110,18 +109,8 @@ export class SystemControl implements Device {
     else if (offset === AIRCR && value >>> 16 === AIRCR_VECTKEY && value & AIRCR_SYSRESETREQ) this.requestReset();
   }
 
-  private readPriorities(first: number): number {
-    let bytes = 0;
-    for (let byte = 0; byte < 4; byte++) {
-      bytes |= this.nvic.priorityOf(exceptionNumbered(first + byte)) << (8 * byte + 6);
-    }
-    return bytes;
-  }
-
   private writePriorities(first: number, bytes: number, count: number): void {
-    for (let byte = 0; byte < count; byte++) {
-      this.nvic.setPriority(exceptionNumbered(first + byte), (bytes >> (8 * byte + 6)) & 3);
-    }
+    for (let byte = 0; byte < count; byte++) this.nvic.setPriority(first + byte, bytes >> (8 * byte));
   }
 
   private readIcsr(): number {

@@ -2,6 +2,7 @@ import { lowestBit } from "../bits.ts";
 import type { Bus, Device, InterruptLine } from "../bus.ts";
 import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
 import type { AccessSize } from "../memory.ts";
+import { type PlainRegister, plainAt } from "../plain-registers.ts";
 import { DESCRIPTOR_BYTES, DmaChannel, TRIGACT_BEAT, TRIGACT_TRANSACTION } from "./dma-channel.ts";
 import { ENABLE, fromWord, inWord, merged, RegisterFile, SWRST } from "./register-file.ts";
 
@@ -55,7 +56,8 @@ export interface DmaClient {
  */
 export class Dmac implements Device {
   readonly state;
-  private readonly registers = new RegisterFile(0x40);
+  readonly plainRegisters: PlainRegister[];
+  private readonly registers: RegisterFile;
   private readonly channels: DmaChannel[];
   private readonly clients: (DmaClient | undefined)[] = new Array(TRIGGER_COUNT).fill(undefined);
   private readonly blockAlarm: Alarm;
@@ -65,13 +67,15 @@ export class Dmac implements Device {
     private readonly events: EventQueue,
     private readonly line: InterruptLine,
   ) {
+    const words = bus.plain.allocate(CHCTRLA);
+    this.registers = new RegisterFile(words);
+    this.plainRegisters = plainAt(words, [CHID & ~3]);
     // CHID has room for 16 channels; the last four never run.
     this.channels = Array.from({ length: 16 }, (_, id) => new DmaChannel(id, bus, this));
     this.blockAlarm = events.createAlarm(() => this.moveTriggeredBlock());
     this.state = {
       registers: this.registers.state,
       channels: this.channels.map((channel) => channel.state),
-      selected: 0,
       /** Sets of channels, a bit for each. */
       interrupting: 0,
       triggered: 0,
@@ -103,10 +107,8 @@ export class Dmac implements Device {
   }
 
   read(offset: number): number {
-    const { state } = this.channels[this.state.selected];
+    const { state } = this.selected;
     switch (offset) {
-      case CHID:
-        return this.state.selected;
       case CHCTRLA:
         return state.enabled ? ENABLE : 0;
       case CHINTENCLR:
@@ -115,15 +117,15 @@ export class Dmac implements Device {
       case CHINTFLAG:
         return state.flags;
       case CHSTATUS:
-        return statusOf(this.channels[this.state.selected]);
+        return statusOf(this.selected);
       default:
         return fromWord(offset, this.readWord(offset & ~3));
     }
   }
 
   write(offset: number, value: number, size: AccessSize): void {
-    const channel = this.channels[this.state.selected];
-    if (offset === CHID) this.state.selected = value & 15;
+    const channel = this.selected;
+    if (offset === CHID) this.registers.set(CHID, value & 15, 1);
     else if (offset === CHINTFLAG) this.clearFlags(channel, value);
     else if ((offset & ~3) === CHCTRLB) this.writeChctrlb(channel, merged(channel.state.ctrlb, offset, value, size));
     else if (offset === CHCTRLA) this.writeChctrla(channel, value);
@@ -140,11 +142,15 @@ export class Dmac implements Device {
     return (offset >= INTPEND && offset < ACTIVE) || offset >= CHINTENCLR || offset === CHID || offset === CHCTRLA;
   }
 
+  private get selected(): DmaChannel {
+    return this.channels[this.registers.get(CHID) & 15];
+  }
+
   private readWord(offset: number): number {
-    const { selected, interrupting, triggered } = this.state;
+    const { interrupting, triggered } = this.state;
     switch (offset) {
       case CHCTRLB:
-        return this.channels[selected].state.ctrlb;
+        return this.selected.state.ctrlb;
       case INTPEND:
         return interrupting === 0 ? 0 : intpendOf(this.channels[lowestBit(interrupting)]);
       case INTSTATUS:

@@ -1,9 +1,11 @@
 import { highestBit } from "../bits.ts";
 import type { Device } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
+import { type PlainRegister, type PlainRegisters, plainAt } from "../plain-registers.ts";
 import { fromWord, inWord, merged, RegisterFile } from "./register-file.ts";
 
-/** DIR is at 0 and OUT follows it. After each come its three companions, at these distances. */
+/** After DIR and after OUT come three companions, at the distances of CLR, SET and TGL. */
+const DIR = 0x0;
 const CLR = 0x4;
 const SET = 0x8;
 const TGL = 0xc;
@@ -12,6 +14,7 @@ const IN = 0x20;
 const WRCONFIG = 0x28;
 const PMUX = 0x30;
 const PINCFG = 0x40;
+const REGISTER_BYTES = 0x60;
 const GROUP_BYTES = 0x80;
 
 const PULLEN = 1 << 2;
@@ -32,11 +35,16 @@ function changed(pins: number, offset: number, value: number, size: AccessSize):
 
 /** One group of 32 pins. */
 class PortGroup {
-  private readonly registers = new RegisterFile(0x60);
-  readonly state = { dir: 0, out: 0, levels: 0, registers: this.registers.state };
+  readonly state: { levels: number; readonly registers: object };
+  private readonly registers: RegisterFile;
   private readonly listeners: ((high: boolean) => void)[] = [];
   private watched = 0;
   private pulledUp = 0;
+
+  constructor(readonly words: Int32Array) {
+    this.registers = new RegisterFile(words);
+    this.state = { levels: 0, registers: this.registers.state };
+  }
 
   watch(bit: number, restsHigh: boolean, listener: (high: boolean) => void): void {
     this.listeners[bit] = listener;
@@ -46,12 +54,13 @@ class PortGroup {
   }
 
   read(offset: number): number {
-    if (offset < IN) return fromWord(offset, offset < OUT ? this.state.dir : this.state.out);
+    if (offset < IN) return fromWord(offset, this.words[(offset & OUT) >> 2]);
     return offset < IN + 4 ? fromWord(offset, this.inputs()) : this.registers.get(offset);
   }
 
   write(offset: number, value: number, size: AccessSize): void {
-    const { dir, out } = this.state;
+    const dir = this.words[DIR >> 2];
+    const out = this.words[OUT >> 2];
     if (offset < OUT) this.drive(changed(dir, offset, value, size), out);
     else if (offset < IN) this.drive(dir, changed(out, offset, value, size));
     else if (offset === WRCONFIG) this.configurePins(value);
@@ -62,8 +71,8 @@ class PortGroup {
     const { state } = this;
     const levels = (out & dir) | (this.pulledUp & ~dir);
     let edges = (levels ^ state.levels) & this.watched;
-    state.dir = dir;
-    state.out = out;
+    this.words[DIR >> 2] = dir;
+    this.words[OUT >> 2] = out;
     state.levels = levels;
     while (edges !== 0) {
       const bit = highestBit(edges);
@@ -76,7 +85,7 @@ class PortGroup {
   private inputs(): number {
     let pulled = 0;
     for (let bit = 0; bit < 32; bit++) if (this.registers.get(PINCFG + bit) & PULLEN) pulled |= 1 << bit;
-    return this.state.levels | (this.state.out & pulled);
+    return this.state.levels | (this.words[OUT >> 2] & pulled);
   }
 
   private configurePins(config: number): void {
@@ -96,9 +105,17 @@ class PortGroup {
 
 /** The I/O pins. Not modelled: the multiplexer. A peripheral reaches its wires whatever PMUX says. */
 export class Port implements Device {
-  private readonly a = new PortGroup();
-  private readonly b = new PortGroup();
-  readonly state = { a: this.a.state, b: this.b.state };
+  readonly state: object;
+  readonly plainRegisters: PlainRegister[];
+  private readonly a: PortGroup;
+  private readonly b: PortGroup;
+
+  constructor(plain: PlainRegisters) {
+    this.a = new PortGroup(plain.allocate(REGISTER_BYTES));
+    this.b = new PortGroup(plain.allocate(REGISTER_BYTES));
+    this.state = { a: this.a.state, b: this.b.state };
+    this.plainRegisters = [...plainAt(this.a.words, [DIR, OUT]), ...plainAt(this.b.words, [DIR, OUT], GROUP_BYTES)];
+  }
 
   /** Tells `listener` of each change of a pin's level. `restsHigh` is its level while it is not an output. */
   watch(pin: Pin, restsHigh: boolean, listener: (high: boolean) => void): void {

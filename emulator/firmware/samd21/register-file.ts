@@ -38,12 +38,13 @@ export function merged(word: number, offset: number, value: number, size: Access
 export class RegisterFile implements Device {
   readonly state: { readonly words: Int32Array; enabled: number; flags: number };
 
+  /** Takes its size in bytes, or else its storage. */
   constructor(
-    bytes: number,
+    storage: number | Int32Array,
     private readonly interrupts: InterruptRegisters = NO_INTERRUPTS,
     private readonly line: InterruptLine = NO_LINE,
   ) {
-    this.state = { words: new Int32Array(bytes >> 2), enabled: 0, flags: 0 };
+    this.state = { words: typeof storage === "number" ? new Int32Array(storage >> 2) : storage, enabled: 0, flags: 0 };
   }
 
   /** The register at `offset` in the low bits, and whatever follows it in its word above them. */

@@ -72,7 +72,7 @@ export interface Surroundings {
 /** The ATSAMD21G18A: puts its peripherals on a processor's bus and interrupt lines. */
 export class Samd21 implements Stateful {
   readonly state: object[] = [];
-  readonly port = new Port();
+  readonly port: Port;
   readonly sercoms: Sercom[];
   readonly nvmctrl: Nvmctrl;
   readonly wdt: Wdt;
@@ -88,6 +88,7 @@ export class Samd21 implements Stateful {
     private readonly outside: Surroundings,
   ) {
     const { bus, events, memory } = processor;
+    this.port = new Port(bus.plain);
     this.dmac = new Dmac(bus, events, this.line("DMAC"));
     this.nvmctrl = new Nvmctrl(memory, this.line("NVMCTRL"));
     this.wdt = new Wdt(events, this.gclk.clock(GCLK_WDT), this.line("WDT"), outside.onWatchdog);
@@ -164,6 +165,7 @@ export class Samd21 implements Stateful {
   private addSercom(number: number): Sercom {
     const base = 0x4200_0800 + number * BLOCK_BYTES;
     const sercom = new Sercom({
+      plain: this.processor.bus.plain,
       events: this.processor.events,
       clock: this.gclk.clock(GCLK_SERCOM0 + number),
       line: this.processor.interruptLine(IRQ_NAMES.indexOf("SERCOM0") + number),

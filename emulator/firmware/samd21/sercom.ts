@@ -1,5 +1,6 @@
-import type { Device, InterruptLine } from "../bus.ts";
+import { cutTo, type Device, type InterruptLine } from "../bus.ts";
 import type { AccessSize } from "../memory.ts";
+import { type PlainRegister, type PlainRegisters, plainAt } from "../plain-registers.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
 import { DRE, type SerialLine, Shifter, type ShifterWiring, TXC } from "./shifter.ts";
@@ -9,6 +10,7 @@ const CTRLB = 0x04;
 const BAUD = 0x0c;
 const INTFLAG = 0x18;
 const STATUS = 0x1a;
+const SYNCBUSY = 0x1c;
 const ADDR = 0x24;
 export const SERCOM_DATA: number = 0x28;
 
@@ -30,6 +32,7 @@ const I2C_OWNER = 2 << 4;
 const I2C_CMD_STOP = 3 << 16;
 
 export interface SercomWiring extends ShifterWiring {
+  readonly plain: PlainRegisters;
   readonly clock: PeripheralClock;
   readonly line: InterruptLine;
   /** What is on its SPI bus. Without anything, every byte reads 0xFF. */
@@ -44,11 +47,18 @@ export interface SercomWiring extends ShifterWiring {
  */
 export class Sercom implements Device {
   readonly state: object;
+  readonly plainRegisters: PlainRegister[];
   private readonly registers: RegisterFile;
   private readonly shifter: Shifter;
 
   constructor(private readonly wiring: SercomWiring) {
-    this.registers = new RegisterFile(0x28, { intenclr: 0x14, intenset: 0x16, intflag: INTFLAG, size: 1 }, wiring.line);
+    const words = wiring.plain.allocate(SERCOM_DATA);
+    this.plainRegisters = plainAt(words, [CTRLA, SYNCBUSY]);
+    this.registers = new RegisterFile(
+      words,
+      { intenclr: 0x14, intenset: 0x16, intflag: INTFLAG, size: 1 },
+      wiring.line,
+    );
     this.shifter = new Shifter(wiring, this.registers, {
       exchange: (sent, received, start, end) => this.exchange(sent, received, start, end),
       onBlockEnding: (bytes, startCycle, endCycle) => wiring.spi?.onBlockEnding?.(bytes, startCycle, endCycle),
@@ -63,7 +73,7 @@ export class Sercom implements Device {
 
   read(offset: number): number {
     const { registers, shifter } = this;
-    if (offset < INTFLAG) return registers.read(offset);
+    if (offset < INTFLAG || (offset & ~3) === SYNCBUSY) return registers.read(offset);
     shifter.catchUp();
     if (offset === INTFLAG) return this.mode === MODE_UNSET ? DRE | TXC : registers.state.flags;
     if (offset === SERCOM_DATA) return shifter.receive();
@@ -73,6 +83,7 @@ export class Sercom implements Device {
 
   write(offset: number, value: number, size: AccessSize): void {
     const { registers, shifter } = this;
+    if ((offset & ~3) === SYNCBUSY || (offset < CTRLB && value === cutTo(size, registers.get(offset)))) return;
     shifter.catchUp();
     if (offset < CTRLB) this.writeCtrla(offset, value, size);
     else if (this.mode === MODE_I2C_MASTER) this.writeI2c(offset, value, size);

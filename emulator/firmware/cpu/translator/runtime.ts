@@ -1,4 +1,4 @@
-import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
+import { type AccessSize, FLASH_BYTES } from "../../memory.ts";
 import {
   CYCLES_LEFT,
   EXECUTED,
@@ -11,8 +11,9 @@ import {
 } from "../core-words.ts";
 import { Boundary, Exit } from "../runner.ts";
 import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
-import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
+import { Expressions, loadWord, storeWord } from "./expressions.ts";
 import { ENTRIES_OFFSET, MEMORY_PAGES } from "./layout.ts";
+import { writeQuickLoad, writeQuickStore } from "./quick-access.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
 import { encodeHeader, encodeModule, type Header } from "./wasm-module.ts";
 
@@ -60,8 +61,8 @@ export const FIRST_REGION: number = placeOf(Helper.FinishCall) + 1;
 const HOST_FUNCTIONS = [
   { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
   { name: "control", parameterCount: 2 },
-  { name: "load", parameterCount: 2, located: true, tryFirst: writeMemoryLoad },
-  { name: "store", parameterCount: 3, located: true },
+  { name: "load", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
+  { name: "store", parameterCount: 3, located: true, tryFirst: writeQuickStore },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
   { name: "writeOutput", parameterCount: 2 },
   { name: "interpret", parameterCount: 1 },
@@ -196,20 +197,6 @@ function writeQuickService(code: Code): void {
   code.emit(store(2, chances, x.subtract(load(2, chances), 1)));
   code.return(0);
   code.end();
-  code.end();
-}
-
-/** The start of load(address, size), for an instruction that turns to a kind of memory that it has not read before. */
-function writeMemoryLoad(code: Code): void {
-  const address = local(0);
-  const inRam = x.xor(address, RAM_START);
-  code.if(x.lessUnsigned(address, RAM_START + RAM_BYTES));
-  for (const size of [1, 2, 4] as const) {
-    code.if(x.equal(local(1), size));
-    code.returnIf(isWithin(inRam, RAM_BYTES, size), load(size, x.add(inRam, RAM_OFFSET)));
-    code.returnIf(isWithin(address, FLASH_BYTES, size), load(size, x.add(address, FLASH_OFFSET)));
-    code.end();
-  }
   code.end();
 }
 
