@@ -1,4 +1,4 @@
-import type { Clock } from "../board/clock.ts";
+import { type Clock, WIDE_ZERO } from "../board/clock.ts";
 
 export const NEVER: number = Number.POSITIVE_INFINITY;
 
@@ -61,7 +61,7 @@ export class EventQueue {
     const { due, periods, order } = this.state;
     const index = this.callbacks.push(callback) - 1;
     due.push(NEVER);
-    periods.push(0);
+    periods.push(WIDE_ZERO);
     order.push(0);
     return new Alarm(this, index);
   }

@@ -68,18 +68,24 @@ export function isTransfer(flow: Flow): boolean {
   return flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump;
 }
 
+export interface Meaning extends Microcode {
+  /** A branch that is taken has one more. */
+  readonly cycles: number;
+}
+
 /** An opcode at an address. */
-export interface Instruction extends Microcode {
+export interface Instruction {
   readonly address: number;
   /** The address that follows it. */
   readonly next: number;
   /** The two halfwords at its address, the first one high. */
   readonly opcode: number;
   readonly flow: Flow;
-  readonly cycles: number;
   /** Where a branch goes. */
   readonly target: number;
+  readonly meaning: Meaning;
+  readonly hasControl: boolean;
   /** Returns a `Value` if the flow needs one. */
-  readonly execute: (path: Datapath) => unknown;
-  readonly control: ((system: System, core: Int32Array) => void) | undefined;
+  execute(path: Datapath): unknown;
+  control(system: System, core: Int32Array): void;
 }

@@ -10,10 +10,10 @@ const MAX_PATH_LENGTH = 600;
 
 /** Executes one instruction, short of its `control`, and moves PC on. Returns whether a branch was taken. */
 export function step(instruction: Instruction, core: Int32Array, port: Port): boolean {
-  core[CYCLES_LEFT] -= instruction.cycles;
+  const { flow, meaning } = instruction;
+  core[CYCLES_LEFT] -= meaning.cycles;
   core[EXECUTED]++;
-  const { flow } = instruction;
-  runSteps(instruction.steps, core, port);
+  runSteps(meaning.steps, core, port);
   const outcome = core[OUTCOME];
   if (flow === Flow.Goto || (flow === Flow.Branch && outcome === 1)) {
     if (flow === Flow.Branch) core[CYCLES_LEFT]--;
@@ -62,7 +62,7 @@ export class Interpreter {
 
   /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
   control(instruction: Instruction, depth: number): boolean {
-    instruction.control?.(this.system, this.parts.core);
+    instruction.control(this.system, this.parts.core);
     if (this.parts.timeline.isCalm) return false;
     return this.runner.serve(depth, Boundary.Transfer) || this.parts.core[PC] !== instruction.next;
   }

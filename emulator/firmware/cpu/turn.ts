@@ -76,8 +76,9 @@ export class Turn implements Port {
       // Code in RAM could change without our noticing.
       const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
       if (instruction === undefined || instruction.flow === Flow.System || instruction.flow === Flow.Fault) break;
-      this.reads |= instruction.reads & ~this.writes;
-      this.writes |= instruction.writes;
+      const { reads, writes } = instruction.meaning;
+      this.reads |= reads & ~this.writes;
+      this.writes |= writes;
       if (step(instruction, after, this) && program.closesLoop(instruction)) return after[PC] === before[PC];
     }
     return false;

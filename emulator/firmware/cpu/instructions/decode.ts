@@ -1,5 +1,5 @@
-import { type Datapath, Flow, type Instruction, isTransfer } from "../datapath.ts";
-import { type Microcode, record } from "../microcode.ts";
+import { type Datapath, Flow, type Instruction, isTransfer, type Meaning, type System } from "../datapath.ts";
+import { record } from "../microcode.ts";
 import { Expressions } from "../translator/expressions.ts";
 import { ARITHMETIC } from "./arithmetic.ts";
 import { CONTROL } from "./control.ts";
@@ -18,34 +18,65 @@ export const FIRST_CANDIDATES: Uint8Array = findFirstCandidates();
 /** Given only constants, it gives constants. */
 const constants = new Expressions();
 
+interface MeaningWithFields extends Meaning {
+  readonly fields: Fields<number>;
+}
+
 /** For the 16-bit opcodes that do the same wherever they are. */
-const sharedMicrocode = new Map<number, Microcode>();
+const sharedMeanings = new Map<number, MeaningWithFields>();
 
 /** Decodes the two halfwords in `opcode`. */
 export function decode(opcode: number, address: number): Instruction {
   let index = FIRST_CANDIDATES[opcode >>> (32 - LEADING_BITS)];
   while ((opcode & ENCODINGS[index].mask) !== ENCODINGS[index].bits) index++;
-  const encoding = ENCODINGS[index];
-  const { size, flow, offset } = encoding;
-  const fields = constantFields(encoding, opcode);
-  const pc = address + 4;
-  const execute = (path: Datapath): unknown => encoding.execute?.(path, fields, pc);
-  const isShared = size === 2 && (encoding.execute?.length ?? 0) < 3;
-  const microcode = sharedMicrocode.get(opcode >>> 16) ?? record(execute, flow === Flow.Branch || isTransfer(flow));
-  if (isShared && flow !== Flow.Fault) sharedMicrocode.set(opcode >>> 16, microcode);
-  return {
-    address,
-    next: address + size,
-    opcode,
-    flow,
-    cycles: cyclesOf(constants, encoding, fields) as number,
-    target: offset ? pc + (offset(constants, fields) as number) : -1,
-    execute,
-    control: encoding.control && ((system, core) => encoding.control?.(system, core, fields, address)),
-    steps: microcode.steps,
-    reads: microcode.reads,
-    writes: microcode.writes,
-  };
+  return new Decoded(ENCODINGS[index], opcode, address);
+}
+
+/** Most are decoded only to see where they lead, so what they do is worked out when it is first asked for. */
+class Decoded implements Instruction {
+  readonly next: number;
+  readonly flow: Flow;
+  readonly target: number;
+  private known: MeaningWithFields | undefined = undefined;
+
+  constructor(
+    private readonly encoding: Encoding,
+    readonly opcode: number,
+    readonly address: number,
+  ) {
+    const { size, flow, offset } = encoding;
+    this.next = address + size;
+    this.flow = flow;
+    this.target = offset ? address + 4 + (offset(constants, constantFields(encoding, opcode)) as number) : -1;
+  }
+
+  get hasControl(): boolean {
+    return this.encoding.control !== undefined;
+  }
+
+  get meaning(): MeaningWithFields {
+    this.known ??= sharedMeanings.get(this.opcode >>> 16) ?? this.findMeaning();
+    return this.known;
+  }
+
+  execute(path: Datapath): unknown {
+    return this.encoding.execute?.(path, this.meaning.fields, this.address + 4);
+  }
+
+  control(system: System, core: Int32Array): void {
+    this.encoding.control?.(system, core, this.meaning.fields, this.address);
+  }
+
+  private findMeaning(): MeaningWithFields {
+    const { encoding, opcode, flow } = this;
+    const fields = constantFields(encoding, opcode);
+    const execute = (path: Datapath): unknown => encoding.execute?.(path, fields, this.address + 4);
+    const { steps, reads, writes } = record(execute, flow === Flow.Branch || isTransfer(flow));
+    const meaning = { steps, reads, writes, fields, cycles: cyclesOf(constants, encoding, fields) as number };
+    const isShared = encoding.size === 2 && flow !== Flow.Fault && (encoding.execute?.length ?? 0) < 3;
+    if (isShared) sharedMeanings.set(opcode >>> 16, meaning);
+    return meaning;
+  }
 }
 
 function constantFields(encoding: Encoding, opcode: number): Fields<number> {

@@ -89,7 +89,7 @@ class RoutineWriter {
   writePaths(node: PathTree): void {
     const { code, emitter } = this;
     const instruction = node.instruction as Instruction;
-    emitter.progress.cycles += instruction.cycles;
+    emitter.progress.cycles += instruction.meaning.cycles;
     emitter.progress.executed++;
     const outcome = instruction.execute(emitter) as Expression;
     const { progress } = emitter;

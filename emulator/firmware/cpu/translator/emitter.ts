@@ -59,7 +59,7 @@ export class Emitter extends Expressions implements Datapath {
     this.retreat = before && leave && (() => this.imagining(before, leave));
     this.address = instruction.address;
     this.reach = reach;
-    this.spend(instruction.cycles);
+    this.spend(instruction.meaning.cycles);
     this.known.executed++;
     return instruction.execute(this) as Expression;
   }

@@ -32,7 +32,7 @@ function findDirty(nodes: readonly Node[]): Int32Array {
   for (let settled = false; !settled; ) {
     settled = true;
     for (const node of nodes) {
-      const after = handsOver(node) ? 0 : dirty[node.order] | (node.instruction.writes & ALL_SLOTS);
+      const after = handsOver(node) ? 0 : dirty[node.order] | (node.instruction.meaning.writes & ALL_SLOTS);
       for (const { to } of node.edges) {
         if (to === undefined || (after & ~dirty[to.order]) === 0) continue;
         dirty[to.order] |= after;
@@ -57,7 +57,7 @@ function findWanted(nodes: readonly Node[], wantedOutside: number): Int32Array {
           after |= (to ? wanted[to.order] : wantedOutside) | (boundary === undefined ? 0 : wantedOutside);
         }
       }
-      const before = (node.instruction.reads & ALL_SLOTS) | (after & ~node.instruction.writes);
+      const before = (node.instruction.meaning.reads & ALL_SLOTS) | (after & ~node.instruction.meaning.writes);
       if (node.isLoopHead && before !== wanted[order]) settled = false;
       wanted[order] = before;
     }

@@ -69,7 +69,7 @@ class RegionWriter {
         });
         break;
       case Flow.System:
-        this.boundaries.writeSystem(instruction.address, instruction.next, instruction.control !== undefined);
+        this.boundaries.writeSystem(instruction.address, instruction.next, instruction.hasControl);
         break;
       case Flow.Call:
       case Flow.Return:

@@ -107,7 +107,7 @@ for (const [listing, registers, message] of [
 test("the microcode of every 16-bit opcode fits in the core words", () => {
   let longest = 0;
   for (let opcode = 0; opcode <= 0xffff; opcode++)
-    longest = Math.max(longest, decode(opcode << 16, MAIN).steps.length / 4);
+    longest = Math.max(longest, decode(opcode << 16, MAIN).meaning.steps.length / 4);
   assert.ok(FIRST_TEMPORARY + longest <= CORE_WORD_COUNT, `${longest} steps`);
 });
 
