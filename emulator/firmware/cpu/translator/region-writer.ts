@@ -1,19 +1,35 @@
-import type { AccessSize } from "../../memory.ts";
+import { type AccessSize, FLASH_OFFSET } from "../../memory.ts";
 import { Flow } from "../datapath.ts";
 import { Exit } from "../runner.ts";
 import { Boundaries, isDueAt } from "./boundaries.ts";
-import { Emitter } from "./emitter.ts";
+import { Emitter, Local } from "./emitter.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
+import { RUNS_OFFSET } from "./layout.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { Code, type Expression, Op } from "./wasm-code.ts";
+import { ONE_RUN } from "./profile.ts";
+import { callHelper, Helper } from "./runtime.ts";
+import { Code, type Expression, load, Op, store } from "./wasm-code.ts";
+
+/** This many calls take about as long as interpreting `HEAT_STEP` instructions. A power of two. */
+const CALLS_PER_HEAT_STEP = 512;
 
 /** The body of a function that does what `Interpreter.run` would, from the first node until it leaves the region. */
-export function writeRegion(nodes: Node[], readConstant: (address: number, size: AccessSize) => number): Code {
+export function writeRegion(
+  nodes: Node[],
+  countsCalls: boolean,
+  readConstant: (address: number, size: AccessSize) => number,
+): Code {
   const code = new Code();
   const emitter = new Emitter(code, readConstant);
   const boundaries = new Boundaries(code, emitter);
   boundaries.writeStart();
-  new RegionWriter(code, emitter, boundaries, findLiveness(nodes)).writeTree(nodes[0]);
+  new RegionWriter(
+    code,
+    emitter,
+    boundaries,
+    findLiveness(nodes),
+    countsCalls ? nodes[0].instruction.address : undefined,
+  ).writeTree(nodes[0]);
   return code;
 }
 
@@ -27,6 +43,8 @@ class RegionWriter {
     private readonly emitter: Emitter,
     private readonly boundaries: Boundaries,
     private readonly liveness: Liveness,
+    /** The region's entry, if the translator wants to hear of its calls. */
+    private readonly watchedEntry: number | undefined,
   ) {}
 
   /** Writes a node and all that it dominates. */
@@ -75,14 +93,25 @@ class RegionWriter {
       case Flow.Return:
       case Flow.Jump:
         if (isInlined(node)) this.expectTarget(node, outcome);
-        else if (instruction.flow === Flow.Call)
-          this.boundaries.writeCall(outcome, instruction.next, () => this.leave(node.frame));
+        else if (instruction.flow === Flow.Call) this.writeCall(node, outcome);
         else {
           this.writeDeparture(node, outcome);
           return;
         }
     }
     this.writeEdge(node, edges[edges.length - 1]);
+  }
+
+  private writeCall({ instruction: { address, next }, frame }: Node, target: Expression): void {
+    const { code, emitter: x, watchedEntry } = this;
+    if (watchedEntry !== undefined) {
+      const runs = RUNS_OFFSET + 2 * (FLASH_OFFSET + address);
+      code.emit(store(4, runs, x.add(load(4, runs), ONE_RUN)));
+      code.if(x.not(x.and(load(4, runs), ONE_RUN * (CALLS_PER_HEAT_STEP - 1))));
+      code.set(Local.Scratch, callHelper(Helper.Warm, watchedEntry));
+      code.end();
+    }
+    this.boundaries.writeCall(target, next, () => this.leave(frame));
   }
 
   private writeRetreat({ instruction, order, frame }: Node): void {

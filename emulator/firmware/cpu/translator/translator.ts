@@ -24,19 +24,24 @@ const MAX_REGIONS = 4000;
 /** Regions depend on flash by rows, the unit in which it is erased. */
 const ROW_BITS = 8;
 
-/** An address at which the interpreter has been entered. */
+/** An address at which a region, or a better one, would save time. */
 interface Candidate {
   readonly firstCycle: number;
-  interpreted: number;
+  /** In interpreted instructions. */
+  spent: number;
   /** Of the region that would start there, when that was last explored. */
   size: number;
 }
 
-/** Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. */
+/**
+ * Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. Once a
+ * region's calls have cost as much again, it is compiled a second time, with the functions that it calls copied in.
+ */
 export class Translator {
   private readonly entries: Uint16Array;
   private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
+  private readonly finished = new Set<number>();
   private readonly rowsInUse = new Uint8Array(FLASH_BYTES >> ROW_BITS);
 
   constructor(
@@ -49,20 +54,25 @@ export class Translator {
     this.profile = new Profile(buffer);
   }
 
-  /** Notes that another `HEAT_STEP` instructions have been interpreted from `entry`. Says whether that made a region. */
+  /**
+   * Notes that another `HEAT_STEP` instructions have been interpreted from `entry`, or that the region there has spent
+   * as long on calls. Says whether that made a region.
+   */
   warm(entry: number): boolean {
     // Address 0 stands for all those outside flash.
-    if (entry === 0 || this.linker.regionCount === MAX_REGIONS) return false;
-    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.timeline.now, interpreted: 0, size: 0 };
+    if (entry === 0 || this.finished.has(entry) || this.linker.regionCount === MAX_REGIONS) return false;
+    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.timeline.now, spent: 0, size: 0 };
     this.candidates.set(entry, candidate);
-    candidate.interpreted += HEAT_STEP;
-    if (candidate.interpreted < this.costOf(candidate.size)) return false;
-    const nodes = this.explore(entry, candidate);
+    candidate.spent += HEAT_STEP;
+    if (candidate.spent < this.costOf(candidate.size)) return false;
+    const isSecond = this.hasRegion(entry);
+    const nodes = this.explore(entry, candidate, isSecond);
     candidate.size = nodes.length;
     // Near enough will do, since exploring again has its cost too.
-    if (nodes.length === 0 || candidate.interpreted < 0.75 * this.costOf(nodes.length)) return false;
+    if (nodes.length === 0 || candidate.spent < 0.75 * this.costOf(nodes.length)) return false;
     this.candidates.delete(entry);
-    this.translate(entry, nodes);
+    if (isSecond) this.finished.add(entry);
+    this.translate(entry, nodes, !isSecond);
     return true;
   }
 
@@ -72,34 +82,38 @@ export class Translator {
     this.entries.fill(TableIndex.Interpreter);
     this.rowsInUse.fill(0);
     this.candidates.clear();
+    this.finished.clear();
     this.profile.clear();
     this.linker.reset();
   }
 
-  /** In interpreted instructions. */
+  private hasRegion(address: number): boolean {
+    return this.entries[address >> 1] > TableIndex.Interpreter;
+  }
+
   private costOf(size: number): number {
     return this.breakEvenRuns * (MODULE_INSTRUCTIONS + size);
   }
 
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
-  private explore(entry: number, { firstCycle }: Candidate): Node[] {
-    const { profile, entries } = this;
+  private explore(entry: number, { firstCycle }: Candidate, inlines: boolean): Node[] {
+    const { profile } = this;
     const busyRuns = Math.max(BUSY_COUNT, (this.parts.timeline.now - firstCycle) / BUSY_INTERVAL_CYCLES);
     const sizeToCopy = profile.runsAt(entry) >= busyRuns ? MAX_SIZE_TO_COPY : 0;
     return buildFlowGraph(entry, {
       program: this.parts.program,
       profile,
       rareRuns: RARE_SHARE * this.breakEvenRuns,
-      busyRuns,
-      endsAt: (address, size) => size >= sizeToCopy && entries[address >> 1] > TableIndex.Interpreter,
+      busyRuns: inlines ? busyRuns : Number.POSITIVE_INFINITY,
+      endsAt: (address, size) => size >= sizeToCopy && address !== entry && this.hasRegion(address),
     });
   }
 
-  private translate(entry: number, nodes: Node[]): void {
+  private translate(entry: number, nodes: Node[], countsCalls: boolean): void {
     for (const { instruction } of nodes) {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }
-    const code = writeRegion(nodes, (address, size) => this.readConstant(address, size));
+    const code = writeRegion(nodes, countsCalls, (address, size) => this.readConstant(address, size));
     this.entries[entry >> 1] = this.linker.addRegion(code);
   }
 
