@@ -16,6 +16,8 @@ import { restoreStates, saveStates } from "./saved-state.ts";
 
 /** This long without a button read ends a frame too. */
 const FRAME_TIMEOUT_CYCLES = 250 * CYCLES_PER_MS;
+/** How often to look for the game's folder. */
+const MOMENT_CYCLES = 2 * CYCLES_PER_MS;
 /** A game that resets this many times in a row without reading the buttons is never going to start. */
 const MAX_BLIND_RESETS = 16;
 /** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
@@ -99,7 +101,22 @@ export class FirmwareMachine implements Machine {
   }
 
   step(buttons: ButtonMask): number {
-    return this.playFrame(buttons);
+    const { state, core } = this;
+    const idleBefore = core.idleCycles;
+    this.board.spiBus.state.buttons = buttons;
+    state.frameStartCycle = this.now;
+    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
+    // The processor stops a little after the select, so the read that opens this frame may have been made already.
+    if (!state.frameIsOver) state.frameHasRead = false;
+    state.frameIsOver = false;
+    this.runFrame();
+    this.flushPrinted();
+    this.card.sd.endFrame(state.frameIsOver);
+    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
+    const cycles = this.now - state.frameStartCycle;
+    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
+    state.frame++;
+    return cycles / CYCLES_PER_MS;
   }
 
   readScreen(target?: Uint16Array): Uint16Array {
@@ -152,26 +169,6 @@ export class FirmwareMachine implements Machine {
     });
   }
 
-  /** Apart from `step`, which a host may wrap to time it. */
-  private playFrame(buttons: ButtonMask): number {
-    const { state, core } = this;
-    const idleBefore = core.idleCycles;
-    this.board.spiBus.state.buttons = buttons;
-    state.frameStartCycle = this.now;
-    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-    // The processor stops a little after the select, so the read that opens this frame may have been made already.
-    if (!state.frameIsOver) state.frameHasRead = false;
-    state.frameIsOver = false;
-    this.runFrame();
-    this.flushPrinted();
-    this.card.sd.endFrame(state.frameIsOver);
-    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
-    const cycles = this.now - state.frameStartCycle;
-    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
-    state.frame++;
-    return cycles / CYCLES_PER_MS;
-  }
-
   private runFrame(): void {
     const { state } = this;
     try {
@@ -193,9 +190,20 @@ export class FirmwareMachine implements Machine {
   private placeFiles(): void {
     this.state.cardNeedsFiles = false;
     const checkpoint = this.save();
-    const folder = this.board.muted(() => this.card.findGameFolder(() => this.playFrame(0)));
+    const folder = this.board.muted(() => this.card.findGameFolder(() => this.playMoment()));
     this.restore(checkpoint);
     this.card.placeFiles(folder);
+  }
+
+  /** Returns the ms that have passed, which are endless once the game has failed. */
+  private playMoment(): number {
+    const { state } = this;
+    const startCycle = this.now;
+    this.board.spiBus.state.buttons = 0;
+    state.timeoutCycle = startCycle + MOMENT_CYCLES;
+    state.frameIsOver = false;
+    this.runFrame();
+    return state.failure === undefined ? (this.now - startCycle) / CYCLES_PER_MS : Number.POSITIVE_INFINITY;
   }
 
   /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */

@@ -1,5 +1,4 @@
 import { type CardFiles, type CardOverlay, foldPath, overlayCard } from "../../board/card.ts";
-import { GameFailure } from "../../board/errors.ts";
 import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
 
 /** The program that the bootloader returns to. Where it lies is the root of a card. */
@@ -7,7 +6,6 @@ export const LOADER_PATH: string = "loader.bin";
 
 /** Games make their folder as soon as the card answers. This allows for one that does something else first. */
 const PROBE_MS = 3000;
-const PROBE_FRAMES = 100;
 
 /** Where the game's files are: not on the card yet, or in this folder, "" being the root. */
 type Place = string | undefined;
@@ -37,19 +35,17 @@ export class GameCard {
     return this.place === undefined;
   }
 
-  /** Leaves the card as the game has changed it, so restore it afterwards. `playFrame` returns the frame's ms. */
-  findGameFolder(playFrame: () => number): string {
+  /** `play` runs the game for a moment, and returns its ms. The game changes the card, so restore that afterwards. */
+  findGameFolder(play: () => number): string {
+    const { sd } = this;
     this.place = "";
-    try {
-      for (let frame = 0, elapsedMs = 0; frame < PROBE_FRAMES && elapsedMs < PROBE_MS; frame++) {
-        elapsedMs += playFrame();
-        if (this.sd.listFolders().length > 0) break;
-      }
-    } catch (error) {
-      // A game may well crash for want of its files, and has made its folder by then.
-      if (!(error instanceof GameFailure)) throw error;
+    for (let elapsedMs = 0; elapsedMs < PROBE_MS; ) {
+      const { revision } = sd;
+      elapsedMs += play();
+      const [folder] = sd.revision === revision ? [] : sd.listFolders();
+      if (folder !== undefined) return folder;
     }
-    return this.sd.listFolders()[0] ?? "";
+    return "";
   }
 
   placeFiles(place: Place): void {

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { GameFailure } from "../../../../emulator/board/errors.ts";
 import { FatReader } from "../../../../emulator/firmware/card/fat-reader.ts";
 import { GameCard } from "../../../../emulator/firmware/card/game-card.ts";
 import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
@@ -133,8 +132,7 @@ const pong = (crashes: boolean) => (card: SdCard) => {
   return () => {
     if (++frame < 3) return 40;
     writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
-    if (crashes) throw new GameFailure("no files", frame);
-    return 40;
+    return crashes ? Number.POSITIVE_INFINITY : 40;
   };
 };
 
