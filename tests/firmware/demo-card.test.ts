@@ -4,6 +4,7 @@ import { zipSync } from "fflate";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { gbmeta } from "../helpers/cli.ts";
+import { startGbmeta } from "../helpers/scenarios.ts";
 import { scratch } from "../helpers/scratch.ts";
 
 const DEMO = readFileSync(new URL("demo.bin", import.meta.url));
@@ -27,6 +28,17 @@ test("a bare .bin gets an empty card, and what it saved before a hard fault is k
   assert.is(status, 1);
   assert.match(stderr, /^count 000\ncount 001\n/);
   assert.is(readFileSync(join(cwd, "saves", "DEMO", "COUNT.TXT"), "utf8"), "001");
+});
+
+test("Ctrl-C ends a compiled game, keeps its saves so far, and leaves no draft", async () => {
+  const cwd = scratch({ "demo.bin": DEMO });
+  const options = ["--frames", "1000000000", "--input", "2:a 20:a", "--save-dir", "saves", "--wav", "sound.wav"];
+  const running = startGbmeta(["run", "demo.bin", ...options], cwd);
+  await running.until(/count 002/);
+  running.child.kill("SIGINT");
+  assert.is((await running.closed)[0], 130);
+  assert.equal(readdirSync(cwd).sort(), ["demo.bin", "saves"]);
+  assert.match(readFileSync(join(cwd, "saves", "DEMO", "COUNT.TXT"), "utf8"), /^00[12]$/);
 });
 
 test("--sd is the card's root, and lies over the files of a zip", async () => {

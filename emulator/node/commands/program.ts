@@ -49,7 +49,7 @@ function declareRun(program: Command): void {
     .option("--wav <file>", "save the sound", outputFile(".wav"))
     .option("--dump-ram <file>", "save a compiled game's 32 KiB of RAM", path)
     .option("--cold-boot", "start a compiled game from power-on, with the logo and title screen")
-    .option("--interpret", "run a compiled game without translation or idle skipping")
+    .option("--interpret", "run a compiled game in the plain interpreter, with no shortcuts")
     .option("--json", "print the result as one JSON object")
     .action(async (game, options) => (await import("./run.ts")).run(game, options));
 }
