@@ -173,10 +173,10 @@ export class FirmwareMachine implements Machine {
     const { state } = this;
     try {
       while (state.failure === undefined && !state.frameIsOver && this.now < state.timeoutCycle) {
+        if (state.cardNeedsFiles) this.findPlaceForFiles();
         this.core.runUntil(state.timeoutCycle);
         this.board.chip.catchUp();
         if (state.pendingReset) this.reset(state.pendingReset);
-        if (state.cardNeedsFiles) this.placeFiles();
       }
       if (!state.frameIsOver) this.checkForHang();
     } catch (error) {
@@ -187,23 +187,25 @@ export class FirmwareMachine implements Machine {
   }
 
   /** Plays on unseen with the card still empty, to learn where the files go, and then comes back. */
-  private placeFiles(): void {
-    this.state.cardNeedsFiles = false;
+  private findPlaceForFiles(): void {
     const checkpoint = this.save();
+    this.state.cardNeedsFiles = false;
     const folder = this.board.muted(() => this.card.findGameFolder(() => this.playMoment()));
     this.restore(checkpoint);
     this.card.placeFiles(folder);
+    // Only now, so that files that do not fit are refused at each step, with the game going no further.
+    this.state.cardNeedsFiles = false;
   }
 
-  /** Returns the ms that have passed, which are endless once the game has failed. */
-  private playMoment(): number {
+  /** Returns the ms that have passed, or undefined if the game has failed. */
+  private playMoment(): number | undefined {
     const { state } = this;
     const startCycle = this.now;
     this.board.spiBus.state.buttons = 0;
     state.timeoutCycle = startCycle + MOMENT_CYCLES;
     state.frameIsOver = false;
     this.runFrame();
-    return state.failure === undefined ? (this.now - startCycle) / CYCLES_PER_MS : Number.POSITIVE_INFINITY;
+    return state.failure === undefined ? (this.now - startCycle) / CYCLES_PER_MS : undefined;
   }
 
   /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */

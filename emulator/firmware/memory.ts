@@ -4,8 +4,14 @@ export const BOOTLOADER_BYTES: number = 0x4000;
 export const RAM_START: number = 0x2000_0000;
 export const RAM_BYTES: number = 0x8000;
 
-/** Where things lie in the one buffer that generated code shares with us. The processor's registers come first. */
+/**
+ * Where things lie in the one buffer that generated code shares with us: the processor's registers, `FIRST_CANDIDATES`,
+ * RAM, the wait loops' chances, the plain registers, and flash. The translator's tables follow (`layout.ts`).
+ */
+export const CANDIDATES_OFFSET: number = 0x800;
 export const RAM_OFFSET: number = 0x1000;
+export const CHANCES_OFFSET: number = RAM_OFFSET + RAM_BYTES;
+export const PLAIN_REGISTERS_OFFSET: number = 0xc000;
 export const FLASH_OFFSET: number = 0x10000;
 export const MEMORY_BYTES: number = FLASH_OFFSET + FLASH_BYTES;
 

@@ -1,8 +1,8 @@
-import { FLASH_OFFSET, type Memory } from "./memory.ts";
+import { FLASH_OFFSET, type Memory, PLAIN_REGISTERS_OFFSET } from "./memory.ts";
 
 /**
- * A word of a device that holds just what is in `storage`, which comes from `PlainRegisters.allocate`. No alarm changes
- * it, and neither reading it nor writing the same value again has any effect.
+ * A word of a device that holds just what is in `storage`, which comes from `PlainRegisters.allocate`. Time alone never
+ * changes it, and neither reading it nor writing the same value again has any effect.
  */
 export interface PlainRegister {
   readonly offset: number;
@@ -10,7 +10,7 @@ export interface PlainRegister {
 }
 
 /** A hash table in the memory buffer, by address. */
-export const TABLE_OFFSET: number = 0xc000;
+export const TABLE_OFFSET: number = PLAIN_REGISTERS_OFFSET;
 export const HASH_FACTOR: number = 0x9e3779b1 | 0;
 export const HASH_BITS: number = 8;
 export const ENTRY_BYTES: number = 16;

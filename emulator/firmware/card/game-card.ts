@@ -5,7 +5,7 @@ import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
 export const LOADER_PATH: string = "loader.bin";
 
 /** Games make their folder as soon as the card answers. This allows for one that does something else first. */
-const PROBE_MS = 3000;
+const PROBE_MS = 1000;
 
 /** Where the game's files are: not on the card yet, or in this folder, "" being the root. */
 type Place = string | undefined;
@@ -28,34 +28,34 @@ export class GameCard {
     private readonly overlay?: CardOverlay,
   ) {
     this.place = files.size === 0 || [...files.keys()].map(foldPath).includes(LOADER_PATH) ? "" : undefined;
-    this.sd = new SdCard(this.layOut(this.place));
+    this.sd = new SdCard(this.filesAt(this.place));
   }
 
   get awaitsFiles(): boolean {
     return this.place === undefined;
   }
 
-  /** `play` runs the game for a moment, and returns its ms. The game changes the card, so restore that afterwards. */
-  findGameFolder(play: () => number): string {
+  /** `play` runs the game for a moment, and gives its ms unless it fails. Restore the card afterwards. */
+  findGameFolder(play: () => number | undefined): string {
     const { sd } = this;
+    // Meanwhile the card awaits nothing, or the next command would start another search.
     this.place = "";
     for (let elapsedMs = 0; elapsedMs < PROBE_MS; ) {
       const { revision } = sd;
-      elapsedMs += play();
+      elapsedMs += play() ?? PROBE_MS;
       const [folder] = sd.revision === revision ? [] : sd.listFolders();
       if (folder !== undefined) return folder;
     }
     return "";
   }
 
-  placeFiles(place: Place): void {
-    this.sd.format(this.layOut(place));
-    this.place = place;
+  placeFiles(folder: string): void {
+    this.layOutAt(folder);
   }
 
   /** As `SdCard.readFile`, which the bootloader may ask for before the game has woken the card. */
   readFile(path: string): Uint8Array | undefined {
-    return (this.awaitsFiles ? new SdCard(this.layOut("")) : this.sd).readFile(path);
+    return (this.awaitsFiles ? new SdCard(this.filesAt("")) : this.sd).readFile(path);
   }
 
   save(): GameCardCheckpoint {
@@ -63,11 +63,16 @@ export class GameCard {
   }
 
   restore({ place, sd }: GameCardCheckpoint): void {
-    if (place !== this.place) this.placeFiles(place);
+    if (place !== this.place) this.layOutAt(place);
     this.sd.restore(sd);
   }
 
-  private layOut(place: Place): CardFiles {
+  private layOutAt(place: Place): void {
+    this.sd.format(this.filesAt(place));
+    this.place = place;
+  }
+
+  private filesAt(place: Place): CardFiles {
     if (place === undefined) return new Map();
     return overlayCard(place === "" ? this.files : inFolder(place, this.files), this.overlay);
   }

@@ -7,6 +7,7 @@ import { BusPort } from "./bus-port.ts";
 import { CORE_WORD_COUNT } from "./core-words.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { Exceptions } from "./exceptions.ts";
+import { ProcessorFault } from "./fault.ts";
 import { Nvic, PRIORITY_BYTES, SYSTICK } from "./nvic.ts";
 import { Program } from "./program.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
@@ -99,9 +100,15 @@ export class Processor {
   /** Runs until `stop`, or to the first boundary at or after `cycle`. A hard fault throws `ProcessorFault`. */
   runUntil(cycle: number): void {
     this.stopped = false;
-    while (!this.stopped && this.timeline.now < cycle) {
-      this.timeline.startRun(cycle);
-      this.dispatcher.run();
+    try {
+      while (!this.stopped && this.timeline.now < cycle) {
+        this.timeline.startRun(cycle);
+        this.dispatcher.run();
+      }
+    } catch (error) {
+      // How far the clock lags depends on how the code was run.
+      if (error instanceof ProcessorFault) this.timeline.catchUp();
+      throw error;
     }
   }
 

@@ -1,4 +1,4 @@
-import { RAM_BYTES, RAM_OFFSET } from "../memory.ts";
+import { CHANCES_OFFSET } from "../memory.ts";
 import { CYCLES_LEFT, EXECUTED, PC } from "./core-words.ts";
 import type { Parts } from "./parts.ts";
 import { PATIENCE_CYCLES } from "./timeline.ts";
@@ -9,10 +9,11 @@ const MAX_TURNS = 3;
 const MAX_MISSES = 13;
 /** Running a loop for this long costs less than a rehearsal. */
 const SHORT_WAIT_CYCLES = 2500;
-/** Loops are told apart by these bits of their address. */
+/**
+ * Loops are told apart by these bits of their address. Each has a halfword from `CHANCES_OFFSET` on: how many chances
+ * to let pass before looking at it again.
+ */
 export const LOOP_HASH_MASK: number = 0x1ffe;
-/** For each loop, a halfword in the memory buffer: how many chances to let pass before looking at it again. */
-export const CHANCES_OFFSET: number = RAM_OFFSET + RAM_BYTES;
 
 /** What is known of one loop. This only steers the search, so it does no harm if two loops share a record. */
 interface Loop {

@@ -125,7 +125,7 @@ export class Dmac implements Device {
 
   write(offset: number, value: number, size: AccessSize): void {
     const channel = this.selected;
-    if (offset === CHID) this.registers.set(CHID, value & 15, 1);
+    if (offset + size - 1 === CHID) this.registers.set(CHID, (value >> (8 * (size - 1))) & 15, 1);
     else if (offset === CHINTFLAG) this.clearFlags(channel, value);
     else if ((offset & ~3) === CHCTRLB) this.writeChctrlb(channel, merged(channel.state.ctrlb, offset, value, size));
     else if (offset === CHCTRLA) this.writeChctrla(channel, value);
@@ -134,7 +134,7 @@ export class Dmac implements Device {
     else if (offset === INTPEND) this.clearFlags(this.channels[value & 15], value >> 8);
     else if ((offset & ~3) === SWTRIGCTRL) this.triggerBySoftware(inWord(offset, value));
     else if (offset === CTRL) this.writeCtrl(value, size);
-    else this.registers.set(offset, value, size);
+    else if (offset < (CHID & ~3)) this.registers.set(offset, value, size);
   }
 
   /** All but ACTIVE, whose beat count falls between alarms, and the registers whose writes are commands. */

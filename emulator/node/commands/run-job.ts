@@ -35,7 +35,7 @@ export interface RunResult {
   failure?: ErrorRecord;
 }
 
-export async function runJob(job: RunJob, { start, post, pauseIfDue }: JobContext<RunNote>): Promise<RunResult> {
+export async function runJob(job: RunJob, { start, post, stoppably }: JobContext<RunNote>): Promise<RunResult> {
   const input = parseInputScript(job.input);
   tuneEngine(job.frames);
   const game = await openGame(job.bundle);
@@ -48,15 +48,15 @@ export async function runJob(job: RunJob, { start, post, pauseIfDue }: JobContex
   let emulatedMs = 0;
   let failure: ErrorRecord | undefined;
   try {
-    while (machine.frame < job.frames) {
-      saves?.reportIfCheap();
-      const pause = pauseIfDue?.();
-      if (pause) await pause;
-      const durationMs = watch.step(input.buttonsAt(machine.frame + 1));
-      emulatedMs += durationMs;
-      gif?.add(machine, durationMs);
-      wav?.add(machine.takeSound());
-    }
+    stoppably(() => {
+      while (machine.frame < job.frames) {
+        saves?.reportIfCheap();
+        const durationMs = watch.step(input.buttonsAt(machine.frame + 1));
+        emulatedMs += durationMs;
+        gif?.add(machine, durationMs);
+        wav?.add(machine.takeSound());
+      }
+    });
   } catch (error) {
     if (!(error instanceof GameFailure)) throw error;
     failure = recordError(error);

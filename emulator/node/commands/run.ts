@@ -10,8 +10,10 @@ import { encodeFramePng } from "../png.ts";
 import { readInput } from "../read-input.ts";
 import { exitOnSignals, finallyOrAtExit } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
-import { runOnThisThread } from "../supervision/this-thread.ts";
+import { tryOnThisThread } from "../supervision/this-thread.ts";
 import { type RunJob, type RunNote, type RunResult, runJob } from "./run-job.ts";
+
+const BRIEF_FRAMES = 300;
 
 type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
@@ -36,15 +38,20 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   const location = locateGame(game);
   if (options.dumpRam) checkRamDump(options.dumpRam, location);
   const input = readInput(options.input ?? "", "--input");
-  const pool: RunPool | undefined = location.kind === "cart" ? new SupervisedPool("run") : undefined;
+  const pool: RunPool = new SupervisedPool("run", 1, { startsLate: isBrief(location, options) });
   try {
     const result = await play(pool, location, input, options);
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
   } finally {
-    await pool?.close();
+    await pool.close();
   }
+}
+
+/** Whether a thread would be a large part of the run's cost. A cart always gets one, since it could do anything. */
+function isBrief({ kind }: GameLocation, { frames, interpret, gif, wav }: RunOptions): boolean {
+  return kind === "firmware" && frames <= BRIEF_FRAMES && !interpret && gif === undefined && wav === undefined;
 }
 
 function checkRamDump(path: string, game: GameLocation): void {
@@ -58,12 +65,7 @@ function checkRamDump(path: string, game: GameLocation): void {
 }
 
 /** Runs the game, and writes what comes out of it on the way: the GIF, the sound and the saves. */
-async function play(
-  pool: RunPool | undefined,
-  location: GameLocation,
-  input: string,
-  options: RunOptions,
-): Promise<RunResult> {
+async function play(pool: RunPool, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
   const { frames, seed, coldBoot, interpret, scale } = options;
   const bundle = await loadBundle(location);
   const { card, keep } = await openCard(location, options);
@@ -83,7 +85,8 @@ async function play(
     else saves = note;
   };
   const watch = { name: gameLabel(location), onNote };
-  const running = pool ? pool.run(job, watch) : runOnThisThread(runJob, job, watch);
+  const attempt = isBrief(location, options) ? tryOnThisThread(runJob, job, watch) : Promise.resolve(undefined);
+  const running = attempt.then((result) => result ?? pool.run(job, watch));
   const result = await finallyOrAtExit(running, () => keep?.(saves));
   gif?.commit();
   wav?.commit();

@@ -6,8 +6,8 @@ const SHORT_RUN_FRAMES = 500;
 const EVERY_RUN = [
   // A region is optimised once it has run for about as long as that takes. Node 20 would do it seven times sooner.
   "--wasm-tiering-budget=13000000",
-  // The devices are many small functions, and what is hot in one frame is hot in all.
-  "--max-inlined-bytecode-size-small=100 --ticks-before-optimization=1",
+  // The devices are many small functions.
+  "--max-inlined-bytecode-size-small=100",
 ].join(" ");
 const SHORT_RUN = "--max-inlined-bytecode-size-cumulative=100 --no-turbo-loop-peeling";
 

@@ -9,8 +9,8 @@ export interface JobContext<Note> {
   start(game: Game, options?: MachineOptions): Machine;
   /** Reaches the job's `onNote` on the main thread, in order. */
   post(note: Note): void;
-  /** For a job on the main thread to call between frames. It gives something to wait for when others need a turn. */
-  pauseIfDue?(): Promise<void> | undefined;
+  /** Calls `run` so that it can be stopped, even on the main thread. */
+  stoppably<Result>(run: () => Result): Result;
 }
 
 /** The body of a `*.worker.ts`: answers the jobs of a `SupervisedPool`, one at a time. */
@@ -23,6 +23,7 @@ export function serveJobs<Job, Result, Note = never>(
   const context: JobContext<Note> = {
     start: (game, options) => startTimed(game, { compareBytes: Buffer.compare, ...options }, pulse),
     post: (note) => send({ type: "note", note }),
+    stoppably: (run) => run(),
   };
   parentPort?.on("message", async (job: Job) => {
     try {

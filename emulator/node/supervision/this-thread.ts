@@ -1,26 +1,31 @@
+import { runInNewContext } from "node:vm";
 import type { JobContext } from "./serve-jobs.ts";
 import type { JobOptions } from "./supervised-worker.ts";
 
-/** How long a job may keep the process from seeing a signal. */
-const TURN_MS = 50;
+/** Signals wait meanwhile, and memory is not watched. */
+const ATTEMPT_MS = 3000;
 
 /**
- * Runs a job without the cost of starting a thread. That is only for compiled games, which need no supervisor: the
- * emulator ends each frame within 250 emulated ms, and bounds the memory that a game can take.
+ * Tries a short job without the cost of starting a thread. If that takes too long it is dropped, with its notes, and
+ * gives undefined: run it again under supervision. So it must be repeatable, and change nothing outside itself.
  */
-export function runOnThisThread<Job, Result, Note>(
+export async function tryOnThisThread<Job, Result, Note>(
   handle: (job: Job, context: JobContext<Note>) => Promise<Result>,
   job: Job,
   { onNote }: JobOptions<Note>,
-): Promise<Result> {
-  let turnEndMs = performance.now() + TURN_MS;
-  return handle(job, {
-    start: (game, options) => game.start(options),
-    post: (note) => onNote?.(note),
-    pauseIfDue() {
-      if (performance.now() < turnEndMs) return undefined;
-      turnEndMs = performance.now() + TURN_MS;
-      return new Promise((resume) => setImmediate(resume));
-    },
-  });
+): Promise<Result | undefined> {
+  let notes: Note[] = [];
+  try {
+    return await handle(job, {
+      start: (game, options) => game.start(options),
+      post: (note) => notes.push(note),
+      stoppably: (run) => runInNewContext("run()", { run }, { timeout: ATTEMPT_MS }),
+    });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    notes = [];
+    return undefined;
+  } finally {
+    for (const note of notes) onNote?.(note);
+  }
 }

@@ -61,6 +61,12 @@ const CALL_THROUGH_R3 = [0x681b, 0x4798];
 /** str r1, [r0] */
 const STORE_R1_AT_R0 = 0x6001;
 
+// Started now, so that its wait passes while the other tests run. It has the bootloader erase most of flash, for ever:
+// movs r4, r0; ldr r5, [r3]; 1: movs r0, r4; blx r5; b 1b
+const erasingForEver = gbmeta(["run", "game.bin", "--frames", "1"], {
+  cwd: scratch({ "game.bin": program([0x5000, 0, 0, 0x3fdc], [0x0004, 0x681d, 0x0020, 0x47a8, 0xe7fc]) }),
+});
+
 test("each frame gets its own buttons, and ends just before the next read", () => {
   const machine = start(DEMO);
   const durations = play(machine, 0, RIGHT, RIGHT | B);
@@ -156,6 +162,32 @@ test("looking for a game's folder is neither seen nor heard", () => {
   assert.ok(placed === given);
 });
 
+test("files that do not fit on the card are refused at each step", () => {
+  const names = Array.from({ length: 700 }, (_, index) => `a folder with a long name ${index}/a`);
+  const machine = start(DEMO, {}, new Map(names.map((name) => [name, new Uint8Array()])));
+  assert.throws(() => play(machine, 0, 0), /too many files/);
+  const instructions = machine.processor?.instructions;
+  assert.throws(() => play(machine, 0), /too many files/);
+  assert.is(machine.processor?.instructions, instructions);
+});
+
+for (const interpret of [true, false]) {
+  test(`the card's select pin rests high after a reset${interpret ? ", when interpreted" : ""}`, () => {
+    // str r1, [r0, #16]; ldr r1, [r0, #32]; str r1, [r2]
+    const machine = start(program([0x4100_4400, 0, 0x2000_0000], [0x6101, 0x6a01, 0x6011]), { interpret });
+    play(machine, 0);
+    assert.is(ramWord(machine), 1 << 27);
+  });
+
+  test(`the sound runs up to a hard fault${interpret ? ", when interpreted" : ""}`, () => {
+    // 1: ldr r2, [r0]; subs r1, #1; bne 1b; udf. A turn takes 8 cycles, so this lasts 10 ms.
+    const image = program([0x4100_4400, 60_000], [0x6802, 0x3901, 0xd1fc, 0xde00]);
+    const machine = start(image, { interpret, sound: true });
+    failureOf(() => play(machine, 0));
+    assert.is(machine.takeSound().length, 441);
+  });
+}
+
 test("a hard fault ends the run with its address, cause and frame", () => {
   const machine = start(DEMO);
   const failure = failureOf(() => play(machine, B, 0, DOWN, 0, B));
@@ -238,6 +270,12 @@ test("--wav holds the whole run, and a 500 Hz tone has its pitch", async () => {
   assert.ok(Math.abs(samples.length - JSON.parse(stdout).emulatedMs * 44.1) <= 1);
   const fifthOfSecond = samples.slice(-8821);
   assert.is(fifthOfSecond.filter((sample, index) => sample >= 0 && fifthOfSecond[index - 1] < 0).length, 100);
+});
+
+test("gbmeta run stops a compiled game whose frame takes too long in real time", async () => {
+  const { status, stderr } = await erasingForEver;
+  assert.is(status, 1);
+  assert.match(stderr, /hung in frame 1: it was still running after 5 s/);
 });
 
 test.run();

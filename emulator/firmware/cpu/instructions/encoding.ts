@@ -13,7 +13,10 @@ export interface RegisterList {
 /** An opcode's fields. They are constants once it is decoded, but not in an interpreter that is being written. */
 export type Fields<Field = Value> = Readonly<Record<Letter, Field> & { r: RegisterList }>;
 
-/** `pc` is what r15 reads as: the address plus 4. Without that parameter, an opcode does the same everywhere. */
+/**
+ * `pc` is what r15 reads as: the address plus 4.
+ * One without that parameter is taken to do the same everywhere, so give it no default.
+ */
 export type Execute = (path: Datapath, fields: Fields, pc: Value) => unknown;
 
 export interface Behaviour {

@@ -2,16 +2,15 @@ import { EXECUTED } from "../core-words.ts";
 import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "../instructions/encoding.ts";
 import { Emitter, Local } from "./emitter.ts";
 import { loadWord } from "./expressions.ts";
-import { HEAT_OFFSET, RUNS_OFFSET } from "./layout.ts";
-import { ONE_RUN, Reach } from "./profile.ts";
+import { HEAT_OFFSET } from "./layout.ts";
+import { countsOf, ONE_RUN, Reach } from "./profile.ts";
 import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "./wasm-code.ts";
 
 /** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
 export const [ADDRESS, OPCODE, PLACE, ENTRY, TARGET]: Operation[] = [0, 1, 2, 3, 4].map((index) =>
   local(Local.FirstSlot + index),
 );
-/** Where the counts of the present instruction lie, and those of the address at which the interpreter was entered. */
-const RUNS: Expression = operation(Op.Add, operation(Op.Add, PLACE, PLACE), RUNS_OFFSET);
+/** Where the heat lies of the address at which the interpreter was entered. */
 export const HEAT: Expression = operation(Op.Add, ENTRY, HEAT_OFFSET);
 
 /** Entering the interpreter costs as much as this many instructions. */
@@ -19,8 +18,12 @@ const ENTRY_COST = 2;
 
 /** The datapath that writes code for any opcode of an encoding, and for noting in the profile what that does. */
 export class InterpreterEmitter extends Emitter {
+  private readonly counts = countsOf(this, PLACE);
+
   constructor(code: Code) {
-    super(code, undefined as never);
+    super(code, () => {
+      throw new Error("No address is known while the interpreter is written.");
+    });
     this.address = ADDRESS;
     this.reach = Reach.Ram | Reach.Flash | Reach.Device;
   }
@@ -41,7 +44,7 @@ export class InterpreterEmitter extends Emitter {
   }
 
   countRun(): void {
-    this.code.emit(store(4, RUNS, this.add(load(4, RUNS), ONE_RUN)));
+    this.code.emit(store(4, this.counts, this.add(load(4, this.counts), ONE_RUN)));
     this.code.set(Local.Executed, this.add(local(Local.Executed), 1));
   }
 
@@ -62,7 +65,7 @@ export class InterpreterEmitter extends Emitter {
   }
 
   protected override noteReach(reach: Reach): void {
-    this.code.emit(store(4, RUNS, this.or(load(4, RUNS), reach)));
+    this.code.emit(store(4, this.counts, this.or(load(4, this.counts), reach)));
   }
 
   private listOf(mask: Expression): RegisterList {

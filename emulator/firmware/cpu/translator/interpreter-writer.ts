@@ -1,4 +1,4 @@
-import { FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
+import { CANDIDATES_OFFSET, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
 import { PC } from "../core-words.ts";
 import { Flow } from "../datapath.ts";
 import { ENCODINGS, LEADING_BITS } from "../instructions/decode.ts";
@@ -8,7 +8,7 @@ import { Boundaries, isDueAt } from "./boundaries.ts";
 import { Local } from "./emitter.ts";
 import { isWithin, loadWord } from "./expressions.ts";
 import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
-import { CALLEES_OFFSET, CANDIDATES_OFFSET } from "./layout.ts";
+import { CALLEES_OFFSET } from "./layout.ts";
 import { VARIOUS_CALLEES } from "./profile.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "./runtime.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "./wasm-code.ts";
@@ -123,7 +123,7 @@ class InterpreterWriter {
     this.code.branch(TAKEN);
   }
 
-  /** A branch back ends the run, since a region may start where it goes. */
+  /** A branch back starts afresh, since its target may be hot, or have a region. */
   private writeTakenBranch(): void {
     const { code, emitter } = this;
     code.if(emitter.lessSigned(ADDRESS, TARGET));

@@ -1,8 +1,6 @@
-import { FLASH_BYTES, MEMORY_BYTES, RAM_OFFSET } from "../../memory.ts";
+import { FLASH_BYTES, MEMORY_BYTES } from "../../memory.ts";
 import { PAGE_BYTES } from "./wasm-module.ts";
 
-/** A copy of `FIRST_CANDIDATES` lies between the core words and RAM. */
-export const CANDIDATES_OFFSET: number = RAM_OFFSET / 2;
 /** After the emulated memory lies a halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = MEMORY_BYTES;
 /** Likewise: the instructions interpreted from there since the translator was last told. */

@@ -1,7 +1,8 @@
+import { CANDIDATES_OFFSET } from "../../memory.ts";
 import { FIRST_CANDIDATES } from "../instructions/decode.ts";
 import type { Exit } from "../runner.ts";
 import { writeInterpreter } from "./interpreter-writer.ts";
-import { CANDIDATES_OFFSET, MEMORY_PAGES } from "./layout.ts";
+import { MEMORY_PAGES } from "./layout.ts";
 import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
 import type { Code } from "./wasm-code.ts";
 import { encodeModule } from "./wasm-module.ts";
@@ -17,8 +18,8 @@ let fixedModules: Uint8Array<ArrayBuffer>[] | undefined;
 
 /** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
 export function createPlatform(): Platform | undefined {
+  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
   try {
-    fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
     const [runtime, interpreter] = fixedModules.map((bytes) => new WebAssembly.Module(bytes));
     const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
     new Uint8Array(memory.buffer).set(FIRST_CANDIDATES, CANDIDATES_OFFSET);

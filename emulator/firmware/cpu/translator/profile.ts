@@ -1,5 +1,7 @@
 import { FLASH_OFFSET, MEMORY_BYTES } from "../../memory.ts";
+import type { Expressions } from "./expressions.ts";
 import { CALLEES_OFFSET, RUNS_OFFSET } from "./layout.ts";
+import type { Expression } from "./wasm-code.ts";
 
 /** The kinds of place that a load or store has gone to, as bits. */
 export enum Reach {
@@ -13,7 +15,12 @@ export const ONE_RUN: number = 8;
 /** In place of the callee of a call that has had several. No code is at an odd address. */
 export const VARIOUS_CALLEES: number = 1;
 
-/** What the fast interpreter has seen of the instructions in flash. It shapes a region, but never what that does. */
+/** Where the runs and reach lie of the instruction at this place in the memory buffer. */
+export function countsOf(x: Expressions, place: Expression): Expression {
+  return x.add(x.add(place, place), RUNS_OFFSET);
+}
+
+/** What the fast interpreter has seen in flash, and regions of their calls. It shapes code, but never what that does. */
 export class Profile {
   private readonly counts: Uint32Array;
   private readonly callees: Int32Array;

@@ -3,11 +3,12 @@ import { ENTRY_BYTES, Entry, HASH_BITS, HASH_FACTOR, TABLE_OFFSET } from "../../
 import { CYCLES_LEFT } from "../core-words.ts";
 import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
 import { type Code, type Expression, load, local } from "./wasm-code.ts";
+import { MOST_PARAMETERS } from "./wasm-module.ts";
 
 const x = new Expressions();
 
-/** The first parameter of both helpers, and variables after their last. */
-const [ADDRESS, ENTRY, CYCLES, CONTENTS] = [0, 5, 6, 7].map(local);
+const ADDRESS = local(0);
+const [ENTRY, CYCLES, CONTENTS] = [0, 1, 2].map((index) => local(MOST_PARAMETERS + index));
 
 /** The start of load(address, size): what needs no JavaScript. */
 export function writeQuickLoad(code: Code): void {
@@ -23,7 +24,7 @@ export function writeQuickLoad(code: Code): void {
 export function writeQuickStore(code: Code): void {
   const [value, size] = [1, 2].map(local);
   ifPlainRegister(code, size, () => {
-    code.if(x.equal(cutTo(size, value), CONTENTS));
+    code.if(x.equal(lowBytes(size, value), CONTENTS));
     code.emit(storeWord(CYCLES_LEFT, CYCLES));
     code.return(0);
     code.end();
@@ -52,12 +53,12 @@ function ifPlainRegister(code: Code, size: Expression, writeAccess: () => void):
   code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, Entry.ExtraCycles))));
   code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.and(ADDRESS, x.subtract(size, 1)))));
   const word = load(4, load(4, x.add(ENTRY, Entry.Place)));
-  code.set(CONTENTS.index, cutTo(size, x.shiftRight(word, x.multiply(ADDRESS, 8))));
+  code.set(CONTENTS.index, lowBytes(size, x.shiftRight(word, x.multiply(ADDRESS, 8))));
   writeAccess();
   code.end();
   code.end();
 }
 
-function cutTo(size: Expression, value: Expression): Expression {
+function lowBytes(size: Expression, value: Expression): Expression {
   return x.and(value, x.shiftRight(-1, x.multiply(size, -8)));
 }

@@ -4,9 +4,8 @@ import { Exit } from "../runner.ts";
 import { Boundaries, isDueAt } from "./boundaries.ts";
 import { Emitter, Local } from "./emitter.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
-import { RUNS_OFFSET } from "./layout.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { ONE_RUN } from "./profile.ts";
+import { countsOf, ONE_RUN } from "./profile.ts";
 import { callHelper, Helper } from "./runtime.ts";
 import { Code, type Expression, load, Op, store } from "./wasm-code.ts";
 
@@ -105,7 +104,7 @@ class RegionWriter {
   private writeCall({ instruction: { address, next }, frame }: Node, target: Expression): void {
     const { code, emitter: x, watchedEntry } = this;
     if (watchedEntry !== undefined) {
-      const runs = RUNS_OFFSET + 2 * (FLASH_OFFSET + address);
+      const runs = countsOf(x, FLASH_OFFSET + address);
       code.emit(store(4, runs, x.add(load(4, runs), ONE_RUN)));
       code.if(x.not(x.and(load(4, runs), ONE_RUN * (CALLS_PER_HEAT_STEP - 1))));
       code.set(Local.Scratch, callHelper(Helper.Warm, watchedEntry));

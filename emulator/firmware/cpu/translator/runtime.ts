@@ -1,4 +1,4 @@
-import { type AccessSize, FLASH_BYTES } from "../../memory.ts";
+import { type AccessSize, CHANCES_OFFSET, FLASH_BYTES } from "../../memory.ts";
 import {
   CYCLES_LEFT,
   EXECUTED,
@@ -10,7 +10,7 @@ import {
   ROUTINES_TAKEN,
 } from "../core-words.ts";
 import { Boundary, Exit } from "../runner.ts";
-import { CHANCES_OFFSET, LOOP_HASH_MASK } from "../wait-loops.ts";
+import { LOOP_HASH_MASK } from "../wait-loops.ts";
 import { Expressions, loadWord, storeWord } from "./expressions.ts";
 import { ENTRIES_OFFSET, MEMORY_PAGES } from "./layout.ts";
 import { writeQuickLoad, writeQuickStore } from "./quick-access.ts";

@@ -35,7 +35,7 @@ const FUNCREF = 0x70;
 const FUNCTION_TYPE = 0x60;
 const AT_LEAST = 0;
 const BETWEEN = 1;
-const MOST_PARAMETERS = 5;
+export const MOST_PARAMETERS: number = 5;
 
 /**
  * How a module begins (WebAssembly core specification, 5.5). It takes `imports`, `memory` and `table` from `env`.

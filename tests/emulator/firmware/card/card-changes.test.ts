@@ -132,7 +132,7 @@ const pong = (crashes: boolean) => (card: SdCard) => {
   return () => {
     if (++frame < 3) return 40;
     writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
-    return crashes ? Number.POSITIVE_INFINITY : 40;
+    return crashes ? undefined : 40;
   };
 };
 
