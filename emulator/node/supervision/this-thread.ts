@@ -12,14 +12,15 @@ const ATTEMPT_MS = 3000;
 export async function tryOnThisThread<Job, Result, Note>(
   handle: (job: Job, context: JobContext<Note>) => Promise<Result>,
   job: Job,
-  { onNote }: JobOptions<Note>,
+  { onNote }: Pick<JobOptions<Note>, "onNote">,
+  limitMs: number = ATTEMPT_MS,
 ): Promise<Result | undefined> {
   let notes: Note[] = [];
   try {
     return await handle(job, {
       start: (game, options) => game.start(options),
       post: (note) => notes.push(note),
-      stoppably: (run) => runInNewContext("run()", { run }, { timeout: ATTEMPT_MS }),
+      stoppably: (run) => runInNewContext("run()", { run }, { timeout: limitMs }),
     });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;

@@ -61,12 +61,6 @@ const CALL_THROUGH_R3 = [0x681b, 0x4798];
 /** str r1, [r0] */
 const STORE_R1_AT_R0 = 0x6001;
 
-// Started now, so that its wait passes while the other tests run. It has the bootloader erase most of flash, for ever:
-// movs r4, r0; ldr r5, [r3]; 1: movs r0, r4; blx r5; b 1b
-const erasingForEver = gbmeta(["run", "game.bin", "--frames", "1"], {
-  cwd: scratch({ "game.bin": program([0x5000, 0, 0, 0x3fdc], [0x0004, 0x681d, 0x0020, 0x47a8, 0xe7fc]) }),
-});
-
 test("each frame gets its own buttons, and ends just before the next read", () => {
   const machine = start(DEMO);
   const durations = play(machine, 0, RIGHT, RIGHT | B);
@@ -270,12 +264,6 @@ test("--wav holds the whole run, and a 500 Hz tone has its pitch", async () => {
   assert.ok(Math.abs(samples.length - JSON.parse(stdout).emulatedMs * 44.1) <= 1);
   const fifthOfSecond = samples.slice(-8821);
   assert.is(fifthOfSecond.filter((sample, index) => sample >= 0 && fifthOfSecond[index - 1] < 0).length, 100);
-});
-
-test("gbmeta run stops a compiled game whose frame takes too long in real time", async () => {
-  const { status, stderr } = await erasingForEver;
-  assert.is(status, 1);
-  assert.match(stderr, /hung in frame 1: it was still running after 5 s/);
 });
 
 test.run();

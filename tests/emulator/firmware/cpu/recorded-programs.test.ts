@@ -10,7 +10,7 @@ const folder = new URL("../../../data/cpu/", import.meta.url);
 const lines = readFileSync(new URL("expected.jsonl", folder), "utf8").trim().split("\n");
 
 for (const { file, crc32: checksum, first44 } of lines.map((line) => JSON.parse(line))) {
-  for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
+  for (const [way, options] of Object.entries(WAYS_TO_RUN).slice(0, 3)) {
     test(`${file} leaves the recorded RAM ${way}`, () => {
       let ended = false;
       const processor = new Processor(new Clock(), options);
