@@ -12,7 +12,7 @@ import { type BenchOptions, median, printFigure, printHeading, printMean } from 
 
 const FRAMES = 3000;
 const FRAMES_IN_AN_HOUR = Math.ceil(3_600_000 / 41);
-const START_UP_ROUNDS = 3;
+const START_UP_ROUNDS = 5;
 const START_UP_TARGET = 1 / 10;
 const MEMORY_LIMIT_MB = 200;
 const INPUT = playInput(FRAMES);
