@@ -16,7 +16,7 @@ import { Code, type Expression, load, local, Op, operation, store } from "./wasm
 /** The translator hears of an address each time that about this many instructions have been interpreted from it. */
 export const HEAT_STEP: number = 2000;
 
-/** The labels that an instruction ends at. */
+/** The labels at which control goes on. */
 const START = "start";
 const NEXT = "next";
 const TAKEN = "taken";
