@@ -35,7 +35,7 @@ function changed(pins: number, offset: number, value: number, size: AccessSize):
 
 /** One group of 32 pins. */
 class PortGroup {
-  readonly state: { levels: number; readonly registers: object };
+  readonly state: object;
   private readonly registers: RegisterFile;
   private readonly listeners: ((high: boolean) => void)[] = [];
   private watched = 0;
@@ -43,14 +43,13 @@ class PortGroup {
 
   constructor(readonly words: Int32Array) {
     this.registers = new RegisterFile(words);
-    this.state = { levels: 0, registers: this.registers.state };
+    this.state = this.registers.state;
   }
 
   watch(bit: number, restsHigh: boolean, listener: (high: boolean) => void): void {
     this.listeners[bit] = listener;
     this.watched |= 1 << bit;
     if (restsHigh) this.pulledUp |= 1 << bit;
-    this.state.levels = this.pulledUp;
   }
 
   read(offset: number): number {
@@ -68,12 +67,11 @@ class PortGroup {
   }
 
   drive(dir: number, out: number): void {
-    const { state } = this;
-    const levels = (out & dir) | (this.pulledUp & ~dir);
-    let edges = (levels ^ state.levels) & this.watched;
+    const before = this.levels;
     this.words[DIR >> 2] = dir;
     this.words[OUT >> 2] = out;
-    state.levels = levels;
+    const { levels } = this;
+    let edges = (levels ^ before) & this.watched;
     while (edges !== 0) {
       const bit = highestBit(edges);
       edges ^= 1 << bit;
@@ -81,11 +79,16 @@ class PortGroup {
     }
   }
 
+  private get levels(): number {
+    const dir = this.words[DIR >> 2];
+    return (this.words[OUT >> 2] & dir) | (this.pulledUp & ~dir);
+  }
+
   /** An input with its pull resistor on is pulled towards its bit of OUT. */
   private inputs(): number {
     let pulled = 0;
     for (let bit = 0; bit < 32; bit++) if (this.registers.get(PINCFG + bit) & PULLEN) pulled |= 1 << bit;
-    return this.state.levels | (this.words[OUT >> 2] & pulled);
+    return this.levels | (this.words[OUT >> 2] & pulled);
   }
 
   private configurePins(config: number): void {

@@ -107,8 +107,6 @@ export class Samd21 implements Stateful {
   reset(cause: ResetCause, vectorTable: number): void {
     this.port.release();
     restoreStates([this, this.processor.events], this.resetStates);
-    // That state is from before the board pulled any pins up.
-    this.port.release();
     for (const name of IRQ_NAMES) this.line(name).set(false);
     this.pm.setResetCause(cause);
     this.processor.reset(vectorTable);
