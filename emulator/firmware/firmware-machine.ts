@@ -142,7 +142,7 @@ export class FirmwareMachine implements Machine {
   private buildBoard(): MetaBoard {
     const { state, options } = this;
     return new MetaBoard(this.core, this.card.sd, {
-      files: this.program.files,
+      files: this.card.filesAtRoot,
       seed: options.seed ?? 0,
       sound: options.sound ?? false,
       onButtonsSelected: () => {

@@ -58,7 +58,8 @@ export class Memory {
   }
 
   restoreFlash(saved: Uint8Array): void {
-    if (saved !== this.savedFlash && !this.flashHolds(saved)) this.programFlash(0, saved);
+    if (saved !== this.savedFlash && saved.some((byte, address) => byte !== this.flash[address]))
+      this.programFlash(0, saved);
     this.savedFlash = saved;
   }
 
@@ -72,12 +73,5 @@ export class Memory {
     if (size === 4) this.words[offset >> 2] = value;
     else if (size === 2) this.halfwords[offset >> 1] = value;
     else this.bytes[offset] = value;
-  }
-
-  private flashHolds(saved: Uint8Array): boolean {
-    const words = new Int32Array(saved.buffer, saved.byteOffset, FLASH_BYTES / 4);
-    let index = 0;
-    while (index < words.length && words[index] === this.words[FLASH_OFFSET / 4 + index]) index++;
-    return index === words.length;
   }
 }

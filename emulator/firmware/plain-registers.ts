@@ -9,8 +9,7 @@ export interface PlainRegister {
   readonly storage: Int32Array;
 }
 
-/** A hash table in the memory buffer, by address. */
-export const TABLE_OFFSET: number = PLAIN_REGISTERS_OFFSET;
+/** A hash table of them, by address, lies at `PLAIN_REGISTERS_OFFSET`. */
 export const HASH_FACTOR: number = 0x9e3779b1 | 0;
 export const HASH_BITS: number = 8;
 export const ENTRY_BYTES: number = 16;
@@ -23,7 +22,7 @@ export enum Entry {
 
 /** The registers that generated code can use without calling their device. Half of all accesses go to a dozen. */
 export class PlainRegisters {
-  private nextFree = TABLE_OFFSET + (ENTRY_BYTES << HASH_BITS);
+  private nextFree = PLAIN_REGISTERS_OFFSET + (ENTRY_BYTES << HASH_BITS);
 
   constructor(private readonly memory: Memory) {}
 
@@ -38,7 +37,7 @@ export class PlainRegisters {
   /** Of two with one hash, the first is left to its device. */
   enter(address: number, storage: Int32Array, extraCycles: number): void {
     const { words } = this.memory;
-    const entry = TABLE_OFFSET + ENTRY_BYTES * (Math.imul(address | 3, HASH_FACTOR) >>> (32 - HASH_BITS));
+    const entry = PLAIN_REGISTERS_OFFSET + ENTRY_BYTES * (Math.imul(address | 3, HASH_FACTOR) >>> (32 - HASH_BITS));
     words[(entry + Entry.Address) >> 2] = address | 3;
     words[(entry + Entry.Place) >> 2] = storage.byteOffset;
     words[(entry + Entry.ExtraCycles) >> 2] = extraCycles;

@@ -35,6 +35,11 @@ export class GameCard {
     return this.place === undefined;
   }
 
+  /** All the files, as they lie for a game that has no folder. */
+  get filesAtRoot(): CardFiles {
+    return this.filesAt("");
+  }
+
   /** `play` runs the game for a moment, and gives its ms unless it fails. Restore the card afterwards. */
   findGameFolder(play: () => number | undefined): string {
     const { sd } = this;
@@ -55,7 +60,7 @@ export class GameCard {
 
   /** As `SdCard.readFile`, which the bootloader may ask for before the game has woken the card. */
   readFile(path: string): Uint8Array | undefined {
-    return (this.awaitsFiles ? new SdCard(this.filesAt("")) : this.sd).readFile(path);
+    return (this.awaitsFiles ? new SdCard(this.filesAtRoot) : this.sd).readFile(path);
   }
 
   save(): GameCardCheckpoint {

@@ -58,9 +58,8 @@ export class SystemControl implements Device {
 
   read(offset: number): number {
     const first = rankedAt(offset);
-    return first === undefined
-      ? this.readWord(offset & ~3) >> (8 * (offset & 3))
-      : this.nvic.state.priorities[first >> 2] >> (8 * (offset & 3));
+    const word = first === undefined ? this.readWord(offset & ~3) : this.nvic.state.priorities[first >> 2];
+    return word >> (8 * (offset & 3));
   }
 
   write(offset: number, value: number, size: AccessSize): void {

@@ -80,9 +80,7 @@ class Decoded implements Instruction {
 }
 
 function constantFields(encoding: Encoding, opcode: number): Fields<number> {
-  const fields = fieldsOf(constants, encoding, opcode);
-  if ("r" in fields) fields.r = listOf(fields.r as number);
-  return fields as Fields<number>;
+  return fieldsOf(constants, encoding, opcode, (mask) => listOf(mask as number)) as Fields<number>;
 }
 
 function listOf(mask: number): RegisterList {

@@ -75,14 +75,20 @@ export function jump(pattern: string, flow: Flow, execute: Execute): Encoding {
   return encoding(pattern, { flow, cycles: 2, execute });
 }
 
-/** The values of an opcode's fields, by their letters. */
-export function fieldsOf(x: Operations, { runs }: Encoding, opcode: Value): Record<string, Value> {
+/** The values of an opcode's fields, by their letters. `listOf` takes the bits of `r`. */
+export function fieldsOf(
+  x: Operations,
+  { runs }: Encoding,
+  opcode: Value,
+  listOf: (mask: Value) => RegisterList,
+): Fields {
   const fields: Record<string, Value> = {};
   for (const { letter, shift, width } of runs) {
     const bits = x.and(x.shiftRight(opcode, shift), (1 << width) - 1);
     fields[letter] = letter in fields ? x.or(x.shiftLeft(fields[letter], width), bits) : bits;
   }
-  return fields;
+  if ("r" in fields) fields.r = listOf(fields.r);
+  return fields as Fields;
 }
 
 export function cyclesOf(x: Operations, { cycles }: Encoding, fields: Fields): Value {

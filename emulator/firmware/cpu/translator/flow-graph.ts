@@ -111,11 +111,9 @@ class Explorer {
   }
 
   private translatableAt(address: number): Instruction | undefined {
-    const { program, profile } = this.scope;
-    const instruction =
-      address > 0 && address < FLASH_BYTES && profile.runsAt(address) > this.scope.rareRuns
-        ? program.at(address)
-        : undefined;
+    const { program, profile, rareRuns } = this.scope;
+    if (address <= 0 || address >= FLASH_BYTES || profile.runsAt(address) <= rareRuns) return undefined;
+    const instruction = program.at(address);
     return instruction && instruction.flow !== Flow.Fault && instruction.next <= FLASH_BYTES ? instruction : undefined;
   }
 

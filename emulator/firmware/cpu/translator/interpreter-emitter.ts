@@ -1,9 +1,9 @@
 import { EXECUTED } from "../core-words.ts";
-import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "../instructions/encoding.ts";
+import { cyclesOf, type Encoding, fieldsOf, type RegisterList } from "../instructions/encoding.ts";
 import { Emitter, Local } from "./emitter.ts";
 import { loadWord } from "./expressions.ts";
 import { HEAT_OFFSET } from "./layout.ts";
-import { countsOf, ONE_RUN, Reach } from "./profile.ts";
+import { addRun, countsOf, Reach } from "./profile.ts";
 import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "./wasm-code.ts";
 
 /** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
@@ -31,9 +31,7 @@ export class InterpreterEmitter extends Emitter {
   /** Returns what the description does, or where a branch goes if it is taken. */
   interpret(encoding: Encoding): { outcome: Expression; target: Expression } {
     this.arriveAtJoin(0, 0);
-    const values = fieldsOf(this, encoding, OPCODE);
-    if ("r" in values) values.r = this.listOf(values.r as Expression);
-    const fields = values as Fields;
+    const fields = fieldsOf(this, encoding, OPCODE, (mask) => this.listOf(mask as Expression));
     const pc = this.add(ADDRESS, 4);
     this.code.set(
       Local.CyclesLeft,
@@ -44,7 +42,7 @@ export class InterpreterEmitter extends Emitter {
   }
 
   countRun(): void {
-    this.code.emit(store(4, this.counts, this.add(load(4, this.counts), ONE_RUN)));
+    this.code.emit(addRun(this, this.counts));
     this.code.set(Local.Executed, this.add(local(Local.Executed), 1));
   }
 

@@ -60,7 +60,7 @@ export class Linker {
   addRegion(code: Code): number {
     const tableIndex = FIRST_REGION + this.regionCount++;
     if (tableIndex === this.table.length) this.table.grow(tableIndex);
-    this.instantiate(new WebAssembly.Module(encodeFunction(code, tableIndex)), this.table);
+    this.instantiate(compile(code, tableIndex), this.table);
     return tableIndex;
   }
 
@@ -68,9 +68,7 @@ export class Linker {
   setRoutine(code: Code): (room: number) => number {
     const table = newTable(FIRST_REGION);
     table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
-    const routine = this.instantiate(new WebAssembly.Module(encodeFunction(code)), table).exports.run as (
-      room: number,
-    ) => number;
+    const routine = this.instantiate(compile(code), table).exports.run as (room: number) => number;
     this.table.set(TableIndex.Routine, routine);
     return routine;
   }
@@ -78,6 +76,10 @@ export class Linker {
   private instantiate(module: WebAssembly.Module, table: WebAssembly.Table): WebAssembly.Instance {
     return new WebAssembly.Instance(module, { env: { memory: this.platform.memory, table } });
   }
+}
+
+function compile(code: Code, tableIndex?: number): WebAssembly.Module {
+  return new WebAssembly.Module(encodeFunction(code, tableIndex));
 }
 
 function encodeFunction(code: Code, tableIndex?: number): Uint8Array<ArrayBuffer> {

@@ -1,7 +1,7 @@
 import { FLASH_OFFSET, MEMORY_BYTES } from "../../memory.ts";
 import type { Expressions } from "./expressions.ts";
 import { CALLEES_OFFSET, RUNS_OFFSET } from "./layout.ts";
-import type { Expression } from "./wasm-code.ts";
+import { type Expression, load, store } from "./wasm-code.ts";
 
 /** The kinds of place that a load or store has gone to, as bits. */
 export enum Reach {
@@ -18,6 +18,10 @@ export const VARIOUS_CALLEES: number = 1;
 /** Where the runs and reach lie of the instruction at this place in the memory buffer. */
 export function countsOf(x: Expressions, place: Expression): Expression {
   return x.add(x.add(place, place), RUNS_OFFSET);
+}
+
+export function addRun(x: Expressions, counts: Expression): Expression {
+  return store(4, counts, x.add(load(4, counts), ONE_RUN));
 }
 
 /** What the fast interpreter has seen in flash, and regions of their calls. It shapes code, but never what that does. */

@@ -1,5 +1,13 @@
-import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../memory.ts";
-import { ENTRY_BYTES, Entry, HASH_BITS, HASH_FACTOR, TABLE_OFFSET } from "../../plain-registers.ts";
+import {
+  type AccessSize,
+  FLASH_BYTES,
+  FLASH_OFFSET,
+  PLAIN_REGISTERS_OFFSET,
+  RAM_BYTES,
+  RAM_OFFSET,
+  RAM_START,
+} from "../../memory.ts";
+import { ENTRY_BYTES, Entry, HASH_BITS, HASH_FACTOR } from "../../plain-registers.ts";
 import { CYCLES_LEFT } from "../core-words.ts";
 import { Expressions, isWithin, loadWord, storeWord } from "./expressions.ts";
 import { type Code, type Expression, load, local } from "./wasm-code.ts";
@@ -48,7 +56,7 @@ function writeMemoryLoad(code: Code, size: Expression): void {
 function ifPlainRegister(code: Code, size: Expression, writeAccess: () => void): void {
   const lastByte = x.or(ADDRESS, 3);
   const hash = x.shiftRight(x.multiply(lastByte, HASH_FACTOR), 32 - HASH_BITS);
-  code.set(ENTRY.index, x.add(x.multiply(hash, ENTRY_BYTES), TABLE_OFFSET));
+  code.set(ENTRY.index, x.add(x.multiply(hash, ENTRY_BYTES), PLAIN_REGISTERS_OFFSET));
   code.if(x.equal(load(4, x.add(ENTRY, Entry.Address)), lastByte));
   code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, Entry.ExtraCycles))));
   code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.and(ADDRESS, x.subtract(size, 1)))));

@@ -5,9 +5,9 @@ import { Boundaries, isDueAt } from "./boundaries.ts";
 import { Emitter, Local } from "./emitter.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
-import { countsOf, ONE_RUN } from "./profile.ts";
+import { addRun, countsOf, ONE_RUN } from "./profile.ts";
 import { callHelper, Helper } from "./runtime.ts";
-import { Code, type Expression, load, Op, store } from "./wasm-code.ts";
+import { Code, type Expression, load, Op } from "./wasm-code.ts";
 
 /** This many calls take about as long as interpreting `HEAT_STEP` instructions. A power of two. */
 const CALLS_PER_HEAT_STEP = 512;
@@ -105,7 +105,7 @@ class RegionWriter {
     const { code, emitter: x, watchedEntry } = this;
     if (watchedEntry !== undefined) {
       const runs = countsOf(x, FLASH_OFFSET + address);
-      code.emit(store(4, runs, x.add(load(4, runs), ONE_RUN)));
+      code.emit(addRun(x, runs));
       code.if(x.not(x.and(load(4, runs), ONE_RUN * (CALLS_PER_HEAT_STEP - 1))));
       code.set(Local.Scratch, callHelper(Helper.Warm, watchedEntry));
       code.end();

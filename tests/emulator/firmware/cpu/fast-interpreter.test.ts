@@ -2,6 +2,7 @@ import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../../../../core/random.ts";
+import { N, PC, SP } from "../../../../emulator/firmware/cpu/core-words.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
 import { boot, bytesOf, RAM, WAYS_TO_RUN } from "../../../helpers/processor.ts";
 
@@ -9,7 +10,6 @@ import { boot, bytesOf, RAM, WAYS_TO_RUN } from "../../../helpers/processor.ts";
 const STRIDE = process.env.RANDOM_PROGRAMS ? 1 : 11;
 const START = RAM + 0x1000;
 const DATA = RAM + 0x4000;
-const [SP, PC, N] = [13, 15, 16];
 const BKPT = 0xbe00;
 const SECOND_HALVES = [0xf800, 0xf812, 0xd801, 0x8800, 0x8810, 0x8310, 0x8008, 0x8d10, 0x8f5f, 0x8f6f, 0x1234];
 
