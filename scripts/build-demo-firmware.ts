@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "tests", "firmware");
 const DEMO = ["board.c", "card.c", "main.c", "panel.c", "startup.c"];

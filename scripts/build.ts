@@ -1,6 +1,6 @@
 // Makes dist/: the command line and its workers, the library, the prebuilt carts, the player and the types.
 import { rmSync } from "node:fs";
-import { distPath } from "../emulator/node/package-paths.ts";
+import { distPath } from "../emulator/node/installation/package-paths.ts";
 import { buildBrowser } from "./build/browser.ts";
 import { buildCarts } from "./build/carts.ts";
 import { buildNode } from "./build/node.ts";

@@ -7,8 +7,8 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, wr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { PACKAGE_ROOT } from "../emulator/node/package-paths.ts";
-import { GAME_ROUTE } from "../emulator/playback/dev-protocol.ts";
+import { GAME_ROUTE } from "../emulator/formats/dev-protocol.ts";
+import { PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";
 
 const USES_ENTRY_POINTS = `
 import { rgb565 } from "gbmeta";

@@ -9,7 +9,7 @@ import { writeAtomically } from "../emulator/node/files/atomic-file.ts";
 import { fileError } from "../emulator/node/files/file-error.ts";
 import { loadBundle } from "../emulator/node/loading/load-bundle.ts";
 import { locateGame } from "../emulator/node/loading/locate-game.ts";
-import { readInput } from "../emulator/node/read-input.ts";
+import { readInput } from "../emulator/node/loading/read-input.ts";
 import { MAX_FRAME, parseInputScript } from "../emulator/playback/input-script.ts";
 import { openGame } from "../emulator/playback/open-game.ts";
 import { checkGame, type Finding, type Trial } from "./compat/check-game.ts";

@@ -5,22 +5,26 @@ import { transformSync } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 
-const PURE = ["core", "board", "cart", "firmware", "playback"];
+const PURE = ["core", "board", "formats", "cart", "firmware", "playback", "snapshot"];
 const MAY_IMPORT = {
   core: [],
   board: ["core"],
-  cart: ["core", "board"],
-  firmware: ["core", "board"],
-  playback: ["core", "board", "cart", "firmware"],
-  snapshot: PURE,
-  node: [...PURE, "snapshot"],
-  browser: [...PURE, "snapshot"],
+  formats: ["core", "board"],
+  cart: ["core", "board", "formats"],
+  firmware: ["core", "board", "formats"],
+  playback: ["core", "board", "formats", "cart", "firmware"],
+  snapshot: ["core", "board", "formats", "cart", "firmware", "playback"],
+  node: PURE,
+  browser: PURE,
 };
 /** Globals of Node, the DOM and the wall clock. */
 const HOST_GLOBALS = [
   ..."process Buffer require window document navigator self fetch localStorage indexedDB crypto console".split(" "),
   ..."setTimeout setInterval requestAnimationFrame performance Date.now Math.random".split(" "),
 ];
+
+/** Its text goes into the HTML report, and runs only there. */
+const REPORT_SCRIPT = "emulator/snapshot/reports/html-viewer.ts";
 
 function sources(folder: string) {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
@@ -62,7 +66,7 @@ for (const [layer, allowed] of Object.entries(MAY_IMPORT)) {
     const define = Object.fromEntries(HOST_GLOBALS.map((name) => [name, "HOST_GLOBAL"]));
     const usesHost = (path: string) =>
       transformSync(readFileSync(path, "utf8"), { loader: "ts", define }).code.includes("HOST_GLOBAL");
-    assert.equal(files.filter(usesHost), []);
+    assert.equal(files.filter(usesHost), layer === "snapshot" ? [REPORT_SCRIPT] : []);
   });
 }
 

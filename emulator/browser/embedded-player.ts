@@ -1,9 +1,9 @@
 import type { PropertyDeclarations, PropertyValues } from "lit";
 import { InputError, messageOf } from "../board/errors.ts";
 import { bundleFile } from "../firmware/loading/bundle-firmware.ts";
+import { zipArchive } from "../formats/zip-archive.ts";
 import { type PageGame, readPage } from "./page/read-page.ts";
 import { Player } from "./player.ts";
-import { zipArchive } from "./saves/zip-archive.ts";
 import { bytesOf, isCartSource } from "./ui/files.ts";
 import { PlayerView } from "./ui/player-view.ts";
 import workerSource from "./worker/any-game.worker.ts?inline";

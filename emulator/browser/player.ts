@@ -2,11 +2,11 @@ import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
 import { messageOf } from "../board/errors.ts";
 import type { GameBundle } from "../board/game-bundle.ts";
+import type { Archive } from "../formats/zip-archive.ts";
 import { GameThread } from "./game-thread.ts";
 import { HeldButtons } from "./input/held-buttons.ts";
 import { Model } from "./model.ts";
 import { GameSaves } from "./saves/game-saves.ts";
-import type { Archive } from "./saves/import-saves.ts";
 import { SoundOutput } from "./sound/sound-output.ts";
 import type { CardWrites, Picture, Report } from "./worker/protocol.ts";
 

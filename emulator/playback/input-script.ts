@@ -1,7 +1,7 @@
 import { BUTTON_NAMES, type ButtonMask, buttonMask } from "../board/buttons.ts";
 import { InputError } from "../board/errors.ts";
+import { lineAt, quote, suggest } from "../board/wording.ts";
 import type { Hold } from "./holds.ts";
-import { lineAt, quote, suggest } from "./wording.ts";
 
 export const MAX_FRAME: number = 2 ** 31 - 1;
 /** Days of recorded play. */

@@ -1,5 +1,5 @@
 import { blueOf, greenOf, redOf, rgb565 } from "../../core/pixels/color.ts";
-import { counted } from "../playback/wording.ts";
+import { counted } from "../board/wording.ts";
 import { type Picture, type Point, paintMasks } from "./picture.ts";
 import type { Region } from "./scenario.ts";
 

@@ -1,6 +1,6 @@
 import type { core } from "zod/mini";
 import { InputError, messageOf } from "../board/errors.ts";
-import { lineAt, quote, suggest } from "../playback/wording.ts";
+import { lineAt, quote, suggest } from "../board/wording.ts";
 import { MAX_CHECKSUMS } from "./checksums.ts";
 import { hidesWholeScreen } from "./picture.ts";
 import type { Scenario } from "./scenario.ts";

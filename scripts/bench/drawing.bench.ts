@@ -1,7 +1,7 @@
 // Each drawing call beside a plain per-pixel version, and beside the native library's timings.
 import { build } from "esbuild";
 import { Bench } from "tinybench";
-import { PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import type * as Primitives from "./drawing/primitives.ts";
 import { printFigure, printHeading, printMean } from "./report.ts";
 

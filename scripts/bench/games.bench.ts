@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { readFirmware } from "../../emulator/node/loading/read-firmware.ts";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
 import { formatInputScript } from "../../emulator/playback/holds.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { measurePeer } from "./games/peer.ts";

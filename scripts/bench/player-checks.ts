@@ -6,7 +6,7 @@ import type { Browser, Page } from "playwright-core";
 import sharp from "sharp";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../core/screen.ts";
 import { BUTTON_NAMES, type ButtonMask } from "../../emulator/board/buttons.ts";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { baselineFolder, baselineName, type Scenario } from "../../emulator/snapshot/scenario.ts";
 import { launchChromium } from "../chromium.ts";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { CHROMIUM_PATH, launchChromium } from "../chromium.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { playInput } from "./games/play-input.ts";

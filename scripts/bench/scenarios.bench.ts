@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { formatHolds } from "../../emulator/playback/holds.ts";
 import { randomInput } from "../../emulator/snapshot/fuzzing/random-input.ts";
 import { formatScenario, SCENARIO_SUFFIX, type Scenario } from "../../emulator/snapshot/scenario.ts";

@@ -1,6 +1,6 @@
 // Whole commands from a cold process, beside Node doing nothing. They take turns, so that noise hits them alike.
 import { execFileSync } from "node:child_process";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { median, printFigure, printHeading } from "./report.ts";
 
 const ROUNDS = 21;

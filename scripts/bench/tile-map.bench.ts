@@ -1,7 +1,7 @@
 // A screen of a 4096x4096 map beside a screen of a 32x32 one, while the camera travels across each.
 import { pathToFileURL } from "node:url";
 import type * as Core from "../../core/index.ts";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { median, printFigure, printHeading } from "./report.ts";
 
 const TILE_SIZE = 16;

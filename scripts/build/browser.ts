@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { build, type Format, type Plugin } from "esbuild";
 import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { describeCarts } from "./gallery.ts";
 
 const SOURCE_FOLDER = join(PACKAGE_ROOT, "emulator/browser");

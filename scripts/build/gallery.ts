@@ -1,7 +1,7 @@
 import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
 import { loadBundle } from "../../emulator/node/loading/load-bundle.ts";
 import { BUNDLED_CARTS, bundledCart } from "../../emulator/node/loading/locate-game.ts";
-import { encodeFramePng } from "../../emulator/node/png.ts";
+import { encodeFramePng } from "../../emulator/node/pictures/png.ts";
 import { openGame } from "../../emulator/playback/open-game.ts";
 
 const THUMBNAIL_FRAME = 50;

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import manifest from "../../package.json" with { type: "json" };
 
 const SOURCE = join(PACKAGE_ROOT, "emulator/node");

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 
 /** Declarations for the three entry points. Checking them is `npm run typecheck`'s job. */
 export async function buildTypes(): Promise<void> {

@@ -1,7 +1,7 @@
 import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../core/index.ts";
 import { fontOf } from "../../core/text/glyph-sheet.ts";
 import { drawCells } from "../../core/text/text.ts";
-import { encodePicturePng } from "../../emulator/node/png.ts";
+import { encodePicturePng } from "../../emulator/node/pictures/png.ts";
 
 export const SHOTS_PER_GAME: number = 6;
 export const GAMES_PER_SHEET: number = 10;

@@ -1,5 +1,5 @@
 import { asColor, ColorMode, type Gamebuino, type GFXfont, Image, SCREEN_WIDTH } from "gbmeta";
-import { frameChecksum } from "../../emulator/node/frame-checksum.ts";
+import { frameChecksum } from "../../emulator/node/pictures/frame-checksum.ts";
 import { expectSame, startCart } from "./checking.ts";
 
 type Call = [method: string, ...values: unknown[]];

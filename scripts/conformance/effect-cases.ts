@@ -2,7 +2,7 @@ import { ColorMode, LedEffect, type LedShades, PixelFormat, SliceRenderer, Surfa
 import { createLitFloor } from "../../carts/shading/lit-floor.ts";
 import { createFloor } from "../../carts/tiling/floor.ts";
 import { Rolling } from "../../carts/tiling/rolling.ts";
-import { frameChecksum } from "../../emulator/node/frame-checksum.ts";
+import { frameChecksum } from "../../emulator/node/pictures/frame-checksum.ts";
 import { expectSame, startCart } from "./checking.ts";
 
 interface ShadingFrameCase {

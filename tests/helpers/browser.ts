@@ -5,7 +5,7 @@ import { unzipSync } from "fflate";
 import type { Browser, BrowserContextOptions, Frame, Locator, Page } from "playwright-core";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
 import { openPath } from "./carts.ts";

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 
 /** Runs the built command line to its end. */
 export async function gbmeta(args: string[], options: { cwd?: string; env?: Record<string, string> } = {}) {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 
 /** Starts `gbmeta play` on a free port, and waits for its URL. `stop` returns the exit status. */
 export async function startPlay(args: string[], cwd?: string) {

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import * as assert from "uvu/assert";
-import { distPath } from "../../emulator/node/package-paths.ts";
+import { distPath } from "../../emulator/node/installation/package-paths.ts";
 
 /** A statement that never ends, and takes no processor time over it. */
 export const HANG = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import type { Game } from "../../emulator/board/machine.ts";
-import { PACKAGE_ROOT } from "../../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { checkGame } from "../../scripts/compat/check-game.ts";
 import { openPath, startCart } from "../helpers/carts.ts";

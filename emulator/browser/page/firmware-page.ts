@@ -1,4 +1,4 @@
-import { zipArchive } from "../saves/zip-archive.ts";
+import { zipArchive } from "../../formats/zip-archive.ts";
 import workerSource from "../worker/firmware.worker.ts?inline";
 import { showPage } from "./show-page.ts";
 

@@ -1,5 +1,5 @@
 import type { GameBundle } from "../../board/game-bundle.ts";
-import { GAME_ELEMENT_ID, unpackBundle } from "../../playback/packed-bundle.ts";
+import { GAME_ELEMENT_ID, unpackBundle } from "../../formats/packed-bundle.ts";
 import { bytesOf } from "../ui/files.ts";
 
 export interface PageGame {

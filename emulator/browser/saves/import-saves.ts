@@ -1,14 +1,9 @@
 import { type CardFiles, type CardOverlay, foldPath, isCardName } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
-import { belongsOnCard, checkTotalSize, type FolderEntry, readEntries } from "../../firmware/loading/folder-entries.ts";
-import { isZip } from "../../firmware/loading/zip.ts";
+import { belongsOnCard, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
+import { isZip } from "../../formats/zip.ts";
+import type { Archive } from "../../formats/zip-archive.ts";
 import { bytesOf } from "../ui/files.ts";
-
-/** Holds a card's files, folders and all, in one. */
-export interface Archive {
-  pack(files: CardFiles): Uint8Array;
-  list(name: string, bytes: Uint8Array): FolderEntry[];
-}
 
 export interface ImportTarget {
   /** The saves so far. A file takes the place of the one of its name. */

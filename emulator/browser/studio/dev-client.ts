@@ -5,8 +5,8 @@ import {
   SESSION_ROUTE,
   TEST_ROUTE,
   TOKEN_HEADER,
-} from "../../playback/dev-protocol.ts";
-import { unpackBundle } from "../../playback/packed-bundle.ts";
+} from "../../formats/dev-protocol.ts";
+import { unpackBundle } from "../../formats/packed-bundle.ts";
 import { bytesOf } from "../ui/files.ts";
 import type { Gallery, StudioGame } from "./studio-game.ts";
 

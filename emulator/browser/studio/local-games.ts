@@ -1,6 +1,6 @@
 import { InputError } from "../../board/errors.ts";
 import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
-import { belongsToGame, checkFileCount, checkTotalSize } from "../../firmware/loading/folder-entries.ts";
+import { belongsToGame, checkFileCount, checkTotalSize } from "../../formats/folder-entries.ts";
 import { bytesOf, isCartSource } from "../ui/files.ts";
 import type { StudioGame } from "./studio-game.ts";
 

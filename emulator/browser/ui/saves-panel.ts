@@ -1,9 +1,10 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import { overlayCard } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
+import type { Archive } from "../../formats/zip-archive.ts";
 import type { Player } from "../player.ts";
 import type { GameSaves, SaveVersion } from "../saves/game-saves.ts";
-import { type Archive, importSaves } from "../saves/import-saves.ts";
+import { importSaves } from "../saves/import-saves.ts";
 import type { CardWrites } from "../worker/protocol.ts";
 import { chooseFiles, download } from "./files.ts";
 import { DOWNLOAD, iconButton } from "./icons.ts";

@@ -1,5 +1,5 @@
 import type { CardOverlay } from "../../board/card.ts";
-import { GifEncoder } from "../../playback/gif-encoder.ts";
+import { GifEncoder } from "../../formats/gif-encoder.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { Timeline } from "../../playback/timeline.ts";
 import { workWhenIdle } from "./idle-work.ts";

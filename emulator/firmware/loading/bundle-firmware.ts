@@ -1,10 +1,10 @@
 import { foldPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
+import { belongsToGame, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
+import { isZip, listZip } from "../../formats/zip.ts";
 import { LOADER_PATH } from "../card/game-card.ts";
 import { MAX_IMAGE_BYTES, readFlashImage, startsLikeProgram } from "./flash-image.ts";
-import { belongsToGame, checkTotalSize, type FolderEntry, readEntries } from "./folder-entries.ts";
-import { isZip, listZip } from "./zip.ts";
 
 const CHOICES_SHOWN = 20;
 

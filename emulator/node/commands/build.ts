@@ -3,10 +3,10 @@ import { normalize, resolve, sep } from "node:path";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath, isInside } from "../files/paths.ts";
-import { formatGamePage } from "../game-page.ts";
+import { distPath } from "../installation/package-paths.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
-import { distPath } from "../package-paths.ts";
+import { formatGamePage } from "../publishing/game-page.ts";
 
 export interface BuildOptions {
   output?: string;

@@ -4,8 +4,8 @@ import { InputError } from "../../board/errors.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath } from "../files/paths.ts";
-import { exitOnSignals } from "../signals.ts";
 import { projectFiles } from "../starter/project-files.ts";
+import { exitOnSignals } from "../terminal/signals.ts";
 
 /** A folder with only these is as good as empty, as is a fresh clone of an empty repository. */
 const HARMLESS = [".git", ".DS_Store"];

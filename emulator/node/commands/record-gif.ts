@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { SCREEN_PIXELS } from "../../../core/screen.ts";
 import type { Machine } from "../../board/machine.ts";
-import { GifEncoder } from "../../playback/gif-encoder.ts";
+import { GifEncoder } from "../../formats/gif-encoder.ts";
 import type { OpenFile } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
 

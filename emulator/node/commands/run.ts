@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
-import type { FolderCard } from "../card-folders.ts";
 import { AtomicFile, writeAtomically } from "../files/atomic-file.ts";
-import { frameChecksum } from "../frame-checksum.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";
-import { encodeFramePng } from "../png.ts";
-import { readInput } from "../read-input.ts";
-import { exitOnSignals, finallyOrAtExit } from "../signals.ts";
+import { readInput } from "../loading/read-input.ts";
+import { frameChecksum } from "../pictures/frame-checksum.ts";
+import { encodeFramePng } from "../pictures/png.ts";
+import type { FolderCard } from "../saves/card-folders.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { tryOnThisThread } from "../supervision/this-thread.ts";
+import { exitOnSignals, finallyOrAtExit } from "../terminal/signals.ts";
 import { type RunJob, type RunNote, type RunResult, runJob } from "./run-job.ts";
 
 const BRIEF_FRAMES = 300;
@@ -95,7 +95,7 @@ async function play(pool: RunPool, location: GameLocation, input: string, option
 
 async function openCard(location: GameLocation, { sd, saveDir }: RunOptions): Promise<Partial<FolderCard>> {
   if (sd === undefined && saveDir === undefined) return {};
-  const { openFolderCard } = await import("../card-folders.ts");
+  const { openFolderCard } = await import("../saves/card-folders.ts");
   return openFolderCard({ sd, saveDir }, location.path);
 }
 

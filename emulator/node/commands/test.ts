@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { relative, sep } from "node:path";
-import { counted } from "../../playback/wording.ts";
+import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { junitReport } from "../../snapshot/reports/junit.ts";
 import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
-import { log } from "../log.ts";
-import { exitOnSignals } from "../signals.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
+import { log } from "../terminal/log.ts";
+import { exitOnSignals } from "../terminal/signals.ts";
 import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
 import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";

@@ -6,8 +6,8 @@ import { LIGHT_COUNT } from "../../board/lights.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
 import { MAX_FRAME, parseInputScript } from "../../playback/input-script.ts";
 import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
-import { frameChecksum } from "../frame-checksum.ts";
-import { encodeFramePng } from "../png.ts";
+import { frameChecksum } from "../pictures/frame-checksum.ts";
+import { encodeFramePng } from "../pictures/png.ts";
 
 export interface Light {
   red: number;

@@ -1,7 +1,7 @@
 import { openGame } from "../../playback/open-game.ts";
-import { readCardFolders } from "../card-folders.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { locateGame } from "../loading/locate-game.ts";
+import { readCardFolders } from "../saves/card-folders.ts";
 import { checkRange, HeadlessGame } from "./headless-game.ts";
 import { pathOf, type UserPath } from "./user-path.ts";
 

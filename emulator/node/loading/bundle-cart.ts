@@ -6,7 +6,7 @@ import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
 import { assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files/paths.ts";
-import { loadEsbuild } from "../native-tools.ts";
+import { loadEsbuild } from "../installation/native-tools.ts";
 import { apiPlugin } from "./api-plugin.ts";
 import type { GameLocation } from "./locate-game.ts";
 

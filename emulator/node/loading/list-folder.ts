@@ -2,7 +2,7 @@ import { type Dirent, opendirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
-import { checkFileCount, type FolderEntry } from "../../firmware/loading/folder-entries.ts";
+import { checkFileCount, type FolderEntry } from "../../formats/folder-entries.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath, isInside } from "../files/paths.ts";
 import { readUserFile } from "../files/read.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import { distPath } from "../package-paths.ts";
+import { distPath } from "../installation/package-paths.ts";
 import type { GameLocation } from "./locate-game.ts";
 
 export function prebuiltCartPath(name: string): string {

@@ -3,7 +3,7 @@ import { basename, dirname, extname, join, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath, pathFrom } from "../files/paths.ts";
-import { PACKAGE_ROOT } from "../package-paths.ts";
+import { PACKAGE_ROOT } from "../installation/package-paths.ts";
 
 export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "hello"];
 

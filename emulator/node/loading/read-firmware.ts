@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
-import { belongsToGame } from "../../firmware/loading/folder-entries.ts";
+import { belongsToGame } from "../../formats/folder-entries.ts";
 import { displayPath } from "../files/paths.ts";
 import { listFolder, readCardFile } from "./list-folder.ts";
 

@@ -11,7 +11,7 @@ import {
   SESSION_ROUTE,
   TEST_ROUTE,
   TOKEN_HEADER,
-} from "../../playback/dev-protocol.ts";
+} from "../../formats/dev-protocol.ts";
 import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
 import { PageFiles, type Reply } from "./page-files.ts";
 import { Refusal } from "./refusal.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { extname, sep } from "node:path";
-import { distPath } from "../package-paths.ts";
+import { distPath } from "../installation/package-paths.ts";
 
 const HOME_PAGE = "/play.html";
 

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { messageOf } from "../../board/errors.ts";
-import type { ServedGame } from "../../playback/dev-protocol.ts";
-import { packBundle } from "../../playback/packed-bundle.ts";
+import type { ServedGame } from "../../formats/dev-protocol.ts";
+import { packBundle } from "../../formats/packed-bundle.ts";
 import { isInside } from "../files/paths.ts";
+import { SourceWatcher } from "../files/source-watcher.ts";
 import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameReference } from "../loading/locate-game.ts";
-import { SourceWatcher } from "../source-watcher.ts";
 
 export type Build = { packed: Uint8Array } | { error: string };
 

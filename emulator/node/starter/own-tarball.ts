@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { createTar } from "nanotar";
 import manifest from "../../../package.json" with { type: "json" };
-import { PACKAGE_ROOT } from "../package-paths.ts";
+import { PACKAGE_ROOT } from "../installation/package-paths.ts";
 
 /** What npm adds to a package's `files`. */
 const ALWAYS_PACKED = ["README.md", "LICENSE"];

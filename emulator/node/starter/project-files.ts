@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { formatScenario, isScenarioPath } from "../../snapshot/scenario.ts";
-import { PACKAGE_ROOT } from "../package-paths.ts";
+import { PACKAGE_ROOT } from "../installation/package-paths.ts";
 import { packageFiles, packOwnTarball } from "./own-tarball.ts";
 
 const STARTER_CART = "carts/hello";

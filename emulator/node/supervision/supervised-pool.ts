@@ -1,4 +1,4 @@
-import { distPath } from "../package-paths.ts";
+import { distPath } from "../installation/package-paths.ts";
 import { type JobOptions, MemoryExceeded, SupervisedWorker } from "./supervised-worker.ts";
 
 interface Waiter {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { counted } from "../../playback/wording.ts";
+import { counted } from "../../board/wording.ts";
 import { formatChecksums, parseChecksums } from "../../snapshot/checksums.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
 import type { BaselineChange, Failure } from "../../snapshot/results.ts";

@@ -6,7 +6,7 @@ import type { BaselineChange, Failure } from "../../snapshot/results.ts";
 import type { Region } from "../../snapshot/scenario.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
-import { encodeFramePng } from "../png.ts";
+import { encodeFramePng } from "../pictures/png.ts";
 import { showDifference, showFrame } from "./evidence.ts";
 import { readPicture } from "./picture-files.ts";
 

@@ -1,7 +1,7 @@
 import type { Difference } from "../../snapshot/difference.ts";
 import type { Picture } from "../../snapshot/picture.ts";
 import type { Evidence } from "../../snapshot/results.ts";
-import { encodePicturePng } from "../png.ts";
+import { encodePicturePng } from "../pictures/png.ts";
 
 /** The images of a frame that has nothing to be set against. */
 export async function showFrame(frame: number, actual: Picture): Promise<Evidence> {

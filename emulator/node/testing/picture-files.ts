@@ -3,7 +3,7 @@ import { InputError } from "../../board/errors.ts";
 import { type Picture, sizeOf } from "../../snapshot/picture.ts";
 import { displayPath } from "../files/paths.ts";
 import { readUserFile } from "../files/read.ts";
-import { loadSharp } from "../native-tools.ts";
+import { loadSharp } from "../installation/native-tools.ts";
 
 const MAX_FILE_MIB = 64;
 /** A screenshot at the largest `--scale`. */

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../../board/errors.ts";
 import { emptyResult, type ScenarioResult } from "../../snapshot/results.ts";
-import { readCardFolders } from "../card-folders.ts";
 import { gameLabel } from "../loading/locate-game.ts";
+import { readCardFolders } from "../saves/card-folders.ts";
 import type { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { BaselineFolder } from "./baseline-folder.ts";
 import { type GameGroup, GameQueue } from "./game-queue.ts";

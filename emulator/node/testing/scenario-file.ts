@@ -5,7 +5,7 @@ import { baselineFolder, type Scenario } from "../../snapshot/scenario.ts";
 import { reportName } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
-import { inputFileOf, readInput } from "../read-input.ts";
+import { inputFileOf, readInput } from "../loading/read-input.ts";
 
 /** A scenario with its paths resolved and its input script read. */
 export interface Plan {

@@ -1,5 +1,5 @@
 import { hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
-import { log } from "../log.ts";
+import { log } from "../terminal/log.ts";
 import type { ReportFolder } from "./report-folder.ts";
 
 const MAX_FAILURES_SHOWN = 10;

@@ -2,8 +2,8 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
-import { log } from "../log.ts";
-import { SourceWatcher } from "../source-watcher.ts";
+import { SourceWatcher } from "../files/source-watcher.ts";
+import { log } from "../terminal/log.ts";
 import type { Search } from "./find-scenarios.ts";
 import { ScenarioFile } from "./scenario-file.ts";
 

@@ -1,3 +1,4 @@
+import { strFromU8 } from "fflate";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { type Evidence, type Failure, hasFailed, IMAGE_KINDS, type ScenarioResult, tally } from "../results.ts";
 import { STYLE } from "./html-style.ts";
@@ -72,7 +73,7 @@ function viewer({ images, focus = { x: SCREEN_WIDTH / 2, y: SCREEN_HEIGHT / 2 } 
   const figures = IMAGE_KINDS.flatMap((kind) => {
     const png = images[kind];
     if (!png) return [];
-    const source = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+    const source = `data:image/png;base64,${btoa(strFromU8(png, true))}`;
     return figure(CAPTIONS[kind], `<div><img class="${kind}" alt="${CAPTIONS[kind]}" src="${source}"></div>`);
   });
   const wipe = '<input class="wipe" type="range" value="50" aria-label="Slider between expected and actual">';

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Browser, Page } from "playwright-core";
 import type { ButtonMask } from "../../../emulator/board/buttons.ts";
-import { distPath } from "../../../emulator/node/package-paths.ts";
+import { distPath } from "../../../emulator/node/installation/package-paths.ts";
 
 /**
  * Runs in the page before its scripts. Code for the page is given as text, since tsx adds calls to helpers that the

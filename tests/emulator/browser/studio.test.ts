@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { distPath } from "../../../emulator/node/package-paths.ts";
+import { distPath } from "../../../emulator/node/installation/package-paths.ts";
 import {
   browserTest,
   button,

@@ -7,7 +7,7 @@ import { buttonMask } from "../../../emulator/board/buttons.ts";
 import { GameFailure } from "../../../emulator/board/errors.ts";
 import type { Machine, MachineOptions, PanelTransfer } from "../../../emulator/board/machine.ts";
 import { openFirmware } from "../../../emulator/firmware/open-firmware.ts";
-import { PACKAGE_ROOT } from "../../../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../../../emulator/node/installation/package-paths.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
 import { scratch } from "../../helpers/scratch.ts";

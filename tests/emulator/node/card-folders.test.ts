@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { openFolderCard, readCardFolders, writeSaveDir } from "../../../emulator/node/card-folders.ts";
+import { openFolderCard, readCardFolders, writeSaveDir } from "../../../emulator/node/saves/card-folders.ts";
 import { asText, cardFiles } from "../../helpers/card.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { scratch } from "../../helpers/scratch.ts";

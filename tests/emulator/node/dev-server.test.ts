@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { unpackBundle } from "../../../emulator/playback/packed-bundle.ts";
+import { unpackBundle } from "../../../emulator/formats/packed-bundle.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { startPlay } from "../../helpers/play.ts";
 import { scratch } from "../../helpers/scratch.ts";

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { expectFrame, GameFailure, loadGame, SAMPLE_RATE } from "../../../emulator/node/index.ts";
-import { distPath, PACKAGE_ROOT } from "../../../emulator/node/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../../../emulator/node/installation/package-paths.ts";
 import { assertSameImage, dotCart, dotImage } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 

@@ -5,7 +5,7 @@ import { crc32 } from "node:zlib";
 import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { distPath } from "../../../emulator/node/package-paths.ts";
+import { distPath } from "../../../emulator/node/installation/package-paths.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { testWith } from "../../helpers/programs.ts";
 import { startGbmeta } from "../../helpers/scenarios.ts";

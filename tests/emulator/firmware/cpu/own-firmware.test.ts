@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { PACKAGE_ROOT } from "../../../../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../../../../emulator/node/installation/package-paths.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { PACKAGE_ROOT } from "../../../../emulator/node/package-paths.ts";
+import { PACKAGE_ROOT } from "../../../../emulator/node/installation/package-paths.ts";
 import { formatHolds } from "../../../../emulator/playback/holds.ts";
 import { parseInputScript } from "../../../../emulator/playback/input-script.ts";
 import { randomInput } from "../../../../emulator/snapshot/fuzzing/random-input.ts";

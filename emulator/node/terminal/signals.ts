@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { messageOf } from "../board/errors.ts";
+import { messageOf } from "../../board/errors.ts";
 
 /** Makes Ctrl-C, a closed terminal and a polite kill wait for the write in hand, and run the `exit` listeners. */
 export function exitOnSignals(): void {

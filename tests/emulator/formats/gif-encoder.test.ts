@@ -3,7 +3,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { GifEncoder } from "../../../emulator/playback/gif-encoder.ts";
+import { GifEncoder } from "../../../emulator/formats/gif-encoder.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
 import { dotCart, startGbmeta } from "../../helpers/scenarios.ts";

@@ -3,7 +3,7 @@
  * reader is not used because it hides links and encryption, and believes whatever sizes it is told.
  */
 import { Inflate } from "fflate";
-import { InputError } from "../../board/errors.ts";
+import { InputError } from "../board/errors.ts";
 import { crc32 } from "./crc32.ts";
 import { checkFileCount, checkTotalSize, type FolderEntry } from "./folder-entries.ts";
 

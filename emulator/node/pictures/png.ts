@@ -1,6 +1,6 @@
-import { blueOf, greenOf, redOf } from "../../core/pixels/color.ts";
-import { type Picture, screenPicture } from "../snapshot/picture.ts";
-import { loadSharp } from "./native-tools.ts";
+import { blueOf, greenOf, redOf } from "../../../core/pixels/color.ts";
+import { type Picture, screenPicture } from "../../snapshot/picture.ts";
+import { loadSharp } from "../installation/native-tools.ts";
 
 /** A 160x128 RGB565 frame as an 8-bit RGB PNG, each pixel `scale` wide. The top 5/6/5 bits give the frame back. */
 export function encodeFramePng(frame: Uint16Array, scale: number = 1): Promise<Buffer> {

@@ -1,5 +1,5 @@
-import { type CardFiles, foldPath, MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
-import { InputError } from "../../board/errors.ts";
+import { type CardFiles, foldPath, MAX_CARD_FILES, MAX_CARD_MIB } from "../board/card.ts";
+import { InputError } from "../board/errors.ts";
 
 /** A file in a folder or a zip, not yet read. */
 export interface FolderEntry {

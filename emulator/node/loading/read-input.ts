@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { MAX_SCRIPT_MIB, parseInputScript } from "../playback/input-script.ts";
-import { displayPath } from "./files/paths.ts";
-import { readUserText } from "./files/read.ts";
+import { MAX_SCRIPT_MIB, parseInputScript } from "../../playback/input-script.ts";
+import { displayPath } from "../files/paths.ts";
+import { readUserText } from "../files/read.ts";
 
 /** The file that `@file` names, if `input` is that rather than a script. */
 export function inputFileOf(input: string, baseFolder: string = "."): string | undefined {

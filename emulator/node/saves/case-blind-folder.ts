@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { foldPath } from "../board/card.ts";
-import { fileError } from "./files/file-error.ts";
+import { foldPath } from "../../board/card.ts";
+import { fileError } from "../files/file-error.ts";
 
 /** Finds a card's paths in a folder of the host's, where they may be spelt in another case. */
 export class CaseBlindFolder {

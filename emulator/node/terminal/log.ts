@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { defuseCommands } from "../snapshot/reports/github.ts";
-import { printable } from "../snapshot/reports/markup.ts";
+import { defuseCommands } from "../../snapshot/reports/github.ts";
+import { printable } from "../../snapshot/reports/markup.ts";
 
 /** Writes text that may hold a game's or a file's words: nothing in it reaches a terminal or a CI as a command. */
 export function log(

@@ -1,15 +1,22 @@
 /** Folders of the user's as an SD card: `--sd`, which is only read, and `--save-dir`, which keeps what a game writes. */
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type CardFiles, type CardOverlay, DELETED_LIST, foldPath, isCardPath, mergeOverlays } from "../board/card.ts";
-import { InputError } from "../board/errors.ts";
-import { belongsOnCard, readEntries } from "../firmware/loading/folder-entries.ts";
+import {
+  type CardFiles,
+  type CardOverlay,
+  DELETED_LIST,
+  foldPath,
+  isCardPath,
+  mergeOverlays,
+} from "../../board/card.ts";
+import { InputError } from "../../board/errors.ts";
+import { belongsOnCard, readEntries } from "../../formats/folder-entries.ts";
+import { writeAtomically } from "../files/atomic-file.ts";
+import { fileError } from "../files/file-error.ts";
+import { displayPath, isInside } from "../files/paths.ts";
+import { readUserText } from "../files/read.ts";
+import { listFolder } from "../loading/list-folder.ts";
 import { CaseBlindFolder, foldersAbove } from "./case-blind-folder.ts";
-import { writeAtomically } from "./files/atomic-file.ts";
-import { fileError } from "./files/file-error.ts";
-import { displayPath, isInside } from "./files/paths.ts";
-import { readUserText } from "./files/read.ts";
-import { listFolder } from "./loading/list-folder.ts";
 
 const MAX_LIST_MIB = 16;
 

@@ -1,7 +1,7 @@
 import { deflateRawSync } from "node:zlib";
-import type { GameBundle } from "../board/game-bundle.ts";
-import { GAME_ELEMENT_ID, packBundle } from "../playback/packed-bundle.ts";
-import { escapeMarkup } from "../snapshot/reports/markup.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import { GAME_ELEMENT_ID, packBundle } from "../../formats/packed-bundle.ts";
+import { escapeMarkup } from "../../snapshot/reports/markup.ts";
 
 /** The page may run its own code, and fetch nothing. */
 const POLICY =
