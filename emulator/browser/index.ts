@@ -1,5 +1,5 @@
 // What `import "gbmeta/player"` gives: the <gbmeta-player> element.
-import { EmbeddedPlayer } from "./embedded-player.ts";
+import { EmbeddedPlayer } from "./element/embedded-player.ts";
 import { define } from "./ui/model-element.ts";
 
 /** `<gbmeta-player>`. It sends `load` when its game has started, and `error` if it cannot. */

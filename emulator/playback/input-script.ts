@@ -39,7 +39,7 @@ export function parseInputScript(text: string, source: string = "the input scrip
     }
     holds.push(hold);
   }
-  return new Timeline(holds);
+  return new ScriptedHolds(holds);
 }
 
 /** The hold, or what is wrong with the entry. */
@@ -66,7 +66,7 @@ const RELEASE = 0x100;
 const FRAME_UNIT = 0x200;
 
 /** Plays the starts and ends of holds in order. Its size follows their number, not their length. */
-class Timeline implements InputScript {
+class ScriptedHolds implements InputScript {
   readonly lastFrame: number;
   private readonly changes: Float64Array;
   private readonly holdsByButton = new Int32Array(BUTTON_NAMES.length);

@@ -1,5 +1,5 @@
 import { BUTTON_NAMES, type ButtonMask, type ButtonName, buttonMask } from "../../board/buttons.ts";
-import { Preference } from "../preferences.ts";
+import { Preference } from "../state/preferences.ts";
 
 /** Keys are named by their place on the keyboard, as in `KeyboardEvent.code`. */
 type Bindings = Record<ButtonName, string[]>;

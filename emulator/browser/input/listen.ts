@@ -1,5 +1,5 @@
 import type { ButtonMask } from "../../board/buttons.ts";
-import type { Player } from "../player.ts";
+import type { Player } from "../player/player.ts";
 import { listenToGamepads } from "./gamepads.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 

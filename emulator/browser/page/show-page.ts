@@ -1,4 +1,4 @@
-import { Player, type PlayerOptions } from "../player.ts";
+import { Player, type PlayerOptions } from "../player/player.ts";
 import { PlayerView } from "../ui/player-view.ts";
 import { readPage } from "./read-page.ts";
 

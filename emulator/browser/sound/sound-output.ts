@@ -1,6 +1,6 @@
 /// <reference path="../inline.d.ts" />
 import { SAMPLE_RATE } from "../../board/speaker.ts";
-import { Preference } from "../preferences.ts";
+import { Preference } from "../state/preferences.ts";
 import workletSource from "./speaker.worklet.ts?inline";
 
 /** The computer's speakers. Until they are allowed, or where there are none, the game runs in silence. */

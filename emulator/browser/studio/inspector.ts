@@ -1,5 +1,5 @@
 import type { PanelTransfer } from "../../board/machine.ts";
-import { Model } from "../model.ts";
+import { Model } from "../state/model.ts";
 import type { Picture } from "../worker/protocol.ts";
 import type { Studio } from "./studio.ts";
 

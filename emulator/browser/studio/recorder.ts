@@ -1,6 +1,6 @@
 import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay } from "../../board/card.ts";
-import type { Recording } from "../../playback/timeline.ts";
+import type { Recording } from "../../playback/rewindable-run.ts";
 
 /** The page's own copy of what has been played, which outlives a thread that hangs, and the marked frames. */
 export class Recorder implements Recording {

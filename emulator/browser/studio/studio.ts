@@ -1,11 +1,11 @@
 import { messageOf } from "../../board/errors.ts";
 import type { Checkpoint } from "../../board/machine.ts";
 import { zipArchive } from "../../formats/zip-archive.ts";
+import type { Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
-import type { Recording } from "../../playback/timeline.ts";
-import type { GameThread } from "../game-thread.ts";
-import { Model } from "../model.ts";
-import { Player } from "../player.ts";
+import type { GameThread } from "../player/game-thread.ts";
+import { Player } from "../player/player.ts";
+import { Model } from "../state/model.ts";
 import type { Report } from "../worker/protocol.ts";
 import workerSource from "../worker/studio.worker.ts?inline";
 import { checksum, fingerprint } from "./fingerprint.ts";

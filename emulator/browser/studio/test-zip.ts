@@ -1,7 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 import { DELETED_LIST } from "../../board/card.ts";
 import { formatInputScript } from "../../playback/holds.ts";
-import type { Recording } from "../../playback/timeline.ts";
+import type { Recording } from "../../playback/rewindable-run.ts";
 import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
 import { bytesOf } from "../ui/files.ts";
 import { encodePng } from "./png.ts";

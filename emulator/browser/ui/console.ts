@@ -2,7 +2,7 @@ import { html, type PropertyDeclarations, type TemplateResult, unsafeCSS } from 
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { type ButtonName, buttonMask } from "../../board/buttons.ts";
 import { listenToPointers } from "../input/pointers.ts";
-import type { Player } from "../player.ts";
+import type { Player } from "../player/player.ts";
 import caseStyles from "./console.css?inline";
 import buttonStyles from "./console-buttons.css?inline";
 import { fitConsole, type Space } from "./console-layout.ts";

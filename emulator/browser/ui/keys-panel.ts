@@ -1,7 +1,7 @@
 import { html, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { ButtonName } from "../../board/buttons.ts";
 import { keyMap } from "../input/key-map.ts";
-import type { Player } from "../player.ts";
+import type { Player } from "../player/player.ts";
 import { CLOSE, icon, iconButton, PLUS } from "./icons.ts";
 import { define, ModelElement, withControls } from "./model-element.ts";
 import styles from "./panels.css?inline";

@@ -1,6 +1,6 @@
 /// <reference path="../inline.d.ts" />
 import { type CSSResult, LitElement, type PropertyDeclarations, unsafeCSS } from "lit";
-import type { Model } from "../model.ts";
+import type { Model } from "../state/model.ts";
 import controls from "./controls.css?inline";
 
 /** Shows a model, which it is given before it joins the page, and draws itself again when that changes. */

@@ -2,7 +2,7 @@ import { html, nothing, type PropertyDeclarations, type TemplateResult, unsafeCS
 import type { ButtonName } from "../../board/buttons.ts";
 import { keyMap } from "../input/key-map.ts";
 import { listenToUser } from "../input/listen.ts";
-import type { Player } from "../player.ts";
+import type { Player } from "../player/player.ts";
 import "./console.ts";
 import * as icons from "./icons.ts";
 import "./keys-panel.ts";

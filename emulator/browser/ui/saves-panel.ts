@@ -2,7 +2,7 @@ import { html, nothing, type PropertyDeclarations, type TemplateResult } from "l
 import { overlayCard } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Archive } from "../../formats/zip-archive.ts";
-import type { Player } from "../player.ts";
+import type { Player } from "../player/player.ts";
 import type { GameSaves, SaveVersion } from "../saves/game-saves.ts";
 import { importSaves } from "../saves/import-saves.ts";
 import type { CardWrites } from "../worker/protocol.ts";

@@ -1,6 +1,6 @@
 import { openGame } from "../../playback/open-game.ts";
+import { FrameLoop } from "./frame-loop.ts";
 import { playCommands } from "./play-commands.ts";
-import { Runner } from "./runner.ts";
 import { serve } from "./serve.ts";
 
-serve(playCommands(new Runner(), openGame));
+serve(playCommands(new FrameLoop(), openGame));

@@ -1,8 +1,8 @@
 import type { CartBundle } from "../../board/game-bundle.ts";
 import type { Game } from "../../board/machine.ts";
 import { CartMachine } from "../../cart/cart-machine.ts";
+import { FrameLoop } from "./frame-loop.ts";
 import { playCommands } from "./play-commands.ts";
-import { Runner } from "./runner.ts";
 import { serve } from "./serve.ts";
 
 /** A built page has no source map, and so leaves out the code that reads one. */
@@ -11,4 +11,4 @@ function openShippedCart({ name, entry, code }: CartBundle): Game {
   return { name, start: (options) => new CartMachine(program, options) };
 }
 
-serve(playCommands(new Runner(), openShippedCart));
+serve(playCommands(new FrameLoop(), openShippedCart));

@@ -1,6 +1,6 @@
 import { openFirmware } from "../../firmware/open-firmware.ts";
+import { FrameLoop } from "./frame-loop.ts";
 import { playCommands } from "./play-commands.ts";
-import { Runner } from "./runner.ts";
 import { serve } from "./serve.ts";
 
-serve(playCommands(new Runner(), openFirmware));
+serve(playCommands(new FrameLoop(), openFirmware));

@@ -3,8 +3,8 @@ import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay } from "../../board/card.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Checkpoint } from "../../board/machine.ts";
+import type { FrameTiming, Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
-import type { FrameTiming, Recording } from "../../playback/timeline.ts";
 
 /** Every worker takes these. */
 export interface PlayCommands {

@@ -1,17 +1,17 @@
 import type { CardOverlay } from "../../board/card.ts";
 import { GifEncoder } from "../../formats/gif-encoder.ts";
 import { openGame } from "../../playback/open-game.ts";
-import { Timeline } from "../../playback/timeline.ts";
+import { RewindableRun } from "../../playback/rewindable-run.ts";
+import { FrameLoop } from "./frame-loop.ts";
 import { workWhenIdle } from "./idle-work.ts";
 import { playCommands } from "./play-commands.ts";
 import type { StudioCommands } from "./protocol.ts";
-import { Runner } from "./runner.ts";
 import { report, serve } from "./serve.ts";
 
 const SIGN_OF_LIFE_MS = 100;
 
-const runner = new Runner();
-let current: { timeline: Timeline; card: CardOverlay } | undefined;
+const loop = new FrameLoop();
+let current: { run: RewindableRun; card: CardOverlay } | undefined;
 let lastHeardMs = 0;
 
 /** A message costs about as much as a frame, so frames that are known to end send only the odd sign of life. */
@@ -27,53 +27,53 @@ function running(): NonNullable<typeof current> {
 }
 
 /** Visits other frames and comes back, unheard. */
-function detour<Result>(visit: (timeline: Timeline) => Result): Result {
-  const { timeline, card } = running();
-  const { frame } = timeline.machine;
+function detour<Result>(visit: (run: RewindableRun) => Result): Result {
+  const { run, card } = running();
+  const { frame } = run.machine;
   try {
-    return visit(timeline);
+    return visit(run);
   } finally {
-    timeline.seek(frame);
-    runner.forgetOutput();
-    runner.follow(timeline, card);
+    run.seek(frame);
+    loop.forgetOutput();
+    loop.follow(run, card);
   }
 }
 
 const commands: StudioCommands = {
   async replay(bundle, recording, frame, shortcut) {
-    runner.leave();
+    loop.leave();
     current = undefined;
     onReplay(0, false);
-    const options = { ...runner.machineOptions, checkDma: true, onReplay, shortcut };
-    const timeline = new Timeline(await openGame(bundle), recording, options);
-    current = { timeline, card: recording.card };
-    runner.attempt(() => timeline.seek(frame));
-    runner.follow(timeline, recording.card);
+    const options = { ...loop.machineOptions, checkDma: true, onReplay, shortcut };
+    const run = new RewindableRun(await openGame(bundle), recording, options);
+    current = { run, card: recording.card };
+    loop.attempt(() => run.seek(frame));
+    loop.follow(run, recording.card);
   },
-  step: () => runner.stepOnce(),
+  step: () => loop.stepOnce(),
   seek(frame) {
-    const { timeline, card } = running();
-    runner.attempt(() => timeline.seek(frame));
-    runner.forgetOutput();
-    runner.follow(timeline, card);
+    const { run, card } = running();
+    loop.attempt(() => run.seek(frame));
+    loop.forgetOutput();
+    loop.follow(run, card);
   },
-  preview: (frame) => current?.timeline.preview(frame),
-  shortcutTo: (frame) => current?.timeline.shortcutTo(frame),
-  slices: () => detour((timeline) => timeline.replaySlices()),
+  preview: (frame) => current?.run.preview(frame),
+  shortcutTo: (frame) => current?.run.shortcutTo(frame),
+  slices: () => detour((run) => run.replaySlices()),
   screensAt: (frames) =>
-    detour((timeline) =>
+    detour((run) =>
       frames.map((frame) => {
-        timeline.seek(frame);
-        return timeline.machine.readScreen();
+        run.seek(frame);
+        return run.machine.readScreen();
       }),
     ),
   gif: (firstFrame, lastFrame, scale) =>
-    detour((timeline) => {
+    detour((run) => {
       const chunks: BlobPart[] = [];
       const encoder = new GifEncoder((chunk) => chunks.push(chunk), scale);
       for (let frame = firstFrame; frame <= lastFrame; frame++) {
-        timeline.seek(frame);
-        encoder.addFrame(timeline.machine.readScreen(), timeline.timing.durationMs);
+        run.seek(frame);
+        encoder.addFrame(run.machine.readScreen(), run.timing.durationMs);
       }
       encoder.finish();
       return new Blob(chunks, { type: "image/gif" });
@@ -81,12 +81,12 @@ const commands: StudioCommands = {
 };
 
 workWhenIdle(
-  () => runner.idleMs,
-  () => current?.timeline.prepare() ?? false,
+  () => loop.idleMs,
+  () => current?.run.prepare() ?? false,
 );
 
 serve({
-  ...playCommands(runner, openGame),
+  ...playCommands(loop, openGame),
   ...commands,
   start: (bundle, seed, card) => commands.replay(bundle, { seed, card, inputs: [] }, 0),
 });

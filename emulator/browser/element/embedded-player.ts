@@ -1,12 +1,12 @@
 import type { PropertyDeclarations, PropertyValues } from "lit";
-import { InputError, messageOf } from "../board/errors.ts";
-import { bundleFile } from "../firmware/loading/bundle-firmware.ts";
-import { zipArchive } from "../formats/zip-archive.ts";
-import { type PageGame, readPage } from "./page/read-page.ts";
-import { Player } from "./player.ts";
-import { bytesOf, isCartSource } from "./ui/files.ts";
-import { PlayerView } from "./ui/player-view.ts";
-import workerSource from "./worker/any-game.worker.ts?inline";
+import { InputError, messageOf } from "../../board/errors.ts";
+import { bundleFile } from "../../firmware/loading/bundle-firmware.ts";
+import { zipArchive } from "../../formats/zip-archive.ts";
+import { type PageGame, readPage } from "../page/read-page.ts";
+import { Player } from "../player/player.ts";
+import { bytesOf, isCartSource } from "../ui/files.ts";
+import { PlayerView } from "../ui/player-view.ts";
+import workerSource from "../worker/any-game.worker.ts?inline";
 
 /** A player that fetches its own game. Leaving the page ends the game, and coming back starts it again. */
 export class EmbeddedPlayer extends PlayerView {

@@ -24,7 +24,7 @@ export interface FrameTiming {
   transfers: PanelTransfer[];
 }
 
-export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer" | "compareBytes"> {
+export interface RewindOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer" | "compareBytes"> {
   /** Called before each replayed frame, and with 0 before a machine starts. One that has run before will end. */
   onReplay?(frame: number, runBefore: boolean): void;
   /** A checkpoint of an earlier run of the same recording, to save replaying up to it. */
@@ -35,7 +35,7 @@ export interface TimelineOptions extends Omit<MachineOptions, "seed" | "card" | 
  * A run that can go back. Any frame is reached by replaying the recorded input, from a checkpoint where the machine
  * has them, and otherwise from a spare machine or the start.
  */
-export class Timeline {
+export class RewindableRun {
   machine: Machine;
   /** Of the frame that the machine is on. */
   timing: FrameTiming = { durationMs: 0, transfers: [] };
@@ -54,7 +54,7 @@ export class Timeline {
   constructor(
     private readonly game: Game,
     private readonly recording: Recording,
-    private readonly options: TimelineOptions = {},
+    private readonly options: RewindOptions = {},
   ) {
     this.inputs = [...recording.inputs];
     this.spares = new SpareMachines(() => this.startMachine(), this.inputs);

@@ -1,5 +1,5 @@
+import type { Commands, Report, Request } from "../worker/protocol.ts";
 import { type RunningWorker, startWorker } from "./start-worker.ts";
-import type { Commands, Report, Request } from "./worker/protocol.ts";
 
 const FRAME_TIME_LIMIT_MS = 5000;
 const PAUSE_LIMIT_MS = 500;

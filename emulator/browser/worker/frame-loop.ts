@@ -3,8 +3,8 @@ import type { CardOverlay } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Machine, MachineOptions } from "../../board/machine.ts";
 import { ButtonLatch } from "../../playback/button-latch.ts";
+import type { FrameTiming } from "../../playback/rewindable-run.ts";
 import { Scheduler } from "../../playback/scheduler.ts";
-import type { FrameTiming } from "../../playback/timeline.ts";
 import { CardWatch } from "./card-watch.ts";
 import { report } from "./serve.ts";
 
@@ -15,7 +15,7 @@ const MAX_PRINTED_CHARACTERS = 20_000;
  */
 const INPUT_LEAD_MS = 8;
 
-/** A game under way: a `Timeline`, or a bare machine. */
+/** A game under way: a `RewindableRun`, or a bare machine. */
 export interface Run {
   readonly machine: Machine;
   readonly timing?: FrameTiming;
@@ -23,7 +23,7 @@ export interface Run {
 }
 
 /** Keeps a run going in real time, and reports what comes out of it. */
-export class Runner {
+export class FrameLoop {
   readonly machineOptions: MachineOptions = {
     sound: true,
     onPrint: (text) => {

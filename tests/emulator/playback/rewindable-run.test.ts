@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import type { Game } from "../../../emulator/board/machine.ts";
+import { RewindableRun } from "../../../emulator/playback/rewindable-run.ts";
 import { SparseHistory } from "../../../emulator/playback/sparse-history.ts";
-import { Timeline } from "../../../emulator/playback/timeline.ts";
 import { openPath, startCart } from "../../helpers/carts.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
 
@@ -22,17 +22,17 @@ for (const game of [await openPath("tiling"), firmware]) {
   test(`after any play and any jumps, ${game.name} is as if it had been played straight there`, () => {
     const move = fc.record({ held: buttons, frames: fc.nat(20), jumpTo: fc.nat(40) });
     const property = fc.property(fc.array(move, { minLength: 2, maxLength: 4 }), (moves) => {
-      const timeline = new Timeline(game, BLANK);
+      const run = new RewindableRun(game, BLANK);
       let inputs: number[] = [];
       for (const { held, frames, jumpTo } of moves) {
-        if (frames > 0) inputs = [...inputs.slice(0, timeline.machine.frame), ...Array(frames).fill(held)];
-        for (let frame = 0; frame < frames; frame++) timeline.step(held);
-        timeline.seek(jumpTo);
+        if (frames > 0) inputs = [...inputs.slice(0, run.machine.frame), ...Array(frames).fill(held)];
+        for (let frame = 0; frame < frames; frame++) run.step(held);
+        run.seek(jumpTo);
         const straight = playStraight(game, inputs.slice(0, jumpTo));
-        assert.is(timeline.machine.frame, straight.frame);
-        assertSamePixels(timeline.machine.readScreen(), straight.readScreen());
-        assertSamePixels(timeline.preview(straight.frame), straight.readScreen());
-        assert.equal(timeline.machine.readCardChanges(), straight.readCardChanges());
+        assert.is(run.machine.frame, straight.frame);
+        assertSamePixels(run.machine.readScreen(), straight.readScreen());
+        assertSamePixels(run.preview(straight.frame), straight.readScreen());
+        assert.equal(run.machine.readCardChanges(), straight.readCardChanges());
       }
     });
     fc.assert(property, { seed: 1, numRuns: 6 });
@@ -41,11 +41,11 @@ for (const game of [await openPath("tiling"), firmware]) {
 
 test("firmware goes back from a checkpoint, also one of an earlier run, rather than from the start", () => {
   const recording = { ...BLANK, inputs: Array(40).fill(4) };
-  const first = new Timeline(firmware, recording);
+  const first = new RewindableRun(firmware, recording);
   first.seek(40);
   const replayed: number[] = [];
   const shortcut = structuredClone(first.shortcutTo(35));
-  const second = new Timeline(firmware, recording, { shortcut, onReplay: (frame) => replayed.push(frame) });
+  const second = new RewindableRun(firmware, recording, { shortcut, onReplay: (frame) => replayed.push(frame) });
   second.seek(35);
   assert.equal(replayed, [0, 33, 34, 35]);
   assertSamePixels(second.machine.readScreen(), playStraight(firmware, recording.inputs.slice(0, 35)).readScreen());
@@ -63,10 +63,10 @@ test("a frame that crashed leaves nothing behind when play goes on from before i
       },
     });
   };
-  const timeline = new Timeline({ name: "fragile", start }, BLANK);
-  timeline.step(0);
-  assert.throws(() => timeline.step(16), /frame 2/);
-  timeline.step(0);
+  const run = new RewindableRun({ name: "fragile", start }, BLANK);
+  run.step(0);
+  assert.throws(() => run.step(16), /frame 2/);
+  run.step(0);
   assert.equal(seen, [1, 1, 2]);
 });
 
@@ -89,27 +89,27 @@ test("once prepared, in silence, a cart reaches any frame by replaying at most a
   const game = digestGame();
   const inputs = Array.from({ length: 2000 }, (_, frame) => (frame % 7 < 3 ? 1 : 0));
   let heard = 0;
-  const timeline = new Timeline(game, { ...BLANK, inputs }, { onPrint: () => heard++ });
-  timeline.seek(2000);
+  const run = new RewindableRun(game, { ...BLANK, inputs }, { onPrint: () => heard++ });
+  run.seek(2000);
   for (const target of [1999, 1500, 3, 1800, 501, 1000]) {
     heard = 0;
-    while (timeline.prepare());
-    timeline.seek(target);
+    while (run.prepare());
+    run.seek(target);
     assert.ok(heard > 0 && heard <= 500, `${heard} frames to reach ${target}`);
-    assertSamePixels(timeline.machine.readScreen(), playStraight(game, inputs.slice(0, target)).readScreen());
+    assertSamePixels(run.machine.readScreen(), playStraight(game, inputs.slice(0, target)).readScreen());
   }
 });
 
 test("spares that ran on input which has since been replaced are not used", () => {
   const game = digestGame();
-  const timeline = new Timeline(game, { ...BLANK, inputs: Array(2000).fill(0) });
-  timeline.seek(2000);
-  while (timeline.prepare());
-  timeline.seek(600);
-  for (let frame = 600; frame < 1700; frame++) timeline.step(1);
-  timeline.seek(1600);
+  const run = new RewindableRun(game, { ...BLANK, inputs: Array(2000).fill(0) });
+  run.seek(2000);
+  while (run.prepare());
+  run.seek(600);
+  for (let frame = 600; frame < 1700; frame++) run.step(1);
+  run.seek(1600);
   const straight = playStraight(game, [...Array(600).fill(0), ...Array(1000).fill(1)]);
-  assertSamePixels(timeline.machine.readScreen(), straight.readScreen());
+  assertSamePixels(run.machine.readScreen(), straight.readScreen());
 });
 
 test("a full history thins out evenly", () => {

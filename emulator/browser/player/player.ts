@@ -1,14 +1,14 @@
-import type { ButtonMask } from "../board/buttons.ts";
-import type { CardOverlay } from "../board/card.ts";
-import { messageOf } from "../board/errors.ts";
-import type { GameBundle } from "../board/game-bundle.ts";
-import type { Archive } from "../formats/zip-archive.ts";
+import type { ButtonMask } from "../../board/buttons.ts";
+import type { CardOverlay } from "../../board/card.ts";
+import { messageOf } from "../../board/errors.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import type { Archive } from "../../formats/zip-archive.ts";
+import { HeldButtons } from "../input/held-buttons.ts";
+import { GameSaves } from "../saves/game-saves.ts";
+import { SoundOutput } from "../sound/sound-output.ts";
+import { Model } from "../state/model.ts";
+import type { CardWrites, Picture, Report } from "../worker/protocol.ts";
 import { GameThread } from "./game-thread.ts";
-import { HeldButtons } from "./input/held-buttons.ts";
-import { Model } from "./model.ts";
-import { GameSaves } from "./saves/game-saves.ts";
-import { SoundOutput } from "./sound/sound-output.ts";
-import type { CardWrites, Picture, Report } from "./worker/protocol.ts";
 
 export interface PlayerOptions {
   /** The script of a worker that runs this player's kinds of game. */
