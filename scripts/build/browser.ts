@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build, type Format, type Plugin } from "esbuild";
-import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
+import type { Gallery } from "../../emulator/browser/studio/games/studio-game.ts";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { describeCarts } from "./gallery.ts";

@@ -1,4 +1,4 @@
-import type { Gallery } from "../../emulator/browser/studio/studio-game.ts";
+import type { Gallery } from "../../emulator/browser/studio/games/studio-game.ts";
 import { loadBundle } from "../../emulator/node/loading/load-bundle.ts";
 import { BUNDLED_CARTS, bundledCart } from "../../emulator/node/loading/locate-game.ts";
 import { encodeFramePng } from "../../emulator/node/pictures/png.ts";

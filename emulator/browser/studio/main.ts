@@ -1,7 +1,7 @@
 import { messageOf } from "../../board/errors.ts";
-import { servedGames } from "./dev-client.ts";
+import { servedGames } from "./games/dev-client.ts";
+import { type Gallery, staticGames } from "./games/studio-game.ts";
 import { Studio } from "./studio.ts";
-import { type Gallery, staticGames } from "./studio-game.ts";
 import { StudioView } from "./studio-view.ts";
 
 async function start(studio: Studio): Promise<void> {

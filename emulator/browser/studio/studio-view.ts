@@ -2,16 +2,16 @@ import { html, nothing, type PropertyDeclarations, type TemplateResult, unsafeCS
 import { define, ModelElement, withControls } from "../ui/model-element.ts";
 import "../ui/player-view.ts";
 import theme from "../ui/theme.css?inline";
-import "./capture-panel.ts";
-import "./gallery.ts";
-import "./inspect-panel.ts";
-import { Inspector } from "./inspector.ts";
-import "./log-panel.ts";
-import "./screen-probe.ts";
-import "./states-panel.ts";
+import "./tools/capture-panel.ts";
+import "./games/gallery.ts";
+import "./tools/inspect-panel.ts";
+import { Inspector } from "./tools/inspector.ts";
+import "./tools/log-panel.ts";
+import "./tools/screen-probe.ts";
+import "./tools/states-panel.ts";
 import type { Studio } from "./studio.ts";
 import styles from "./studio-view.css?inline";
-import "./test-panel.ts";
+import "./tools/test-panel.ts";
 import "./timeline-bar.ts";
 
 const TABS = ["Test", "Inspect", "States", "Capture", "Log"] as const;

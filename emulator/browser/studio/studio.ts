@@ -8,9 +8,9 @@ import { Player } from "../player/player.ts";
 import { Model } from "../state/model.ts";
 import type { Report } from "../worker/protocol.ts";
 import workerSource from "../worker/studio.worker.ts?inline";
-import { checksum, fingerprint } from "./fingerprint.ts";
+import { checksum, fingerprint } from "./games/fingerprint.ts";
+import type { StudioGame } from "./games/studio-game.ts";
 import { Recorder } from "./recorder.ts";
-import type { StudioGame } from "./studio-game.ts";
 
 const MAX_LOG_CHARACTERS = 20_000;
 

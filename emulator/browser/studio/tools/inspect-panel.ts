@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { blueOf, greenOf, redOf } from "../../../core/pixels/color.ts";
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import type { PanelTransfer } from "../../board/machine.ts";
-import { iconButton, STEP_BACK, STEP_FORWARD } from "../ui/icons.ts";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
+import { blueOf, greenOf, redOf } from "../../../../core/pixels/color.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import type { PanelTransfer } from "../../../board/machine.ts";
+import { iconButton, STEP_BACK, STEP_FORWARD } from "../../ui/icons.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import type { Inspector, Point } from "./inspector.ts";
 import styles from "./tools.css?inline";
 

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
-import type { Studio } from "./studio.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import type { Studio } from "../studio.ts";
 import styles from "./tools.css?inline";
 
 /** What the game has printed. */

@@ -1,5 +1,5 @@
-import type { CardFiles } from "../../board/card.ts";
-import type { GameBundle } from "../../board/game-bundle.ts";
+import type { CardFiles } from "../../../board/card.ts";
+import type { GameBundle } from "../../../board/game-bundle.ts";
 
 /** A game that the studio can open. */
 export interface StudioGame {

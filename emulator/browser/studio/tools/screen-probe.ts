@@ -1,6 +1,6 @@
 import { css, html, nothing, svg, type TemplateResult } from "lit";
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { define, ModelElement } from "../ui/model-element.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import { define, ModelElement } from "../../ui/model-element.ts";
 import type { Inspector } from "./inspector.ts";
 
 /** Lies over the screen: picks the pixel under the pointer, and dims the rows that this frame has yet to send. */

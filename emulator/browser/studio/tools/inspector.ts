@@ -1,7 +1,7 @@
-import type { PanelTransfer } from "../../board/machine.ts";
-import { Model } from "../state/model.ts";
-import type { Picture } from "../worker/protocol.ts";
-import type { Studio } from "./studio.ts";
+import type { PanelTransfer } from "../../../board/machine.ts";
+import { Model } from "../../state/model.ts";
+import type { Picture } from "../../worker/protocol.ts";
+import type { Studio } from "../studio.ts";
 
 export interface Point {
   x: number;

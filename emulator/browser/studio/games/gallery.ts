@@ -1,11 +1,11 @@
 import { html, type TemplateResult } from "lit";
-import { messageOf } from "../../board/errors.ts";
-import { chooseFiles } from "../ui/files.ts";
-import { FILE, FOLDER, icon } from "../ui/icons.ts";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
+import { messageOf } from "../../../board/errors.ts";
+import { chooseFiles } from "../../ui/files.ts";
+import { FILE, FOLDER, icon } from "../../ui/icons.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import type { Studio } from "../studio.ts";
 import styles from "./gallery.css?inline";
 import { chosenFiles, droppedFiles, type LocalFiles, localGame } from "./local-games.ts";
-import type { Studio } from "./studio.ts";
 import type { StudioGame } from "./studio-game.ts";
 
 /** The games to choose from, and the ways to bring one's own: a chooser, or a drop anywhere on the page. */

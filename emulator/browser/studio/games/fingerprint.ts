@@ -1,6 +1,6 @@
 import { strToU8 } from "fflate";
-import type { GameBundle } from "../../board/game-bundle.ts";
-import { crc32 } from "../../formats/crc32.ts";
+import type { GameBundle } from "../../../board/game-bundle.ts";
+import { crc32 } from "../../../formats/crc32.ts";
 
 /** Tells one build of a game from another. */
 export function fingerprint(bundle: GameBundle): string {

@@ -1,10 +1,10 @@
 import { html, type PropertyDeclarations, type TemplateResult } from "lit";
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { download } from "../ui/files.ts";
-import { DOWNLOAD, icon } from "../ui/icons.ts";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import { download } from "../../ui/files.ts";
+import { DOWNLOAD, icon } from "../../ui/icons.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import type { Studio } from "../studio.ts";
 import { encodePng } from "./png.ts";
-import type { Studio } from "./studio.ts";
 import styles from "./tools.css?inline";
 
 const SCALES = [1, 2, 3, 4];

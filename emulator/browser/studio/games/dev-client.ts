@@ -5,9 +5,9 @@ import {
   SESSION_ROUTE,
   TEST_ROUTE,
   TOKEN_HEADER,
-} from "../../formats/dev-protocol.ts";
-import { unpackBundle } from "../../formats/packed-bundle.ts";
-import { bytesOf } from "../ui/files.ts";
+} from "../../../formats/dev-protocol.ts";
+import { unpackBundle } from "../../../formats/packed-bundle.ts";
+import { bytesOf } from "../../ui/files.ts";
 import type { Gallery, StudioGame } from "./studio-game.ts";
 
 /** The games that `gbmeta play` serves. `onChange` is told of each that may have changed on disk. */

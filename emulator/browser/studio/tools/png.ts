@@ -1,7 +1,7 @@
 import { strToU8, zlibSync } from "fflate";
-import { blueOf, greenOf, redOf } from "../../../core/pixels/color.ts";
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { crc32 } from "../../formats/crc32.ts";
+import { blueOf, greenOf, redOf } from "../../../../core/pixels/color.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import { crc32 } from "../../../formats/crc32.ts";
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const BIT_DEPTH = 8;

@@ -1,11 +1,11 @@
 import { strToU8, zipSync } from "fflate";
-import { DELETED_LIST } from "../../board/card.ts";
-import { formatInputScript } from "../../playback/holds.ts";
-import type { Recording } from "../../playback/rewindable-run.ts";
-import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
-import { bytesOf } from "../ui/files.ts";
+import { DELETED_LIST } from "../../../board/card.ts";
+import { formatInputScript } from "../../../playback/holds.ts";
+import type { Recording } from "../../../playback/rewindable-run.ts";
+import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../../snapshot/scenario.ts";
+import { bytesOf } from "../../ui/files.ts";
+import type { StudioGame } from "../games/studio-game.ts";
 import { encodePng } from "./png.ts";
-import type { StudioGame } from "./studio-game.ts";
 
 /** A scenario, its baselines and its card's starting state, with the game itself if that came from the user's disk. */
 export async function zipTest(

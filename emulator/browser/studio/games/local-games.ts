@@ -1,7 +1,7 @@
-import { InputError } from "../../board/errors.ts";
-import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
-import { belongsToGame, checkFileCount, checkTotalSize } from "../../formats/folder-entries.ts";
-import { bytesOf, isCartSource } from "../ui/files.ts";
+import { InputError } from "../../../board/errors.ts";
+import { bundleFile, bundleFolder } from "../../../firmware/loading/bundle-firmware.ts";
+import { belongsToGame, checkFileCount, checkTotalSize } from "../../../formats/folder-entries.ts";
+import { bytesOf, isCartSource } from "../../ui/files.ts";
 import type { StudioGame } from "./studio-game.ts";
 
 /** By their paths, with `/` between the parts. */

@@ -1,9 +1,9 @@
 import { html, type PropertyDeclarations, type TemplateResult } from "lit";
-import { messageOf } from "../../board/errors.ts";
-import { download } from "../ui/files.ts";
-import { CLOSE, FLAG, icon } from "../ui/icons.ts";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
-import type { Studio } from "./studio.ts";
+import { messageOf } from "../../../board/errors.ts";
+import { download } from "../../ui/files.ts";
+import { CLOSE, FLAG, icon } from "../../ui/icons.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import type { Studio } from "../studio.ts";
 import { zipTest } from "./test-zip.ts";
 import styles from "./tools.css?inline";
 

@@ -1,14 +1,14 @@
 import { createStore, get, set } from "idb-keyval";
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import type { Checkpoint } from "../../board/machine.ts";
-import type { Recording } from "../../playback/rewindable-run.ts";
-import type { Moment } from "../../playback/sparse-history.ts";
-import { explainRefusal } from "../saves/game-saves.ts";
-import { define, ModelElement, withControls } from "../ui/model-element.ts";
-import { drawScreen } from "../ui/pixels.ts";
-import type { Studio } from "./studio.ts";
+import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import type { Checkpoint } from "../../../board/machine.ts";
+import type { Recording } from "../../../playback/rewindable-run.ts";
+import type { Moment } from "../../../playback/sparse-history.ts";
+import { explainRefusal } from "../../saves/game-saves.ts";
+import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import { drawScreen } from "../../ui/pixels.ts";
+import type { Studio } from "../studio.ts";
 import styles from "./tools.css?inline";
 
 const SLOTS = [1, 2, 3];
