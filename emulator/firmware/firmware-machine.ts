@@ -4,15 +4,15 @@ import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
 import { GameFailure } from "../board/errors.ts";
 import type { FirmwareBundle } from "../board/game-bundle.ts";
 import type { Checkpoints, Machine, MachineOptions, PanelTransfer, ProcessorProbe } from "../board/machine.ts";
+import { BOOTLOADER_BYTES } from "./bus/memory.ts";
+import { restoreStates, saveStates } from "./bus/saved-state.ts";
 import type { GameCard, GameCardCheckpoint } from "./card/game-card.ts";
 import { Bootloader } from "./console/bootloader.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { MetaBoard } from "./console/meta-board.ts";
-import { ProcessorFault } from "./cpu/fault.ts";
+import { ProcessorFault } from "./cpu/model/fault.ts";
 import { Processor, type ProcessorCheckpoint } from "./cpu/processor.ts";
-import { BOOTLOADER_BYTES } from "./memory.ts";
 import type { ResetCause } from "./samd21/pm.ts";
-import { restoreStates, saveStates } from "./saved-state.ts";
 
 /** This long without a button read ends a frame too. */
 const FRAME_TIMEOUT_CYCLES = 250 * CYCLES_PER_MS;

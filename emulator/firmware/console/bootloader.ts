@@ -1,8 +1,8 @@
+import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { type GameCard, LOADER_PATH } from "../card/game-card.ts";
-import { PC } from "../cpu/core-words.ts";
+import { PC } from "../cpu/model/core-words.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";
-import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
 import type { Nvmctrl } from "../samd21/nvmctrl.ts";
 
 const VERSION_WORD = 0x3ffc;

@@ -1,6 +1,6 @@
-import { PC } from "../cpu/core-words.ts";
-import { hex } from "../cpu/fault.ts";
-import { FIRST_IRQ_NUMBER } from "../cpu/nvic.ts";
+import { PC } from "../cpu/model/core-words.ts";
+import { hex } from "../cpu/model/fault.ts";
+import { FIRST_IRQ_NUMBER } from "../cpu/model/nvic.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { IRQ_NAMES } from "../samd21/samd21.ts";
 

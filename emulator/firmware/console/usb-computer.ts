@@ -1,6 +1,6 @@
 import { CYCLES_PER_MS } from "../../board/clock.ts";
-import { NEVER } from "../event-queue.ts";
-import { RAM_BYTES, RAM_START } from "../memory.ts";
+import { NEVER } from "../bus/event-queue.ts";
+import { RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { ENDPOINT_COUNT, type Usb, type UsbHost } from "../samd21/usb.ts";
 import type { UsbFileCopy } from "./usb-file-copy.ts";
 

@@ -1,21 +1,21 @@
 import type { Clock } from "../../board/clock.ts";
-import { Bus, type InterruptLine } from "../bus.ts";
-import { EventQueue } from "../event-queue.ts";
-import { MEMORY_BYTES, Memory } from "../memory.ts";
-import { restoreStates, type Stateful, saveStates } from "../saved-state.ts";
-import { BusPort } from "./bus-port.ts";
-import { CORE_WORD_COUNT } from "./core-words.ts";
-import { Dispatcher } from "./dispatcher.ts";
-import { Exceptions } from "./exceptions.ts";
-import { ProcessorFault } from "./fault.ts";
-import { Nvic, PRIORITY_BYTES, SYSTICK } from "./nvic.ts";
-import { Program } from "./program.ts";
-import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./system-control.ts";
-import { SystemInstructions } from "./system-instructions.ts";
-import { SysTick } from "./systick.ts";
-import { Timeline } from "./timeline.ts";
-import { createPlatform } from "./translator/linker.ts";
-import { BREAK_EVEN_RUNS } from "./translator/translator.ts";
+import { Bus, type InterruptLine } from "../bus/bus.ts";
+import { EventQueue } from "../bus/event-queue.ts";
+import { MEMORY_BYTES, Memory } from "../bus/memory.ts";
+import { restoreStates, type Stateful, saveStates } from "../bus/saved-state.ts";
+import { BREAK_EVEN_RUNS } from "./fast/regions/translator.ts";
+import { createPlatform } from "./fast/runtime/linker.ts";
+import { BusPort } from "./model/bus-port.ts";
+import { CORE_WORD_COUNT } from "./model/core-words.ts";
+import { Timeline } from "./model/countdown.ts";
+import { Dispatcher } from "./model/dispatcher.ts";
+import { Exceptions } from "./model/exceptions.ts";
+import { ProcessorFault } from "./model/fault.ts";
+import { Nvic, PRIORITY_BYTES, SYSTICK } from "./model/nvic.ts";
+import { Program } from "./model/program.ts";
+import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./model/system-control.ts";
+import { SystemInstructions } from "./model/system-instructions.ts";
+import { SysTick } from "./model/systick.ts";
 
 export interface ProcessorOptions {
   /** No translation and no idle skipping. The results are the same. */

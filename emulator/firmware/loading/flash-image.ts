@@ -1,5 +1,5 @@
 import { InputError } from "../../board/errors.ts";
-import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../memory.ts";
+import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../bus/memory.ts";
 
 export const MAX_IMAGE_BYTES: number = FLASH_BYTES - BOOTLOADER_BYTES;
 const RAM_END = RAM_START + RAM_BYTES;

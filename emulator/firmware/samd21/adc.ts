@@ -1,6 +1,6 @@
-import type { Device, InterruptLine } from "../bus.ts";
-import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
+import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";

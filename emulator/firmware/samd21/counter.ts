@@ -1,4 +1,4 @@
-import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
+import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
 import type { RegisterFile } from "./register-file.ts";
 
 /** Repeating faster than this would outrun any handler, and only slow the emulator. */

@@ -1,5 +1,5 @@
-import { type Device, type InterruptLine, RoutineUse } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
+import { type Device, type InterruptLine, RoutineUse } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
 

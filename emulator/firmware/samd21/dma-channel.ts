@@ -1,6 +1,6 @@
 import { ByteViews } from "../../board/byte-views.ts";
-import type { Bus } from "../bus.ts";
-import { type AccessSize, FLASH_OFFSET } from "../memory.ts";
+import type { Bus } from "../bus/bus.ts";
+import { type AccessSize, FLASH_OFFSET } from "../bus/memory.ts";
 
 const TCMPL = 1 << 1;
 const SUSP = 1 << 2;

@@ -1,8 +1,8 @@
-import { lowestBit } from "../bits.ts";
-import type { Bus, Device, InterruptLine } from "../bus.ts";
-import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
-import type { AccessSize } from "../memory.ts";
-import { type PlainRegister, plainAt } from "../plain-registers.ts";
+import { lowestBit } from "../bus/bits.ts";
+import type { Bus, Device, InterruptLine } from "../bus/bus.ts";
+import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
+import type { AccessSize } from "../bus/memory.ts";
+import { type PlainRegister, plainAt } from "../cpu/fast/plain-registers.ts";
 import { DESCRIPTOR_BYTES, DmaChannel, TRIGACT_BEAT, TRIGACT_TRANSACTION } from "./dma-channel.ts";
 import { ENABLE, fromWord, inWord, merged, RegisterFile, SWRST } from "./register-file.ts";
 

@@ -1,5 +1,5 @@
-import type { Device } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { fromWord, SWRST } from "./register-file.ts";
 
 const CTRL = 0x00;

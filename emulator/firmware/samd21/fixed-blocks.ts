@@ -1,5 +1,5 @@
-import type { Device } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { fromWord, type InterruptRegisters, RegisterFile, SWRST } from "./register-file.ts";
 
 /** Read-only words, each after its offset; `otherWords` everywhere else. */

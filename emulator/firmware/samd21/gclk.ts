@@ -1,6 +1,6 @@
 import { CYCLES_PER_SECOND } from "../../board/clock.ts";
-import type { Device } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { fromWord, merged, SWRST } from "./register-file.ts";
 import type { Sysctrl } from "./sysctrl.ts";
 

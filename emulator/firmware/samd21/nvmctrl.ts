@@ -1,5 +1,5 @@
-import type { Device, InterruptLine } from "../bus.ts";
-import { type AccessSize, BOOTLOADER_BYTES, FLASH_BYTES, type Memory } from "../memory.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
+import { type AccessSize, BOOTLOADER_BYTES, FLASH_BYTES, type Memory } from "../bus/memory.ts";
 import { fromWord, RegisterFile } from "./register-file.ts";
 
 const CTRLA = 0x00;

@@ -1,7 +1,7 @@
-import { highestBit } from "../bits.ts";
-import type { Device } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
-import { type PlainRegister, type PlainRegisters, plainAt } from "../plain-registers.ts";
+import { highestBit } from "../bus/bits.ts";
+import type { Device } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
+import { type PlainRegister, type PlainRegisters, plainAt } from "../cpu/fast/plain-registers.ts";
 import { fromWord, inWord, merged, RegisterFile } from "./register-file.ts";
 
 /** After DIR and after OUT come three companions, at the distances of CLR, SET and TGL. */

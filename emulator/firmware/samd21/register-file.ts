@@ -1,5 +1,5 @@
-import type { Device, InterruptLine } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
 
 /** Where a peripheral keeps the three interrupt registers that nearly all of them have, and how wide those are. */
 export interface InterruptRegisters {

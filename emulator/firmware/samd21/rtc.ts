@@ -1,6 +1,6 @@
-import type { Device, InterruptLine } from "../bus.ts";
-import type { EventQueue } from "../event-queue.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
+import type { EventQueue } from "../bus/event-queue.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { Counter, type CounterSetup } from "./counter.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, fromWord, merged, RegisterFile, SWRST } from "./register-file.ts";

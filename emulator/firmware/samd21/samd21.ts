@@ -1,7 +1,7 @@
-import type { Device, InterruptLine } from "../bus.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
+import { FLASH_BYTES } from "../bus/memory.ts";
+import { restoreStates, type Stateful, saveStates } from "../bus/saved-state.ts";
 import type { Processor } from "../cpu/processor.ts";
-import { FLASH_BYTES } from "../memory.ts";
-import { restoreStates, type Stateful, saveStates } from "../saved-state.ts";
 import { Adc } from "./adc.ts";
 import { Dac } from "./dac.ts";
 import { Dmac } from "./dmac.ts";

@@ -1,6 +1,6 @@
-import { cutTo, type Device, type InterruptLine } from "../bus.ts";
-import type { AccessSize } from "../memory.ts";
-import { type PlainRegister, type PlainRegisters, plainAt } from "../plain-registers.ts";
+import { cutTo, type Device, type InterruptLine } from "../bus/bus.ts";
+import type { AccessSize } from "../bus/memory.ts";
+import { type PlainRegister, type PlainRegisters, plainAt } from "../cpu/fast/plain-registers.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
 import { DRE, type SerialLine, Shifter, type ShifterWiring, TXC } from "./shifter.ts";

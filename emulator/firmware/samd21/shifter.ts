@@ -1,4 +1,4 @@
-import { type Alarm, type EventQueue, NEVER } from "../event-queue.ts";
+import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
 import type { DmaChannel } from "./dma-channel.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { RegisterFile } from "./register-file.ts";

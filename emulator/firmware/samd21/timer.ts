@@ -1,6 +1,6 @@
-import { type Device, type InterruptLine, RoutineUse } from "../bus.ts";
-import type { EventQueue } from "../event-queue.ts";
-import type { AccessSize } from "../memory.ts";
+import { type Device, type InterruptLine, RoutineUse } from "../bus/bus.ts";
+import type { EventQueue } from "../bus/event-queue.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { Counter } from "./counter.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { Evsys } from "./evsys.ts";

@@ -1,7 +1,7 @@
 import { CYCLES_PER_MS } from "../../board/clock.ts";
-import type { Bus, Device, InterruptLine } from "../bus.ts";
-import type { Alarm, EventQueue } from "../event-queue.ts";
-import type { AccessSize } from "../memory.ts";
+import type { Bus, Device, InterruptLine } from "../bus/bus.ts";
+import type { Alarm, EventQueue } from "../bus/event-queue.ts";
+import type { AccessSize } from "../bus/memory.ts";
 import { ENABLE, fromWord, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x00;

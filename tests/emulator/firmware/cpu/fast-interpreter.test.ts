@@ -2,8 +2,8 @@ import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../../../../core/random.ts";
-import { N, PC, SP } from "../../../../emulator/firmware/cpu/core-words.ts";
-import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
+import { N, PC, SP } from "../../../../emulator/firmware/cpu/model/core-words.ts";
+import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import { boot, bytesOf, RAM, WAYS_TO_RUN } from "../../../helpers/processor.ts";
 
 /** An odd stride meets every value of every field. */

@@ -1,8 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { CORE_WORD_COUNT, FIRST_TEMPORARY } from "../../../../emulator/firmware/cpu/core-words.ts";
-import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
-import { decode } from "../../../../emulator/firmware/cpu/instructions/decode.ts";
+import { decode } from "../../../../emulator/firmware/cpu/isa/decode.ts";
+import { CORE_WORD_COUNT, FIRST_TEMPORARY } from "../../../../emulator/firmware/cpu/model/core-words.ts";
+import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import { boot, code, MAIN, RAM, runToBreakpoint, STACK_TOP } from "../../../helpers/processor.ts";
 
 const BKPT = 0xbe00;

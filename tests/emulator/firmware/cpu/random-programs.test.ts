@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random as Generator } from "../../../../core/random.ts";
-import { RoutineUse } from "../../../../emulator/firmware/bus.ts";
-import { ProcessorFault } from "../../../../emulator/firmware/cpu/fault.ts";
+import { RoutineUse } from "../../../../emulator/firmware/bus/bus.ts";
+import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import {
   boot,
   code,

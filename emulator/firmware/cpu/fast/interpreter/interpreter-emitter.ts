@@ -1,0 +1,86 @@
+import { cyclesOf, type Encoding, fieldsOf, type RegisterList } from "../../isa/encoding.ts";
+import { EXECUTED } from "../../model/core-words.ts";
+import { HEAT_OFFSET } from "../layout.ts";
+import { Emitter, Local } from "../runtime/emitter.ts";
+import { addRun, countsOf, Reach } from "../runtime/profile.ts";
+import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
+import { loadWord } from "../wasm/expressions.ts";
+
+/** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
+export const [ADDRESS, OPCODE, PLACE, ENTRY, TARGET]: Operation[] = [0, 1, 2, 3, 4].map((index) =>
+  local(Local.FirstSlot + index),
+);
+/** Where the heat lies of the address at which the interpreter was entered. */
+export const HEAT: Expression = operation(Op.Add, ENTRY, HEAT_OFFSET);
+
+/** Entering the interpreter costs as much as this many instructions. */
+const ENTRY_COST = 2;
+
+/** The datapath that writes code for any opcode of an encoding, and for noting in the profile what that does. */
+export class InterpreterEmitter extends Emitter {
+  private readonly counts = countsOf(this, PLACE);
+
+  constructor(code: Code) {
+    super(code, () => {
+      throw new Error("No address is known while the interpreter is written.");
+    });
+    this.address = ADDRESS;
+    this.reach = Reach.Ram | Reach.Flash | Reach.Device;
+  }
+
+  /** Returns what the description does, or where a branch goes if it is taken. */
+  interpret(encoding: Encoding): { outcome: Expression; target: Expression } {
+    this.arriveAtJoin(0, 0);
+    const fields = fieldsOf(this, encoding, OPCODE, (mask) => this.listOf(mask as Expression));
+    const pc = this.add(ADDRESS, 4);
+    this.code.set(
+      Local.CyclesLeft,
+      this.subtract(local(Local.CyclesLeft), cyclesOf(this, encoding, fields) as Expression),
+    );
+    const outcome = encoding.execute?.(this, fields, pc) as Expression;
+    return { outcome, target: this.add(pc, (encoding.offset?.(this, fields) ?? 0) as Expression) };
+  }
+
+  countRun(): void {
+    this.code.emit(addRun(this, this.counts));
+    this.code.set(Local.Executed, this.add(local(Local.Executed), 1));
+  }
+
+  override get(word: Expression): Expression {
+    return this.hold(load(4, this.multiply(word, 4)));
+  }
+
+  override set(word: Expression, value: Expression): Expression {
+    const held = this.hold(value);
+    this.code.emit(store(4, this.multiply(word, 4), held));
+    return held;
+  }
+
+  override handOver(pc: Expression): void {
+    const executed = this.subtract(local(Local.Executed), loadWord(EXECUTED));
+    this.code.emit(store(2, HEAT, this.add(load(2, HEAT), this.add(executed, ENTRY_COST))));
+    super.handOver(pc);
+  }
+
+  protected override noteReach(reach: Reach): void {
+    this.code.emit(store(4, this.counts, this.or(load(4, this.counts), reach)));
+  }
+
+  private listOf(mask: Expression): RegisterList {
+    const { code } = this;
+    return {
+      bytes: this.hold(this.multiply(operation(Op.CountOnes, mask), 4)),
+      forEach: (visit) => {
+        const [rest, offset] = [this.newVariable(mask), this.newVariable(0)];
+        code.open(Op.Loop, rest);
+        code.if(rest);
+        visit(operation(Op.CountTrailingZeros, rest), offset);
+        code.set(rest.index, this.and(rest, this.subtract(rest, 1)));
+        code.set(offset.index, this.add(offset, 4));
+        code.branch(rest);
+        code.end();
+        code.end();
+      },
+    };
+  }
+}

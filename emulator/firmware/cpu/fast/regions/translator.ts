@@ -1,0 +1,124 @@
+import { type AccessSize, FLASH_BYTES, offsetOf } from "../../../bus/memory.ts";
+import type { Parts } from "../../model/parts.ts";
+import { HEAT_STEP } from "../interpreter/interpreter-writer.ts";
+import { ENTRIES_OFFSET } from "../layout.ts";
+import type { Linker } from "../runtime/linker.ts";
+import { Profile } from "../runtime/profile.ts";
+import { TableIndex } from "../runtime/runtime.ts";
+import { buildFlowGraph, type Node } from "./flow-graph.ts";
+import { writeRegion } from "./region-writer.ts";
+
+/** Translating and compiling an instruction takes as long as interpreting it about this many times. */
+export const BREAK_EVEN_RUNS: number = 3000;
+/** A module costs as much to make as this many instructions in it. */
+const MODULE_INSTRUCTIONS = 30;
+/** Paths that have had less than this share of the break-even runs stay with the interpreter. */
+const RARE_SHARE = 0.1;
+/** Busy is this many times, this few cycles apart on average: 50 times in a usual frame. */
+const BUSY_COUNT = 6;
+const BUSY_INTERVAL_CYCLES = 40_000;
+/** A busy region may copy the code of others until it has this many instructions. */
+const MAX_SIZE_TO_COPY = 100;
+/** A game needs a few hundred regions. Past this many, the rest is interpreted, so memory stays bounded. */
+const MAX_REGIONS = 4000;
+/** Regions depend on flash by rows, the unit in which it is erased. */
+const ROW_BITS = 8;
+
+/** An address at which a region, or a better one, would save time. */
+interface Candidate {
+  readonly firstCycle: number;
+  /** In interpreted instructions. */
+  spent: number;
+  /** Of the region that would start there, when that was last explored. */
+  size: number;
+}
+
+/**
+ * Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. Once a
+ * region's calls have cost as much again, it is compiled a second time, with the functions that it calls copied in.
+ */
+export class Translator {
+  private readonly entries: Uint16Array;
+  private readonly profile: Profile;
+  private readonly candidates = new Map<number, Candidate>();
+  private readonly finished = new Set<number>();
+  private readonly rowsInUse = new Uint8Array(FLASH_BYTES >> ROW_BITS);
+
+  constructor(
+    private readonly parts: Pick<Parts, "memory" | "program" | "timeline">,
+    private readonly linker: Linker,
+    private readonly breakEvenRuns: number,
+  ) {
+    const { buffer } = linker.platform.memory;
+    this.entries = new Uint16Array(buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
+    this.profile = new Profile(buffer);
+  }
+
+  /**
+   * Notes that another `HEAT_STEP` instructions have been interpreted from `entry`, or that the region there has spent
+   * as long on calls. Says whether that made a region.
+   */
+  warm(entry: number): boolean {
+    // Address 0 stands for all those outside flash.
+    if (entry === 0 || this.finished.has(entry) || this.linker.regionCount === MAX_REGIONS) return false;
+    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.timeline.now, spent: 0, size: 0 };
+    this.candidates.set(entry, candidate);
+    candidate.spent += HEAT_STEP;
+    if (candidate.spent < this.costOf(candidate.size)) return false;
+    const isSecond = this.hasRegion(entry);
+    const nodes = this.explore(entry, candidate, isSecond);
+    candidate.size = nodes.length;
+    // Near enough will do, since exploring again has its cost too.
+    if (nodes.length === 0 || candidate.spent < 0.75 * this.costOf(nodes.length)) return false;
+    this.candidates.delete(entry);
+    if (isSecond) this.finished.add(entry);
+    this.translate(entry, nodes, !isSecond);
+    return true;
+  }
+
+  /** Drops every region if one was made from these bytes of flash. */
+  invalidate(start: number, end: number): void {
+    if (!this.rowsInUse.subarray(start >> ROW_BITS, ((end - 1) >> ROW_BITS) + 1).includes(1)) return;
+    this.entries.fill(TableIndex.Interpreter);
+    this.rowsInUse.fill(0);
+    this.candidates.clear();
+    this.finished.clear();
+    this.profile.clear();
+    this.linker.reset();
+  }
+
+  private hasRegion(address: number): boolean {
+    return this.entries[address >> 1] > TableIndex.Interpreter;
+  }
+
+  private costOf(size: number): number {
+    return this.breakEvenRuns * (MODULE_INSTRUCTIONS + size);
+  }
+
+  /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
+  private explore(entry: number, { firstCycle }: Candidate, inlines: boolean): Node[] {
+    const { profile } = this;
+    const busyRuns = Math.max(BUSY_COUNT, (this.parts.timeline.now - firstCycle) / BUSY_INTERVAL_CYCLES);
+    const sizeToCopy = profile.runsAt(entry) >= busyRuns ? MAX_SIZE_TO_COPY : 0;
+    return buildFlowGraph(entry, {
+      program: this.parts.program,
+      profile,
+      rareRuns: RARE_SHARE * this.breakEvenRuns,
+      busyRuns: inlines ? busyRuns : Number.POSITIVE_INFINITY,
+      endsAt: (address, size) => size >= sizeToCopy && address !== entry && this.hasRegion(address),
+    });
+  }
+
+  private translate(entry: number, nodes: Node[], countsCalls: boolean): void {
+    for (const { instruction } of nodes) {
+      this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
+    }
+    const code = writeRegion(nodes, countsCalls, (address, size) => this.readConstant(address, size));
+    this.entries[entry >> 1] = this.linker.addRegion(code);
+  }
+
+  private readConstant(address: number, size: AccessSize): number {
+    this.rowsInUse[address >> ROW_BITS] = 1;
+    return this.parts.memory.read(offsetOf(address), size);
+  }
+}

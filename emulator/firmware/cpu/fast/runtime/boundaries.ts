@@ -1,0 +1,71 @@
+import { HELD_BACK, PC } from "../../model/core-words.ts";
+import { PATIENCE_CYCLES } from "../../model/countdown.ts";
+import { Boundary, Exit } from "../../model/runner.ts";
+import { type Code, type Expression, local, Op, operation } from "../wasm/code.ts";
+import { loadWord } from "../wasm/expressions.ts";
+import { type Emitter, Local } from "./emitter.ts";
+import { callHelper, enter, Helper } from "./runtime.ts";
+
+const DEPTH = local(Local.Depth);
+const CALLEE_DEPTH = operation(Op.Subtract, DEPTH, 1);
+const SCRATCH = local(Local.Scratch);
+
+/** Writes the points at which a region, or the fast interpreter, lets other code run. They match `Interpreter.run`. */
+export class Boundaries {
+  constructor(
+    private readonly code: Code,
+    private readonly emitter: Emitter,
+  ) {}
+
+  writeStart(): void {
+    this.code.returnIf(operation(Op.AtMostSigned, DEPTH, 0), Exit.Unwind);
+    this.emitter.takeOver();
+  }
+
+  /** One without `control`, such as CPSIE, needs no help unless something is waiting. */
+  writeSystem(address: Expression, next: Expression, hasControl: boolean): void {
+    const { code, emitter } = this;
+    emitter.handOver(next);
+    code.if(hasControl ? 1 : emitter.or(isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
+    code.returnIf(callHelper(Helper.Control, DEPTH, address), Exit.Unwind);
+    code.end();
+    emitter.takeOver();
+  }
+
+  /** `leave` writes what follows if the callee does not come back to `next`. */
+  writeCall(target: Expression, next: Expression, leave: () => void): void {
+    const { code, emitter } = this;
+    this.writeTransfer(target);
+    code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
+    code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
+    code.set(Local.Scratch, callHelper(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
+    code.if(SCRATCH);
+    code.returnIf(emitter.equal(SCRATCH, Exit.Unwind), Exit.Unwind);
+    leave();
+    code.end();
+    code.end();
+    emitter.takeOver();
+  }
+
+  /** Hands the state over at a call, a return or a computed jump. */
+  writeTransfer(target: Expression): void {
+    this.emitter.handOver(target);
+    this.code.if(isDueAt(Boundary.Transfer));
+    this.writeService(Boundary.Transfer);
+    this.code.end();
+  }
+
+  writeService(boundary: Boundary): void {
+    this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
+  }
+
+  /** With the state handed over, lets other code finish a function that has been called. */
+  finishFunction(returnAddress: number): void {
+    const exit = callHelper(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
+    this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
+  }
+}
+
+export function isDueAt(boundary: Boundary): Expression {
+  return operation(Op.AtMostSigned, local(Local.CyclesLeft), boundary === Boundary.Loop ? 0 : -PATIENCE_CYCLES);
+}

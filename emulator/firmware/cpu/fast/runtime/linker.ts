@@ -1,0 +1,91 @@
+import { CANDIDATES_OFFSET } from "../../../bus/memory.ts";
+import { FIRST_CANDIDATES } from "../../isa/decode.ts";
+import type { Exit } from "../../model/runner.ts";
+import { writeInterpreter } from "../interpreter/interpreter-writer.ts";
+import { MEMORY_PAGES } from "../layout.ts";
+import type { Code } from "../wasm/code.ts";
+import { encodeModule } from "../wasm/module.ts";
+import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
+
+/** What generated code shares with JavaScript. */
+export interface Platform {
+  readonly memory: WebAssembly.Memory;
+  readonly runtime: WebAssembly.Module;
+  readonly interpreter: WebAssembly.Module;
+}
+
+let fixedModules: Uint8Array<ArrayBuffer>[] | undefined;
+
+/** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
+export function createPlatform(): Platform | undefined {
+  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
+  try {
+    const [runtime, interpreter] = fixedModules.map((bytes) => new WebAssembly.Module(bytes));
+    const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
+    new Uint8Array(memory.buffer).set(FIRST_CANDIDATES, CANDIDATES_OFFSET);
+    return { memory, runtime, interpreter };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Compiles generated functions, each as a module of its own, and enters them in the table that they call through. */
+export class Linker {
+  /** As `Runner.runFunction`. */
+  runFunction!: (depth: number) => Exit;
+  /** See `writeTakeRoutine`. */
+  takeRoutine!: (waitCycles: number) => number;
+  regionCount = 0;
+  private table!: WebAssembly.Table;
+
+  constructor(
+    readonly platform: Platform,
+    private readonly host: Host,
+  ) {
+    this.reset();
+  }
+
+  /** Drops all code. That takes a new table, since a table keeps alive every module that imports it. */
+  reset(): void {
+    const { memory, runtime, interpreter } = this.platform;
+    this.table = newTable(FIRST_REGION);
+    const { exports } = new WebAssembly.Instance(runtime, { env: { ...this.host, memory, table: this.table } });
+    this.instantiate(interpreter, this.table);
+    this.runFunction = exports.runFunction as Linker["runFunction"];
+    this.takeRoutine = exports.takeRoutine as Linker["takeRoutine"];
+    this.regionCount = 0;
+  }
+
+  /** Returns its index in the table. */
+  addRegion(code: Code): number {
+    const tableIndex = FIRST_REGION + this.regionCount++;
+    if (tableIndex === this.table.length) this.table.grow(tableIndex);
+    this.instantiate(compile(code, tableIndex), this.table);
+    return tableIndex;
+  }
+
+  /** Replaces the routine, and returns it. It has a table of its own, so that the old one can be freed. */
+  setRoutine(code: Code): (room: number) => number {
+    const table = newTable(FIRST_REGION);
+    table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
+    const routine = this.instantiate(compile(code), table).exports.run as (room: number) => number;
+    this.table.set(TableIndex.Routine, routine);
+    return routine;
+  }
+
+  private instantiate(module: WebAssembly.Module, table: WebAssembly.Table): WebAssembly.Instance {
+    return new WebAssembly.Instance(module, { env: { memory: this.platform.memory, table } });
+  }
+}
+
+function compile(code: Code, tableIndex?: number): WebAssembly.Module {
+  return new WebAssembly.Module(encodeFunction(code, tableIndex));
+}
+
+function encodeFunction(code: Code, tableIndex?: number): Uint8Array<ArrayBuffer> {
+  return encodeModule(HEADER, [{ name: "run", parameterCount: 1, code, tableIndex }]);
+}
+
+function newTable(length: number): WebAssembly.Table {
+  return new WebAssembly.Table({ element: "anyfunc", initial: length });
+}

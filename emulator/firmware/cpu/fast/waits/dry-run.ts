@@ -1,0 +1,156 @@
+import { lowestBit } from "../../../bus/bits.ts";
+import { type Bus, cutTo } from "../../../bus/bus.ts";
+import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, offsetOf } from "../../../bus/memory.ts";
+import { Flow } from "../../isa/datapath.ts";
+import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, PC, PRIMASK } from "../../model/core-words.ts";
+import { step } from "../../model/interpreter.ts";
+import type { Port } from "../../model/microcode.ts";
+import type { Program } from "../../model/program.ts";
+
+const MAX_INSTRUCTIONS = 160;
+const MAX_WORDS = 48;
+
+/** One turn of a loop, tried out on the side. */
+export class Turn implements Port {
+  readsDevice = false;
+  private readonly before = new Int32Array(PRIMASK + 1);
+  private readonly after = new Int32Array(CORE_WORD_COUNT);
+  /** The words of memory that it touches: where they are, whether it reads what they held, and what they end as. */
+  private readonly indexes = new Int32Array(MAX_WORDS);
+  private readonly isInput = new Uint8Array(MAX_WORDS);
+  private readonly initial = new Int32Array(MAX_WORDS);
+  private readonly final = new Int32Array(MAX_WORDS);
+  private wordCount = 0;
+  /** Cleared when it does what cannot be tried out: a fault, or an access that a device would notice. */
+  private possible = false;
+  /** Masks of the core words that it reads before writing, and that it writes. */
+  private reads = 0;
+  private writes = 0;
+  private readonly words: Int32Array;
+
+  constructor(
+    private readonly program: Program,
+    private readonly bus: Bus,
+  ) {
+    this.words = bus.memory.words;
+  }
+
+  get cycles(): number {
+    return -this.after[CYCLES_LEFT];
+  }
+
+  get executed(): number {
+    return this.after[EXECUTED];
+  }
+
+  /** How many turns it takes for at least this many cycles to pass. */
+  turnsToPass(cycles: number): number {
+    return ((cycles + this.cycles - 1) / this.cycles) | 0;
+  }
+
+  /** Words are indexes into the memory buffer. */
+  touchesAny(words: readonly number[]): boolean {
+    for (let i = 0; i < this.wordCount; i++) {
+      for (let j = 0; j < words.length; j++) if (words[j] === this.indexes[i]) return true;
+    }
+    return false;
+  }
+
+  readsBetween(firstWord: number, endWord: number): boolean {
+    const { indexes, isInput } = this;
+    for (let i = 0; i < this.wordCount; i++) {
+      if (isInput[i] && indexes[i] >= firstWord && indexes[i] < endWord) return true;
+    }
+    return false;
+  }
+
+  /** Runs from the state in `core` until a loop closes, and returns whether it does so where it began. */
+  rehearse(core: Int32Array): boolean {
+    const { before, after, program } = this;
+    for (let word = 0; word <= PRIMASK; word++) before[word] = after[word] = core[word];
+    after[CYCLES_LEFT] = after[EXECUTED] = this.wordCount = 0;
+    this.reads = this.writes = 0;
+    this.readsDevice = false;
+    this.possible = true;
+    while (this.possible && after[EXECUTED] < MAX_INSTRUCTIONS) {
+      // Code in RAM could change without our noticing.
+      const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
+      if (instruction === undefined || instruction.flow === Flow.System || instruction.flow === Flow.Fault) break;
+      const { reads, writes } = instruction.meaning;
+      this.reads |= reads & ~this.writes;
+      this.writes |= writes;
+      if (step(instruction, after, this) && program.closesLoop(instruction)) return after[PC] === before[PC];
+    }
+    return false;
+  }
+
+  /** Whether the next turn would start from all that this one started from, and so be the same. */
+  changesNothing(): boolean {
+    if (!this.startsFrom(this.after)) return false;
+    for (let i = 0; i < this.wordCount; i++) if (this.isInput[i] && this.final[i] !== this.initial[i]) return false;
+    return true;
+  }
+
+  /** Whether a turn from the present state would be this one again. */
+  recurs(core: Int32Array): boolean {
+    const { words, indexes, isInput, initial } = this;
+    if (!this.startsFrom(core)) return false;
+    for (let i = 0; i < this.wordCount; i++) if (isInput[i] && words[indexes[i]] !== initial[i]) return false;
+    return true;
+  }
+
+  /** Writes what the turn writes. */
+  apply(core: Int32Array): void {
+    const { words, indexes, final } = this;
+    for (let i = 0; i < this.wordCount; i++) words[indexes[i]] = final[i];
+    for (let rest = this.writes; rest !== 0; rest &= rest - 1) core[lowestBit(rest)] = this.after[lowestBit(rest)];
+  }
+
+  load(address: number, size: AccessSize): number {
+    const offset = offsetOf(address);
+    if (address & (size - 1)) return this.giveUp();
+    if (offset >= FLASH_OFFSET) return this.bus.memory.read(offset, size);
+    if (offset >= 0) return cutTo(size, this.final[this.touch(offset, true)] >> (8 * (offset & 3)));
+    const window = this.bus.find(address);
+    if (!window?.device.isSteady?.((address - window.base) | 0)) return this.giveUp();
+    this.readsDevice = true;
+    this.after[CYCLES_LEFT] -= window.extraCycles;
+    return this.bus.read(address, size);
+  }
+
+  store(address: number, value: number, size: AccessSize): void {
+    const offset = offsetOf(address);
+    if (offset < 0 || offset >= FLASH_OFFSET || address & (size - 1)) this.giveUp();
+    else {
+      const i = this.touch(offset, size < 4);
+      const shift = 8 * (offset & 3);
+      this.final[i] = (this.final[i] & ~(cutTo(size, -1) << shift)) | (cutTo(size, value) << shift);
+    }
+  }
+
+  stackOutsideRam(): void {
+    this.giveUp();
+  }
+
+  private startsFrom(core: Int32Array): boolean {
+    for (let rest = this.reads | (1 << PC); rest !== 0; rest &= rest - 1) {
+      if (core[lowestBit(rest)] !== this.before[lowestBit(rest)]) return false;
+    }
+    return true;
+  }
+
+  private touch(offset: number, isInput: boolean): number {
+    for (let i = 0; i < this.wordCount; i++) if (this.indexes[i] === offset >> 2) return i;
+    if (this.wordCount === MAX_WORDS) return this.giveUp();
+    const i = this.wordCount++;
+    this.indexes[i] = offset >> 2;
+    this.isInput[i] = isInput ? 1 : 0;
+    this.initial[i] = this.final[i] = this.words[offset >> 2];
+    return i;
+  }
+
+  private giveUp(): number {
+    this.possible = false;
+    return 0;
+  }
+}

@@ -1,0 +1,115 @@
+import { Code, Op, pushUnsigned } from "./code.ts";
+
+export const PAGE_BYTES: number = 0x10000;
+
+/** Every function takes some i32s and returns one. */
+export interface Signature {
+  readonly name: string;
+  readonly parameterCount: number;
+}
+
+export interface FunctionDefinition extends Signature {
+  readonly code: Code;
+  /** Where it goes in the shared table. Without a place there, it is exported. */
+  readonly tableIndex?: number;
+}
+
+enum Section {
+  Type = 1,
+  Import = 2,
+  Function = 3,
+  Export = 7,
+  Element = 9,
+  Code = 10,
+}
+
+enum Kind {
+  Function,
+  Table,
+  Memory,
+}
+
+const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const I32 = 0x7f;
+const FUNCREF = 0x70;
+const FUNCTION_TYPE = 0x60;
+const AT_LEAST = 0;
+const BETWEEN = 1;
+export const MOST_PARAMETERS: number = 5;
+
+/**
+ * How a module begins (WebAssembly core specification, 5.5). It takes `imports`, `memory` and `table` from `env`.
+ * Imported functions are numbered from 0, and its own after them.
+ */
+export interface Header {
+  readonly bytes: readonly number[];
+  readonly importCount: number;
+}
+
+export function encodeHeader(imports: readonly Signature[], memoryPages: number): Header {
+  const types = Array.from({ length: MOST_PARAMETERS + 1 }, (_, count) => {
+    return [FUNCTION_TYPE, count, ...new Array(count).fill(I32), 1, I32];
+  });
+  const imported = [
+    ...imports.map(({ name, parameterCount }) => importOf(name, [Kind.Function, parameterCount])),
+    importOf("table", [Kind.Table, FUNCREF, AT_LEAST, 0]),
+    importOf("memory", [Kind.Memory, BETWEEN, memoryPages, memoryPages]),
+  ];
+  const bytes = MAGIC_AND_VERSION.concat(section(Section.Type, types), section(Section.Import, imported));
+  return { bytes, importCount: imports.length };
+}
+
+export function encodeModule(
+  { bytes, importCount }: Header,
+  functions: readonly FunctionDefinition[],
+): Uint8Array<ArrayBuffer> {
+  const exported: number[][] = [];
+  const elements: number[][] = [];
+  for (const [index, { name, tableIndex }] of functions.entries()) {
+    if (tableIndex === undefined) exported.push([...text(name), Kind.Function, importCount + index]);
+    else elements.push([0, ...constant(tableIndex), 1, importCount + index]);
+  }
+  const types = functions.map(({ parameterCount }) => [parameterCount]);
+  return new Uint8Array(
+    bytes.concat(
+      section(Section.Function, types),
+      section(Section.Export, exported),
+      section(Section.Element, elements),
+      section(Section.Code, functions.map(bodyOf)),
+    ),
+  );
+}
+
+/** Every path through a body returns for itself. */
+function bodyOf({ code, parameterCount }: FunctionDefinition): number[] {
+  const locals = [1, ...unsigned(Math.max(0, code.localCount - parameterCount)), I32];
+  return sized(locals.concat(code.bytes, [Op.Unreachable, Op.End]));
+}
+
+function importOf(name: string, description: number[]): number[] {
+  return text("env").concat(text(name), description);
+}
+
+function constant(value: number): number[] {
+  const code = new Code();
+  code.emit(value);
+  return [...code.bytes, Op.End];
+}
+
+function section(id: Section, items: number[][]): number[] {
+  return [id].concat(sized(unsigned(items.length).concat(...items)));
+}
+
+function text(ascii: string): number[] {
+  return sized(ascii.split("").map((character) => character.charCodeAt(0)));
+}
+
+function sized(bytes: number[]): number[] {
+  return unsigned(bytes.length).concat(bytes);
+}
+
+function unsigned(value: number): number[] {
+  const bytes: number[] = [];
+  pushUnsigned(bytes, value);
+  return bytes;
+}

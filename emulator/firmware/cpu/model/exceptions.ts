@@ -1,0 +1,176 @@
+import { type Memory, offsetOf } from "../../bus/memory.ts";
+import { CYCLES_LEFT, EXCEPTION_NUMBER, LR, PC, PRIMASK, packFlags, SP, unpackFlags } from "./core-words.ts";
+import { hex, ProcessorFault, stackFault } from "./fault.ts";
+import { fitsInRam } from "./microcode.ts";
+import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
+
+export const ENTRY_CYCLES: number = 15;
+export const RETURN_CYCLES: number = 10;
+export const FRAME_WORDS: number = 8;
+
+/** EXC_RETURN: the values of LR in a handler. */
+export const TO_HANDLER: number = 0xfffffff1 | 0;
+export const TO_THREAD: number = 0xfffffff9 | 0;
+const TO_THREAD_ON_PROCESS_STACK = 0xfffffffd | 0;
+
+export const XPSR_THUMB: number = 1 << 24;
+export const XPSR_PADDED: number = 1 << 9;
+const XPSR_NUMBER = 0x3f;
+
+/** Special registers, as MRS and MSR number them. Those below MSP are views of xPSR. */
+const SYSM_WITH_IPSR = 1;
+const SYSM_WITHOUT_APSR = 4;
+const SYSM_MSP = 8;
+const SYSM_PSP = 9;
+const SYSM_PRIMASK = 16;
+const SYSM_CONTROL = 20;
+const CONTROL_SPSEL = 2;
+
+/**
+ * Exception entry and return, the two stacks and the special registers (ARMv6-M manual, B1.4 and B1.5).
+ * Not modelled: the cycles saved by tail-chaining and late arrival.
+ */
+export class Exceptions {
+  readonly state = {
+    onProcessStack: false,
+    /** The stack pointer that is not in use. */
+    otherStack: 0,
+    vectorTable: 0,
+    sleeping: false,
+    sleepOnExit: false,
+  };
+
+  constructor(
+    private readonly core: Int32Array,
+    private readonly memory: Memory,
+    private readonly nvic: Nvic,
+  ) {}
+
+  reset(vectorTable: number): void {
+    Object.assign(this.state, { onProcessStack: false, otherStack: 0, vectorTable });
+    this.state.sleeping = this.state.sleepOnExit = false;
+    this.core.fill(0, 0, PRIMASK + 1);
+    this.core[EXCEPTION_NUMBER] = 0;
+    this.core[SP] = this.vector(0) & ~3;
+    this.core[LR] = -1;
+    this.core[PC] = this.vector(1) ^ 1;
+  }
+
+  /** IPSR */
+  get number(): number {
+    return this.core[EXCEPTION_NUMBER];
+  }
+
+  /** Whether a handler has just jumped to an EXC_RETURN value. */
+  get isReturning(): boolean {
+    return this.core[PC] >> 28 === -1 && this.core[EXCEPTION_NUMBER] !== 0;
+  }
+
+  get isAwakeOnMainStack(): boolean {
+    return !this.state.onProcessStack && !this.state.sleeping && !this.state.sleepOnExit;
+  }
+
+  /** Where in the memory buffer the address of an exception's handler lies. */
+  vectorOffset(number: number): number {
+    const { vectorTable } = this.state;
+    const offset = offsetOf(vectorTable + 4 * number);
+    if (offset < 0) throw new ProcessorFault(`no vector table at ${hex(vectorTable)}`, this.core[PC]);
+    return offset;
+  }
+
+  enter(exception: number): void {
+    const { core, state } = this;
+    const { words } = this.memory;
+    const frame = frameBelow(core[SP]);
+    const at = this.frameIndex(frame);
+    words[at] = core[0];
+    words[at + 1] = core[1];
+    words[at + 2] = core[2];
+    words[at + 3] = core[3];
+    words[at + 4] = core[12];
+    words[at + 5] = core[LR];
+    words[at + 6] = core[PC] & ~1;
+    words[at + 7] =
+      packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | (core[SP] & 4 ? XPSR_PADDED : 0) | core[EXCEPTION_NUMBER];
+    core[SP] = frame;
+    core[LR] =
+      core[EXCEPTION_NUMBER] !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
+    this.selectStack(false);
+    core[EXCEPTION_NUMBER] = numberOf(exception);
+    core[PC] = this.vector(core[EXCEPTION_NUMBER]) ^ 1;
+    core[CYCLES_LEFT] -= ENTRY_CYCLES;
+    this.nvic.activate(exception);
+  }
+
+  leave(): void {
+    const { core, state } = this;
+    const { words } = this.memory;
+    const excReturn = core[PC] ^ 1;
+    if (excReturn !== TO_THREAD && excReturn !== TO_HANDLER && excReturn !== TO_THREAD_ON_PROCESS_STACK) {
+      throw new ProcessorFault(`exception ${core[EXCEPTION_NUMBER]} returned to ${hex(excReturn)}`, excReturn);
+    }
+    this.nvic.deactivate(exceptionNumbered(core[EXCEPTION_NUMBER]));
+    this.selectStack(excReturn === TO_THREAD_ON_PROCESS_STACK);
+    const at = this.frameIndex(core[SP]);
+    const xpsr = words[at + 7];
+    core[0] = words[at];
+    core[1] = words[at + 1];
+    core[2] = words[at + 2];
+    core[3] = words[at + 3];
+    core[12] = words[at + 4];
+    core[LR] = words[at + 5];
+    core[PC] = (words[at + 6] & ~1) | (xpsr & XPSR_THUMB ? 0 : 1);
+    core[SP] += 4 * FRAME_WORDS + (xpsr & XPSR_PADDED ? 4 : 0);
+    unpackFlags(core, xpsr);
+    core[EXCEPTION_NUMBER] = excReturn === TO_HANDLER ? xpsr & XPSR_NUMBER : 0;
+    state.sleeping = state.sleepOnExit && core[EXCEPTION_NUMBER] === 0;
+    core[CYCLES_LEFT] -= RETURN_CYCLES;
+  }
+
+  readSpecial(register: number): number {
+    const { core, state } = this;
+    if (register < SYSM_MSP) {
+      return (
+        (register & SYSM_WITHOUT_APSR ? 0 : packFlags(core)) | (register & SYSM_WITH_IPSR ? core[EXCEPTION_NUMBER] : 0)
+      );
+    }
+    if (register === SYSM_MSP || register === SYSM_PSP) return this.isInUse(register) ? core[SP] : state.otherStack;
+    return register === SYSM_CONTROL && state.onProcessStack ? CONTROL_SPSEL : 0;
+  }
+
+  writeSpecial(register: number, value: number): void {
+    const { core, state } = this;
+    if (register < SYSM_WITHOUT_APSR) unpackFlags(core, value);
+    else if (register === SYSM_PRIMASK) core[PRIMASK] = value & 1;
+    else if (register === SYSM_CONTROL && core[EXCEPTION_NUMBER] === 0) this.selectStack((value & CONTROL_SPSEL) !== 0);
+    else if (register === SYSM_MSP || register === SYSM_PSP) {
+      if (this.isInUse(register)) core[SP] = value & ~3;
+      else state.otherStack = value & ~3;
+    }
+  }
+
+  private isInUse(stackRegister: number): boolean {
+    return (stackRegister === SYSM_PSP) === this.state.onProcessStack;
+  }
+
+  private selectStack(processStack: boolean): void {
+    const { core, state } = this;
+    if (processStack === state.onProcessStack) return;
+    [core[SP], state.otherStack] = [state.otherStack, core[SP]];
+    state.onProcessStack = processStack;
+  }
+
+  private frameIndex(frame: number): number {
+    if (!fitsInRam(frame, 4 * FRAME_WORDS)) throw stackFault(frame, this.core[PC]);
+    return offsetOf(frame) >> 2;
+  }
+
+  private vector(number: number): number {
+    return this.memory.words[this.vectorOffset(number) >> 2];
+  }
+}
+
+/** Frames are aligned to 8 bytes. */
+export function frameBelow(stackPointer: number): number {
+  return (stackPointer - 4 * FRAME_WORDS) & ~7;
+}
