@@ -4,6 +4,7 @@ import { build, type Format, type Plugin } from "esbuild";
 import type { Gallery } from "../../emulator/browser/studio/games/studio-game.ts";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { buildCartWorker } from "./cart-worker.ts";
 import { describeCarts } from "./gallery.ts";
 
 const SOURCE_FOLDER = join(PACKAGE_ROOT, "emulator/browser");
@@ -31,6 +32,7 @@ export async function buildBrowser(): Promise<void> {
     bundle("page/cart-page.ts"),
     bundle("page/firmware-page.ts"),
     describeCarts(),
+    buildCartWorker(),
   ]);
   const withoutCode = Object.entries(gallery).map(([name, card]) => [name, { ...card, bundle: undefined }]);
   const files = {

@@ -35,7 +35,7 @@ export class AssetCode {
     const declarations = Object.entries(exports).map(
       ([name, expression]) => `export ${name === "default" ? name : `const ${name} =`} ${expression};`,
     );
-    return ['const gbmeta = require("gbmeta");', ...imports, ...declarations].join("\n");
+    return ['import * as gbmeta from "gbmeta";', ...imports, ...declarations].join("\n");
   }
 }
 

@@ -1,12 +1,11 @@
-import { readFileSync } from "node:fs";
 import { normalize, resolve, sep } from "node:path";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath, isInside } from "../files/paths.ts";
-import { distPath } from "../installation/package-paths.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { formatGamePage } from "../publishing/game-page.ts";
+import { pageScript } from "../publishing/page-script.ts";
 
 export interface BuildOptions {
   output?: string;
@@ -18,7 +17,7 @@ export async function build(game: string, options: BuildOptions): Promise<void> 
   const output = resolve(options.output ?? `${location.name}.html`);
   const loaded = await loadForShipping(location);
   const bundle = isInside(output, location.path) ? withoutFile(loaded, output) : loaded;
-  const page = formatGamePage(bundle, readFileSync(distPath("pages", `${bundle.kind}.js`)), options.seed);
+  const page = formatGamePage(bundle, await pageScript(bundle), options.seed);
   writeAtomically(output, page);
   process.stdout.write(`Wrote ${displayPath(output)}, ${Buffer.byteLength(page).toLocaleString("en")} bytes.\n`);
 }

@@ -9,12 +9,18 @@ const API_MODULE = [
   ...Object.keys(gbmeta).map((name) => `export const ${name} = /* @__PURE__ */ take("${name}");`),
 ].join("\n");
 
+/** The names that a bundled cart may take from the API. Each stands in its code as a string, which no minifier changes. */
+export function namesTakenBy(code: string): string[] {
+  const strings = new Set(code.match(/(?<=")\w+(?=")/g));
+  return Object.keys(gbmeta).filter((name) => strings.has(name));
+}
+
 /** Tells esbuild what `"gbmeta"` exports, so that a misspelt import is an error rather than `undefined`. */
 export const apiPlugin: Plugin = {
   name: "gbmeta-api",
   setup(build): void {
-    build.onResolve({ filter: new RegExp(`^${API}$`) }, ({ kind }) =>
-      kind === "import-statement" ? { path: "api", namespace: API } : { path: API, external: true },
+    build.onResolve({ filter: new RegExp(`^${API}$`) }, ({ namespace }) =>
+      namespace !== API ? { path: "api", namespace: API } : { path: API, external: true },
     );
     build.onLoad({ filter: /./, namespace: API }, () => ({ contents: API_MODULE }));
   },
