@@ -65,8 +65,8 @@ export interface MachineOptions {
   interpret?: boolean;
   /** Firmware: a game that has read the buttons and then stops in an endless loop has hung. Otherwise it only warns. */
   failOnFreeze?: boolean;
-  /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer. */
-  checkDma?: boolean;
+  /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer; a function picks which. */
+  checkDma?: boolean | (() => boolean);
   /** A native comparison that gives 0 for equal bytes, if the host has one. It makes `checkDma` several times cheaper. */
   compareBytes?(a: Uint8Array, b: Uint8Array): number;
   /** Receives what the game prints, line ends included. */

@@ -12,12 +12,16 @@ export interface DmaObserver extends Pick<MachineOptions, "compareBytes"> {
   onTransfer?(transfer: PanelTransfer): void;
   /** These rows were changed in their buffer after `send`. Asking for this costs a copy of each transfer. */
   onMisuse?(firstRow: number, lastRow: number): void;
+  /** Whether to look for misuse of the transfer that is being queued. Without this, every one is checked. */
+  wantsCheck?(): boolean;
 }
 
 interface Slot {
   pixels: Uint16Array;
   count: number;
   endCycle: number;
+  /** Whether `asSent` holds a copy to compare with. */
+  checked: boolean;
   asSent: Uint16Array;
 }
 
@@ -31,6 +35,7 @@ export class SliceDma {
     pixels: new Uint16Array(0),
     count: 0,
     endCycle: 0,
+    checked: false,
     asSent: new Uint16Array(0),
   }));
   private oldest = 0;
@@ -52,7 +57,8 @@ export class SliceDma {
     slot.pixels = pixels;
     slot.count = count;
     slot.endCycle = this.busFreeCycle;
-    if (this.observer.onMisuse) {
+    slot.checked = this.observer.onMisuse !== undefined && (this.observer.wantsCheck?.() ?? true);
+    if (slot.checked) {
       if (slot.asSent.length < pixels.length) slot.asSent = new Uint16Array(pixels.length);
       slot.asSent.set(pixels);
     }
@@ -69,7 +75,7 @@ export class SliceDma {
     this.oldest = (this.oldest + 1) % SLOT_COUNT;
     this.queued--;
     this.clock.advanceTo(slot.endCycle);
-    if (observer.onMisuse) this.reportChanges(slot);
+    if (slot.checked) this.reportChanges(slot);
     const transfer = observer.onTransfer && this.describe(slot);
     panel.writePixels(slot.pixels, slot.count);
     if (transfer) observer.onTransfer?.(transfer);

@@ -56,6 +56,7 @@ export class CartBoard {
   private observeDma(): DmaObserver {
     const { checkDma, compareBytes, onTransfer } = this.options;
     const observer: DmaObserver = { compareBytes };
+    if (typeof checkDma === "function") observer.wantsCheck = checkDma;
     if (checkDma) {
       observer.onMisuse = (firstRow, lastRow) =>
         this.warn(

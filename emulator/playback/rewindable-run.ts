@@ -9,6 +9,8 @@ const MAX_CHECKPOINTS = 1024;
 const CHECKPOINT_STRIDE = 16;
 /** The library's display goes out in 128 transfers. */
 const MAX_TRANSFERS_KEPT = 512;
+/** A sum of frames' lengths may fall this far short of the time that they fill. */
+const ROUNDING_MS = 0.01;
 
 /** All that decides a run of a game. */
 export interface Recording {
@@ -21,14 +23,28 @@ export interface Recording {
 
 export interface FrameTiming {
   durationMs: number;
+  /** The first few hundred. The totals count them all. */
   transfers: PanelTransfer[];
+  transferCount: number;
+  transferMs: number;
 }
 
-export interface RewindOptions extends Omit<MachineOptions, "seed" | "card" | "onTransfer" | "compareBytes"> {
+type OwnOptions = "seed" | "card" | "onTransfer" | "onPrint" | "onWarning" | "checkDma";
+
+export interface RewindOptions extends Omit<MachineOptions, OwnOptions> {
   /** Called before each replayed frame, and with 0 before a machine starts. One that has run before will end. */
   onReplay?(frame: number, runBefore: boolean): void;
+  /** Like `onWarning`, it hears of a frame once, however often that is replayed. Frame 0 is the game's start. */
+  onPrint?(text: string, frame: number): void;
+  onWarning?(message: string, frame: number): void;
   /** A checkpoint of an earlier run of the same recording, to save replaying up to it. */
   shortcut?: Moment<Checkpoint>;
+}
+
+/** What is kept of every frame that has been run, or has crashed. */
+interface FrameFacts {
+  durationMs: number;
+  warned: boolean;
 }
 
 /**
@@ -38,13 +54,16 @@ export interface RewindOptions extends Omit<MachineOptions, "seed" | "card" | "o
 export class RewindableRun {
   machine: Machine;
   /** Of the frame that the machine is on. */
-  timing: FrameTiming = { durationMs: 0, transfers: [] };
+  timing: FrameTiming = noTiming();
   private readonly inputs: ButtonMask[];
+  private readonly facts: (FrameFacts | undefined)[] = [];
   private readonly pictures = new SparseHistory<Uint16Array>(MAX_PICTURES, 1);
   private readonly checkpoints = new SparseHistory<Checkpoint>(MAX_CHECKPOINTS, CHECKPOINT_STRIDE);
   private readonly spares: SpareMachines;
-  /** Set while a spare runs, which nobody should hear of. */
-  private preparing = false;
+  /** The frame that is under way, if this is its first time. */
+  private firstRun: { frame: number; facts: FrameFacts } | undefined;
+  /** How many frames the shortcut passes over, and the machine that runs them in idle time. */
+  private readonly skipped: { frames: number; machine?: Machine };
   /** A frame that crashed has left the machine between two frames. */
   private midFrame = false;
   /** The last frame that has run to its end on this game, with the input as it stands. */
@@ -58,8 +77,9 @@ export class RewindableRun {
   ) {
     this.inputs = [...recording.inputs];
     this.spares = new SpareMachines(() => this.startMachine(), this.inputs);
-    this.machine = this.startMachine();
-    this.remember();
+    this.machine = this.enter(0, () => this.restartMachine());
+    this.remember(this.machine);
+    this.skipped = { frames: options.shortcut?.frame ?? 0 };
     if (options.shortcut) this.checkpoints.keep(options.shortcut);
   }
 
@@ -67,12 +87,7 @@ export class RewindableRun {
   step(buttons: ButtonMask): number {
     const { frame } = this.machine;
     if (this.midFrame) this.seek(frame);
-    if (frame < this.inputs.length) {
-      this.inputs.length = this.furthest = frame;
-      this.pictures.dropAfter(frame);
-      this.checkpoints.dropAfter(frame);
-      this.spares.dropAfter(frame);
-    }
+    if (frame < this.inputs.length) this.forgetAfter(frame);
     this.inputs.push(buttons);
     this.advance();
     return this.timing.durationMs;
@@ -86,8 +101,8 @@ export class RewindableRun {
     const spare = this.spares.takeBetween(mustGoBack ? 0 : this.machine.frame, target);
     if (mustGoBack || spare || (shortcut?.frame ?? 0) > this.machine.frame) {
       if (shortcut) this.machine.checkpoints?.restore(shortcut.item);
-      else this.machine = spare ?? this.startMachine();
-      this.timing = { durationMs: 0, transfers: [] };
+      else this.machine = spare ?? this.restartMachine();
+      this.timing = noTiming();
       this.midFrame = false;
     }
     while (this.machine.frame < target) {
@@ -99,12 +114,7 @@ export class RewindableRun {
 
   /** Does about a frame's work towards making later seeks quick. Returns false when there is none to do. */
   prepare(): boolean {
-    this.preparing = true;
-    try {
-      return !this.machine.checkpoints && this.spares.catchUp(this.furthest);
-    } finally {
-      this.preparing = false;
-    }
+    return this.machine.checkpoints ? this.runSkippedFrame() : this.spares.catchUp(this.furthest);
   }
 
   /** The checkpoint to reach `frame` from. It is an earlier frame's, since only running a frame shows its timing. */
@@ -112,9 +122,20 @@ export class RewindableRun {
     return this.checkpoints.latest(Math.max(frame - 1, 0));
   }
 
-  /** A picture from `frame` or shortly before it, without running anything. */
+  /** A picture from `frame` or shortly before it, if that frame has been run. This runs nothing. */
   preview(frame: number): Uint16Array | undefined {
-    return this.pictures.latest(frame)?.item;
+    return this.facts[frame] && this.pictures.latest(frame)?.item;
+  }
+
+  /** The first of the frames that fill the last `spanMs` up to the machine's. It may move the machine. */
+  firstFrameWithin(spanMs: number): number {
+    let frame = this.machine.frame;
+    for (let leftMs = spanMs; frame > 1; frame--) {
+      if (!this.facts[frame]) this.seek(frame);
+      leftMs -= this.facts[frame]?.durationMs ?? 0;
+      if (leftMs < ROUNDING_MS) break;
+    }
+    return frame;
   }
 
   /** Runs the current frame again, for the picture after each of its transfers. */
@@ -128,41 +149,100 @@ export class RewindableRun {
     return slices;
   }
 
+  private restartMachine(): Machine {
+    this.options.onReplay?.(0, false);
+    return this.startMachine();
+  }
+
   private startMachine(): Machine {
     const { seed, card } = this.recording;
-    const { onReplay, onPrint, onWarning } = this.options;
-    if (!this.preparing) onReplay?.(0, false);
-    return this.game.start({
+    let machine: Machine | undefined;
+    machine = this.game.start({
       ...this.options,
       seed,
       card,
-      onPrint: (text) => this.preparing || onPrint?.(text),
-      onWarning: (message) => this.preparing || onWarning?.(message),
-      onTransfer: (transfer) => this.preparing || this.noteTransfer(transfer),
-      // Looking for DMA misuse takes as long as a simple cart's frame, so a frame is checked only the first time.
-      compareBytes: () => (this.preparing || (this.furthest > 0 && this.machine.frame < this.furthest) ? 0 : 1),
+      onPrint: (text) => this.firstRun && this.options.onPrint?.(text, this.firstRun.frame),
+      onWarning: (message) => this.noteWarning(message),
+      onTransfer: (transfer) => machine && machine === this.machine && this.noteTransfer(transfer),
+      // The check takes as long as a simple cart's frame. A frame that warned needs it again, to warn only once.
+      checkDma: () => Boolean(this.firstRun ?? this.facts[machine ? machine.frame + 1 : 0]?.warned),
     });
+    return machine;
   }
 
   private advance(): void {
-    this.timing = { durationMs: 0, transfers: [] };
+    this.timing = noTiming();
     this.midFrame = true;
-    this.timing.durationMs = this.machine.step(this.inputs[this.machine.frame]);
+    this.timing.durationMs = this.runFrame(this.machine);
     this.midFrame = false;
     this.furthest = Math.max(this.furthest, this.machine.frame);
-    this.remember();
   }
 
-  private remember(): void {
-    const { machine } = this;
+  private runSkippedFrame(): boolean {
+    const { skipped } = this;
+    if (skipped.frames === 0) return false;
+    skipped.machine ??= this.startMachine();
+    if (skipped.machine.frame < skipped.frames) {
+      this.runFrame(skipped.machine);
+      skipped.machine.takeSound();
+    } else {
+      skipped.frames = 0;
+      skipped.machine = undefined;
+    }
+    return true;
+  }
+
+  private runFrame(machine: Machine): number {
+    const durationMs = this.enter(machine.frame + 1, (facts) => {
+      facts.durationMs = machine.step(this.inputs[machine.frame]);
+      return facts.durationMs;
+    });
+    this.remember(machine);
+    return durationMs;
+  }
+
+  /** Runs the game's code for `frame`, and passes its output on if this is the first time. */
+  private enter<Result>(frame: number, run: (facts: FrameFacts) => Result): Result {
+    const known = this.facts[frame];
+    const facts = known ?? { durationMs: 0, warned: false };
+    this.facts[frame] = facts;
+    if (!known) this.firstRun = { frame, facts };
+    try {
+      return run(facts);
+    } finally {
+      this.firstRun = undefined;
+    }
+  }
+
+  private remember(machine: Machine): void {
     const { frame, checkpoints } = machine;
     this.pictures.offer(frame, () => machine.readScreen());
     if (checkpoints) this.checkpoints.offer(frame, () => checkpoints.save());
   }
 
+  private forgetAfter(frame: number): void {
+    this.inputs.length = this.furthest = frame;
+    this.facts.length = frame + 1;
+    this.skipped.frames = Math.min(this.skipped.frames, frame);
+    for (const history of [this.pictures, this.checkpoints, this.spares]) history.dropAfter(frame);
+  }
+
+  private noteWarning(message: string): void {
+    if (!this.firstRun) return;
+    this.firstRun.facts.warned = true;
+    this.options.onWarning?.(message, this.firstRun.frame);
+  }
+
   private noteTransfer(transfer: PanelTransfer): void {
-    if (this.timing.transfers.length === MAX_TRANSFERS_KEPT) return;
-    this.timing.transfers.push(transfer);
+    const { timing } = this;
+    timing.transferCount++;
+    timing.transferMs += transfer.endMs - transfer.startMs;
+    if (timing.transfers.length === MAX_TRANSFERS_KEPT) return;
+    timing.transfers.push(transfer);
     this.slices?.push(this.machine.readScreen());
   }
+}
+
+function noTiming(): FrameTiming {
+  return { durationMs: 0, transfers: [], transferCount: 0, transferMs: 0 };
 }

@@ -12,8 +12,8 @@ import { openPath } from "./carts.ts";
 import { gbmeta } from "./cli.ts";
 import { scratch } from "./scratch.ts";
 
-/** Only a test that has failed waits this long. */
-const PATIENCE_MS = 60_000;
+/** Only a test that has failed waits this long. Set it lower while working on one. */
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 export const browserTest = CHROMIUM_PATH ? test : test.skip;
 

@@ -41,7 +41,7 @@ export class Player extends Model {
   failure: string | undefined;
   /** Something that the user should know, while the game goes on. */
   notice: string | undefined;
-  /** Absent before the first start, and after a game has hung. */
+  /** Absent before the first start, and after a game has hung or failed to start. */
   thread: GameThread | undefined;
   /** Stands for the start that is under way. A later one takes its place. */
   private launching: object | undefined;
@@ -96,7 +96,9 @@ export class Player extends Model {
       this.send("hold", this.buttons.held);
       await start(this.thread, superseded);
     } catch (error) {
-      if (!superseded()) this.failure ??= messageOf(error);
+      if (superseded()) return;
+      this.failure ??= messageOf(error);
+      this.dropThread();
     }
     if (superseded()) return;
     this.launching = undefined;

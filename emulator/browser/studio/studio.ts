@@ -1,3 +1,4 @@
+import type { ButtonMask } from "../../board/buttons.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Checkpoint } from "../../board/machine.ts";
 import { zipArchive } from "../../formats/zip-archive.ts";
@@ -8,11 +9,10 @@ import { Player } from "../player/player.ts";
 import { Model } from "../state/model.ts";
 import type { Report } from "../worker/protocol.ts";
 import workerSource from "../worker/studio.worker.ts?inline";
+import { GameLog } from "./game-log.ts";
 import { checksum, fingerprint } from "./games/fingerprint.ts";
 import type { StudioGame } from "./games/studio-game.ts";
 import { Recorder } from "./recorder.ts";
-
-const MAX_LOG_CHARACTERS = 20_000;
 
 /** A player with a past: it records what is played, goes back and forth in it, and replays it on each new build. */
 export class Studio extends Model {
@@ -27,8 +27,10 @@ export class Studio extends Model {
   recorder = new Recorder({ seed: 0, card: new Map(), inputs: [] });
   /** Why the game on disk could not be loaded. The last good build goes on running. */
   buildError: string | undefined;
-  log = "";
-  readonly warnings = new Set<string>();
+  readonly log: GameLog = new GameLog();
+  /** The last frame that the game began, which is the one that failed if any has. */
+  private entered = 0;
+  private redrawPending = false;
   /** The frame that the timeline is being dragged to, or that the game is on its way to. */
   private destination: number | undefined;
   private seeking = false;
@@ -43,6 +45,16 @@ export class Studio extends Model {
 
   get frame(): number {
     return this.destination ?? this.player.picture?.frame ?? 0;
+  }
+
+  /** The frame that the log is read at: the one shown, or the one that has failed. */
+  get loggedFrame(): number {
+    return this.player.failure ? this.entered : this.frame;
+  }
+
+  /** Those raised up to the frame shown. */
+  get warnings(): string[] {
+    return this.log.warningsUpTo(this.loggedFrame);
   }
 
   /** Names the game's code and the emulator's, both of which a checkpoint depends on. */
@@ -77,16 +89,22 @@ export class Studio extends Model {
     await (this.recorder.inputs.length > 0 ? this.replay() : player.restart());
   }
 
-  /** Takes up another recording at its end. */
-  resume(recording: Recording, shortcut?: Moment<Checkpoint>): Promise<void> {
-    return this.replay(() => this.startOver(recording), shortcut);
+  /** Takes up another recording at its end. Marks stay on the frames that it shares with the last. */
+  resume(recording: Recording, shortcut?: Moment<Checkpoint>, marks: Recorder["marks"] = []): Promise<void> {
+    return this.replay(() => {
+      const shared = this.recorder.marksSharedWith(recording);
+      this.startOver(recording);
+      this.recorder.addMarks([...marks, ...shared]);
+    }, shortcut);
   }
 
-  /** Shows a picture from about `frame` at once, and leaves the game where it is. */
+  /** Shows a picture from about `frame` at once. The game goes there only if this build has never run that frame. */
   async scrub(frame: number): Promise<void> {
     this.headFor(frame);
     const still = await this.ask((thread) => thread.call("preview", frame));
-    if (this.destination !== undefined) this.player.still = still;
+    if (this.destination !== frame) return;
+    if (!still) return this.seek(frame);
+    this.player.still = still;
     this.player.changed();
   }
 
@@ -121,6 +139,7 @@ export class Studio extends Model {
   /** Puts a question to the game's thread. If it goes wrong, the user is told and there is no answer. */
   async ask<Answer>(question: (thread: GameThread) => Promise<Answer>): Promise<Answer | undefined> {
     const { player } = this;
+    if (!player.thread) await this.revive();
     const { thread } = player;
     try {
       return thread && (await question(thread));
@@ -149,27 +168,53 @@ export class Studio extends Model {
   private replay(prepare?: () => void, shortcut?: Moment<Checkpoint>): Promise<void> {
     return this.player.launch(async (thread) => {
       prepare?.();
-      this.clearOutput();
+      this.log.dropFrom(0);
       const { recorder, player } = this;
       if (player.bundle) await thread.call("replay", player.bundle, recorder.upTo(Infinity), recorder.frame, shortcut);
+    });
+  }
+
+  /** Brings a game that has hung back to its last good frame. The failure and the log stay on show. */
+  private async revive(): Promise<void> {
+    const { player, entered } = this;
+    const { bundle, failure } = player;
+    if (!bundle || !failure || entered === 0) return;
+    const frame = Math.min(player.picture?.frame ?? 0, entered - 1);
+    await player.launch(async (thread) => {
+      player.failure = failure;
+      await thread.call("replay", bundle, this.recorder.upTo(Infinity), frame);
     });
   }
 
   private startOver(recording: Recording): void {
     this.recorder = new Recorder(recording);
     this.destination = undefined;
-    this.clearOutput();
-  }
-
-  private clearOutput(): void {
-    this.log = "";
-    this.warnings.clear();
+    this.log.dropFrom(0);
   }
 
   private receive(report: Report): void {
-    if (report.type === "entering" && report.buttons !== undefined) this.recorder.record(report.frame, report.buttons);
-    if (report.type !== "picture") return;
-    this.log = (this.log + report.printed).slice(-MAX_LOG_CHARACTERS);
-    for (const warning of report.warnings) this.warnings.add(warning);
+    if (report.type === "entering") this.enter(report.frame, report.buttons);
+    else if (report.type === "printed") this.log.print(report.frame, report.text, report.first);
+    else if (report.type === "warning") this.log.warn(report.frame, report.message);
+    if (report.type === "printed" || report.type === "warning") this.redrawSoon();
+  }
+
+  /** `buttons` come with a frame that is played anew. */
+  private enter(frame: number, buttons: ButtonMask | undefined): void {
+    // Behind a failure that is on show, the game is only revisiting frames for a capture.
+    if (!this.player.failure) this.entered = frame;
+    if (buttons === undefined) return;
+    this.recorder.record(frame, buttons);
+    this.log.dropFrom(frame);
+  }
+
+  /** A replay can print thousands of times between two refreshes of the display. */
+  private redrawSoon(): void {
+    if (this.redrawPending) return;
+    this.redrawPending = true;
+    requestAnimationFrame(() => {
+      this.redrawPending = false;
+      this.changed();
+    });
   }
 }

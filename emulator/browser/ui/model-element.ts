@@ -18,6 +18,8 @@ export class ModelElement<Shown extends Model> extends LitElement {
     super.connectedCallback();
     this.connection = new AbortController();
     this.model.addEventListener("change", () => this.requestUpdate(), { signal: this.signal });
+    // The model may have moved on while the element was off the page.
+    this.requestUpdate();
   }
 
   override disconnectedCallback(): void {

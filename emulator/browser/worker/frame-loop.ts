@@ -1,14 +1,13 @@
 import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
-import type { Machine, MachineOptions } from "../../board/machine.ts";
+import type { Machine } from "../../board/machine.ts";
 import { ButtonLatch } from "../../playback/button-latch.ts";
 import type { FrameTiming } from "../../playback/rewindable-run.ts";
 import { Scheduler } from "../../playback/scheduler.ts";
 import { CardWatch } from "./card-watch.ts";
 import { report } from "./serve.ts";
 
-const MAX_PRINTED_CHARACTERS = 20_000;
 /**
  * The frame after a change of the buttons runs this much early, to make up for the time that it takes to compute and
  * to reach the page. It is under half a refresh, and the frames after it keep their times.
@@ -24,14 +23,6 @@ export interface Run {
 
 /** Keeps a run going in real time, and reports what comes out of it. */
 export class FrameLoop {
-  readonly machineOptions: MachineOptions = {
-    sound: true,
-    onPrint: (text) => {
-      this.printed += text;
-      if (this.printed.length > 2 * MAX_PRINTED_CHARACTERS) this.printed = this.printed.slice(-MAX_PRINTED_CHARACTERS);
-    },
-    onWarning: (message) => this.warnings.push(message),
-  };
   private readonly latch = new ButtonLatch();
   private readonly scheduler = new Scheduler(
     () => this.step(),
@@ -40,8 +31,6 @@ export class FrameLoop {
   private current: { run: Run; card: CardWatch } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private leadMs = 0;
-  private printed = "";
-  private warnings: string[] = [];
 
   /** How long it is until the next frame. */
   get idleMs(): number {
@@ -64,13 +53,6 @@ export class FrameLoop {
   leave(): void {
     this.setSpeed(0);
     this.current = undefined;
-    this.forgetOutput();
-  }
-
-  /** Frames that are run a second time have been heard from already. */
-  forgetOutput(): void {
-    this.printed = "";
-    this.warnings = [];
   }
 
   setSpeed(speed: number): void {
@@ -87,7 +69,9 @@ export class FrameLoop {
     this.timer = setTimeout(() => this.tick());
   }
 
+  /** Runs one frame with the buttons that are down now. Taps during the pause belong to no frame. */
   stepOnce(): void {
+    this.latch.settle();
     this.attempt(() => this.step());
     this.show();
   }
@@ -144,7 +128,6 @@ export class FrameLoop {
       load: processor?.load,
       timing,
     };
-    report({ type: "picture", picture, printed: this.printed, warnings: this.warnings });
-    this.forgetOutput();
+    report({ type: "picture", picture });
   }
 }

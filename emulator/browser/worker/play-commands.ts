@@ -13,7 +13,7 @@ export function playCommands<Bundle extends GameBundle>(
     async start(bundle, seed, card) {
       loop.leave();
       report({ type: "entering", frame: 0 });
-      const machine = (await open(bundle as Bundle)).start({ ...loop.machineOptions, seed, card });
+      const machine = (await open(bundle as Bundle)).start({ sound: true, seed, card });
       loop.follow({ machine, step: (buttons) => machine.step(buttons) }, card);
     },
     hold: (buttons) => loop.hold(buttons),

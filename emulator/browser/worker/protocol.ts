@@ -28,7 +28,8 @@ export interface StudioCommands {
   shortcutTo(frame: number): Moment<Checkpoint> | undefined;
   slices(): Uint16Array[];
   screensAt(frames: number[]): Uint16Array[];
-  gif(firstFrame: number, lastFrame: number, scale: number): Blob;
+  /** The last `spanMs` of emulated time, up to the current frame. */
+  gif(spanMs: number, scale: number): Blob;
 }
 
 export type Commands = PlayCommands & StudioCommands;
@@ -54,7 +55,10 @@ export type CardWrites = ReadonlyMap<string, Uint8Array | null | undefined>;
 export type Report =
   /** The game's code is about to run. `buttons` come with a frame that is not a replay. */
   | { type: "entering"; frame: number; buttons?: ButtonMask }
-  | { type: "picture"; picture: Picture; printed: string; warnings: string[] }
+  | { type: "picture"; picture: Picture }
+  /** Only the studio hears these two. `first` marks the start of what that frame prints. */
+  | { type: "printed"; frame: number; text: string; first: boolean }
+  | { type: "warning"; frame: number; message: string }
   | { type: "sound"; samples: Int16Array }
   /** `branched` marks the first writes since a start or a jump in time. */
   | { type: "saved"; writes: CardWrites; branched: boolean }

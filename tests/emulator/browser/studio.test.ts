@@ -251,7 +251,7 @@ browserTest("a cart from the gallery can be inspected slice by slice, and captur
 });
 
 browserTest("writing to a buffer that the DMA owns is warned of, with its rows", async () => {
-  const { page } = await playProject(
+  const { page, play } = await playProject(
     "cart.ts",
     `import { ColorMode } from "gbmeta";
     export function loop(gb) {
@@ -263,6 +263,7 @@ browserTest("writing to a buffer that the DMA owns is warned of, with its rows",
       buffer.fill(1);
     }`,
   );
+  await play(1);
   await page.getByRole("region", { name: "Warnings" }).getByText("frame 1: rows 8-15 were damaged").waitFor();
 });
 

@@ -70,7 +70,7 @@ test("a frame that crashed leaves nothing behind when play goes on from before i
   assert.equal(seen, [1, 1, 2]);
 });
 
-/** A cart whose state is a digest of all its input, which it prints and shows. */
+/** A cart whose state is a digest of all its input, which it shows. */
 function digestGame(): Game {
   const start = (options) => {
     let digest = 0;
@@ -78,7 +78,6 @@ function digestGame(): Game {
       digest = (digest * 31 + (gb.buttons.repeat(0, 0) ? 2 : 1)) & 0xffff;
       gb.tft.setAddrWindow(0, 0, 0, 0);
       gb.tft.pushColor(digest);
-      options?.onPrint?.("frame");
     };
     return startCart({ setup: (gb) => gb.display.init(0, 0, 0), loop }, options);
   };
@@ -89,7 +88,7 @@ test("once prepared, in silence, a cart reaches any frame by replaying at most a
   const game = digestGame();
   const inputs = Array.from({ length: 2000 }, (_, frame) => (frame % 7 < 3 ? 1 : 0));
   let heard = 0;
-  const run = new RewindableRun(game, { ...BLANK, inputs }, { onPrint: () => heard++ });
+  const run = new RewindableRun(game, { ...BLANK, inputs }, { onReplay: (frame) => frame > 0 && heard++ });
   run.seek(2000);
   for (const target of [1999, 1500, 3, 1800, 501, 1000]) {
     heard = 0;

@@ -36,17 +36,15 @@ class CapturePanel extends ModelElement<Studio> {
   }
 
   private savePng(): void {
-    const { screen } = this.model.player;
-    if (screen) download(`${this.stem}.png`, encodePng(screen, this.chosen("#scale")));
+    const { picture } = this.model.player;
+    if (picture) download(`${this.stem}.png`, encodePng(picture.screen, this.chosen("#scale")));
   }
 
   private async saveGif(): Promise<void> {
     const { model, stem } = this;
-    const frameMs = model.player.picture?.timing?.durationMs;
-    if (!frameMs) return model.player.tell("This frame did not finish. Step back, and make the GIF from there.");
-    const firstFrame = Math.max(1, model.frame + 1 - Math.round((this.chosen("#seconds") * 1000) / frameMs));
+    const [spanMs, scale] = [this.chosen("#seconds") * 1000, this.chosen("#scale")];
     this.encoding = true;
-    const gif = await model.ask((thread) => thread.call("gif", firstFrame, model.frame, this.chosen("#scale")));
+    const gif = await model.ask((thread) => thread.call("gif", spanMs, scale));
     this.encoding = false;
     if (gif) download(`${stem}.gif`, gif);
   }

@@ -12,6 +12,11 @@ import styles from "./tools.css?inline";
 class InspectPanel extends ModelElement<Inspector> {
   static override styles = withControls(styles);
 
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.model.showWholeFrame();
+  }
+
   protected override render(): TemplateResult {
     return html`${this.renderPixel()} ${this.renderLoad()} ${this.renderTransfers()}`;
   }
@@ -52,8 +57,7 @@ class InspectPanel extends ModelElement<Inspector> {
   private renderTransfers(): TemplateResult {
     const { model } = this;
     const { transfers, slice } = model;
-    const budgetMs = model.studio.player.picture?.timing?.durationMs ?? 0;
-    const busyMs = transfers.reduce((sum, { startMs, endMs }) => sum + endMs - startMs, 0);
+    const { durationMs: budgetMs = 0, transferCount = 0, transferMs = 0 } = model.studio.player.picture?.timing ?? {};
     const position = slice < 0 ? transfers.length : slice;
     const none = { disabled: transfers.length === 0 };
     const show = (index: number): Promise<void> =>
@@ -61,9 +65,10 @@ class InspectPanel extends ModelElement<Inspector> {
     return html`
       <div class="row">
         <h3 class="grow">Transfers</h3>
-        <span class="soft">${transfers.length}, taking ${busyMs.toFixed(2)} of ${budgetMs.toFixed(1)} ms</span>
+        <span class="soft">${transferCount}, taking ${transferMs.toFixed(2)} of ${budgetMs.toFixed(1)} ms</span>
       </div>
       ${renderChart(transfers, budgetMs, slice)}
+      <p class="soft" ?hidden=${transferCount === transfers.length}>The chart has the first ${transfers.length}.</p>
       <div class="row">
         ${iconButton(STEP_BACK, "Previous slice", () => show(position - 1), none)}
         <input

@@ -34,6 +34,12 @@ export class Inspector extends Model {
     this.changed();
   }
 
+  showWholeFrame(): void {
+    if (this.slice < 0) return;
+    this.studio.player.still = undefined;
+    this.studio.player.changed();
+  }
+
   /** Pauses, and shows the screen as it was after this transfer. Any other number shows the whole frame. */
   async showSlice(index: number): Promise<void> {
     const { player } = this.studio;

@@ -8,6 +8,7 @@ import type { Moment } from "../../../playback/sparse-history.ts";
 import { explainRefusal } from "../../saves/game-saves.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import { drawScreen } from "../../ui/pixels.ts";
+import type { Recorder } from "../recorder.ts";
 import type { Studio } from "../studio.ts";
 import styles from "./tools.css?inline";
 
@@ -16,6 +17,7 @@ const SLOTS = [1, 2, 3];
 /** The recording is the state. The checkpoint only gets there sooner, and only on the build that made it. */
 interface SaveState {
   recording: Recording;
+  marks?: Recorder["marks"];
   screen: Uint16Array;
   savedAt: number;
   build: string;
@@ -23,12 +25,19 @@ interface SaveState {
 }
 
 const store = createStore("gbmeta-states", "slots");
+/** Carries the key of each state that is saved to the other tabs. */
+const otherTabs = new BroadcastChannel("gbmeta-states");
 
 /** Keeps moments of a game to come back to. */
 class StatesPanel extends ModelElement<Studio> {
   static override styles = withControls(styles);
   /** By their keys in the store. A slot that has been looked for and not found is undefined. */
   private readonly states = new Map<string, SaveState | undefined>();
+
+  constructor() {
+    super();
+    otherTabs.addEventListener("message", ({ data: key }) => this.read(key));
+  }
 
   protected override render(): TemplateResult {
     return html`<ul>${SLOTS.map((slot) => this.renderSlot(slot))}</ul>`;
@@ -52,10 +61,12 @@ class StatesPanel extends ModelElement<Studio> {
   }
 
   private async read(key: string): Promise<void> {
-    this.states.set(key, undefined);
+    const known = this.states.get(key);
+    this.states.set(key, known);
     try {
       const stored = await get<SaveState>(key, store);
-      this.states.set(key, this.states.get(key) ?? stored);
+      // A state saved here in the meantime is newer.
+      if (this.states.get(key) === known) this.states.set(key, stored);
       this.requestUpdate();
     } catch {
       // Saving a state says so if the store is forbidden.
@@ -67,10 +78,13 @@ class StatesPanel extends ModelElement<Studio> {
     const { picture } = model.player;
     if (!picture) return;
     const { frame, screen } = picture;
-    const moment = { recording: model.recorder.upTo(frame), screen, savedAt: Date.now(), build: model.build };
+    const recording = model.recorder.upTo(frame);
+    const marks = model.recorder.marksSharedWith(recording);
+    const moment = { recording, marks, screen, savedAt: Date.now(), build: model.build };
     const state = { ...moment, shortcut: await model.ask((thread) => thread.call("shortcutTo", frame)) };
     try {
       await set(key, state, store);
+      otherTabs.postMessage(key);
     } catch (error) {
       model.player.tell(`${explainRefusal(error)}, so this state lasts only until you leave.`);
     }
@@ -80,7 +94,9 @@ class StatesPanel extends ModelElement<Studio> {
 
   private async load(key: string): Promise<void> {
     const state = this.states.get(key);
-    if (state) await this.model.resume(state.recording, state.build === this.model.build ? state.shortcut : undefined);
+    if (!state) return;
+    const { model } = this;
+    await model.resume(state.recording, state.build === model.build ? state.shortcut : undefined, state.marks);
   }
 }
 

@@ -1,0 +1,29 @@
+import { GifEncoder } from "../../../formats/gif-encoder.ts";
+import type { StudioCommands } from "../protocol.ts";
+import type { Session } from "./session.ts";
+
+/** Pictures of other moments than the one that the game is at. */
+export function captureCommands(session: Session): Pick<StudioCommands, "slices" | "screensAt" | "gif"> {
+  return {
+    slices: () => session.detour((run) => run.replaySlices()),
+    screensAt: (frames) =>
+      session.detour((run) =>
+        frames.map((frame) => {
+          run.seek(frame);
+          return run.machine.readScreen();
+        }),
+      ),
+    gif: (spanMs, scale) =>
+      session.detour((run) => {
+        const lastFrame = run.machine.frame;
+        const chunks: BlobPart[] = [];
+        const encoder = new GifEncoder((chunk) => chunks.push(chunk), scale);
+        for (let frame = run.firstFrameWithin(spanMs); frame <= lastFrame; frame++) {
+          run.seek(frame);
+          encoder.addFrame(run.machine.readScreen(), run.timing.durationMs);
+        }
+        encoder.finish();
+        return new Blob(chunks, { type: "image/gif" });
+      }),
+  };
+}

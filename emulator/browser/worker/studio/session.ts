@@ -1,0 +1,68 @@
+import type { CardOverlay } from "../../../board/card.ts";
+import type { GameBundle } from "../../../board/game-bundle.ts";
+import type { Checkpoint } from "../../../board/machine.ts";
+import { openGame } from "../../../playback/open-game.ts";
+import { type Recording, RewindableRun } from "../../../playback/rewindable-run.ts";
+import type { Moment } from "../../../playback/sparse-history.ts";
+import { FrameLoop } from "../frame-loop.ts";
+import { report } from "../serve.ts";
+import { PrintRelay } from "./print-relay.ts";
+
+const SIGN_OF_LIFE_MS = 100;
+
+/** The run that the studio's worker holds, for its commands to work on. */
+export class Session {
+  readonly loop: FrameLoop = new FrameLoop();
+  private readonly prints = new PrintRelay();
+  private current: { run: RewindableRun; card: CardOverlay } | undefined;
+  private lastHeardMs = 0;
+
+  /** Absent until a game has started. */
+  get run(): RewindableRun | undefined {
+    return this.current?.run;
+  }
+
+  async replay(bundle: GameBundle, recording: Recording, frame: number, shortcut?: Moment<Checkpoint>): Promise<void> {
+    this.loop.leave();
+    this.current = undefined;
+    this.announce(0, false);
+    const run = new RewindableRun(await openGame(bundle), recording, {
+      sound: true,
+      shortcut,
+      onReplay: (replayed, runBefore) => this.announce(replayed, runBefore),
+      onPrint: (text, from) => this.prints.print(text, from),
+      onWarning: (message, from) => report({ type: "warning", frame: from, message }),
+    });
+    this.current = { run, card: recording.card };
+    this.seek(frame);
+  }
+
+  seek(frame: number): void {
+    const { run, card } = this.running();
+    this.loop.attempt(() => run.seek(frame));
+    this.loop.follow(run, card);
+  }
+
+  /** Visits other frames, and comes back. */
+  detour<Result>(visit: (run: RewindableRun) => Result): Result {
+    const { run } = this.running();
+    const { frame } = run.machine;
+    try {
+      return visit(run);
+    } finally {
+      this.seek(frame);
+    }
+  }
+
+  private running(): { run: RewindableRun; card: CardOverlay } {
+    if (!this.current) throw new Error("No game is running.");
+    return this.current;
+  }
+
+  /** A message costs about as much as a frame, so frames that are known to end send only the odd sign of life. */
+  private announce(frame: number, runBefore: boolean): void {
+    if (runBefore && performance.now() - this.lastHeardMs < SIGN_OF_LIFE_MS) return;
+    this.lastHeardMs = performance.now();
+    report({ type: "entering", frame });
+  }
+}
