@@ -29,10 +29,20 @@ const LONGEST_HOLD = 0xfffe;
 export class Buttons {
   /** For each button: 0 when up, the frames it has been down, or 0xFFFF on the frame after its release. */
   readonly states = new Uint16Array(BUTTON_NAMES.length);
+  private down: ButtonMask = 0;
+
+  /** The buttons are ready already. */
+  begin(): void {}
 
   /** Counts one frame with these buttons down. The machine calls this before `loop`. */
-  update(down: ButtonMask): void {
-    const { states } = this;
+  startFrame(down: ButtonMask): void {
+    this.down = down;
+    this.update();
+  }
+
+  /** Reads the buttons once more, which counts as another frame for each of them. */
+  update(): void {
+    const { states, down } = this;
     for (let button = 0; button < states.length; button++) {
       const frames = this.timeHeld(button);
       if (down & (1 << button)) states[button] = Math.min(frames + 1, LONGEST_HOLD);
@@ -42,12 +52,12 @@ export class Buttons {
 
   /** True on the first frame down. */
   pressed(button: Button): boolean {
-    return this.states[button] === 1;
+    return this.stateOf(button) === 1;
   }
 
   /** True on the first frame up. */
   released(button: Button): boolean {
-    return this.states[button] === JUST_RELEASED;
+    return this.stateOf(button) === JUST_RELEASED;
   }
 
   /** True once, `time` frames after the press. */
@@ -62,7 +72,16 @@ export class Buttons {
   }
 
   timeHeld(button: Button): number {
-    const state = this.states[button];
+    const state = this.stateOf(button);
     return state === JUST_RELEASED ? 0 : state;
+  }
+
+  private stateOf(button: Button): number {
+    const state = this.states[button];
+    if (state !== undefined) return state;
+    const names = BUTTON_NAMES.join(", Button.");
+    throw new TypeError(
+      `${JSON.stringify(button)} is not a button. Import Button from "gbmeta", and use Button.${names}.`,
+    );
   }
 }

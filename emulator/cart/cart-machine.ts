@@ -51,7 +51,7 @@ export class CartMachine implements Machine {
     board.frame = this.frame + 1;
     board.clock.state.cycles = board.frameStartCycle;
     board.drawing.activate();
-    gb.buttons.update(buttons);
+    gb.buttons.startFrame(buttons);
     if (gb.gui.isOpen) {
       this.enter(() => gb.gui.updateDialog());
     } else {

@@ -9,6 +9,7 @@ import { Image } from "./graphics/image.ts";
 import { type Rotation, Tft } from "./graphics/tft.ts";
 import { Gui } from "./gui/gui.ts";
 import { Language } from "./language.ts";
+import { refuseMembers } from "./missing-members.ts";
 import { Save } from "./save/save.ts";
 import {
   openSettings,
@@ -42,8 +43,13 @@ export class Gamebuino {
   readonly collideRectRect = this.collide.rectRect;
   readonly collidePointRect = this.collide.pointRect;
   readonly collideBitmapBitmap = this.collide.bitmapBitmap;
+  readonly inited = true;
+  readonly sdInited = true;
+  /** False for as long as a frame is being drawn, which is whenever a cart runs. */
+  readonly frameEndFlag = false;
   private framesPerSecond = DEFAULT_FRAME_RATE;
   private lastUpdatedFrame = 0;
+  private frameCountOffset = 0;
 
   constructor(private readonly board: CartBoard) {
     this.tft = new Tft(board);
@@ -62,10 +68,10 @@ export class Gamebuino {
 
   /** True at once, for the `while (!gb.update());` that opens a sketch's loop. A cart cannot wait for a later frame. */
   update(): boolean {
-    if (this.lastUpdatedFrame === this.frameCount) {
+    if (this.lastUpdatedFrame === this.board.frame) {
       throw new Error("A cart cannot wait for the next frame. Keep the state in variables, and return from loop.");
     }
-    this.lastUpdatedFrame = this.frameCount;
+    this.lastUpdatedFrame = this.board.frame;
     return true;
   }
 
@@ -73,9 +79,13 @@ export class Gamebuino {
     this.update();
   }
 
-  /** 1 in the first call of `loop`. */
+  /** 1 in the first call of `loop`. Assigning it changes no frame's number in a scenario or a message. */
   get frameCount(): number {
-    return this.board.frame;
+    return (this.board.frame + this.frameCountOffset) >>> 0;
+  }
+
+  set frameCount(count: number) {
+    this.frameCountOffset = (count >>> 0) - this.board.frame;
   }
 
   setFrameRate(framesPerSecond: number): void {
@@ -165,3 +175,11 @@ export class Gamebuino {
     return this.settings.getString(SETTING_DEFAULTNAME);
   }
 }
+
+refuseMembers(Gamebuino.prototype, {
+  "startScreen() titleScreen()": "Draw a title in loop until gb.buttons.pressed(Button.a).",
+  "homeMenu() checkHomeMenu() startMenuTimer": "Open a gb.gui.menu when Button.home is pressed.",
+  "changeGame() bootloader": "A cart is the only game on its console: go back to a menu of your own.",
+  metaMode: "Test gb.buttons.held for Button.menu and Button.home.",
+  "frameStartMicros frameDurationMicros": "Keep a gb.micros() of your own.",
+});

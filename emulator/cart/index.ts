@@ -20,18 +20,8 @@ export { Image } from "./graphics/image.ts";
 export type { Bitmap } from "./graphics/library-bitmaps.ts";
 export { BIN, DEC, HEX, OCT } from "./graphics/print-format.ts";
 export { ROTATION_DOWN, ROTATION_LEFT, ROTATION_RIGHT, ROTATION_UP, Rotation } from "./graphics/tft.ts";
-export {
-  LANG_DE,
-  LANG_EN,
-  LANG_ES,
-  LANG_FR,
-  LANG_HU,
-  LANG_IT,
-  LANG_NL,
-  LANG_PL,
-  LangCode,
-  type MultiLang,
-} from "./language.ts";
+export type { MultiLang } from "./language.ts";
+export * from "./language-codes.ts";
 export type { SaveDefault } from "./save/save.ts";
 export { SAVETYPE_BLOB, SAVETYPE_INT } from "./save/save-file.ts";
 export {

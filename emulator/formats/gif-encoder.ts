@@ -8,6 +8,7 @@ const MAX_COLORS = 256;
 const TICK_MS = 10;
 /** Browsers show a frame with a shorter delay for 100 ms. */
 const MIN_DELAY_MS = 20;
+const MAX_DELAY_MS = 0xffff * TICK_MS;
 
 interface IndexedFrame {
   palette: Palette;
@@ -15,16 +16,16 @@ interface IndexedFrame {
 }
 
 /**
- * Turns frames into a looping GIF as they come, and keeps none of them. Each has its own palette, exact if it has at
- * most 256 colours. The rounding of each delay carries into the next, and above 50 frames a second some are left out,
- * so the animation lasts as long as the play did.
+ * Turns frames into a looping GIF as they come, and keeps only the last, which stays for as long as the next are the
+ * same. Each has its own palette, exact if it has at most 256 colours. The rounding of each delay carries into the next,
+ * and above 50 frames a second some are left out, so the animation lasts as long as the play did.
  */
 export class GifEncoder {
   private readonly encoder = gifenc.GIFEncoder({ auto: false });
   /** By colour: its index in the frame's palette, plus one. */
   private readonly slots = new Uint16Array(0x10000);
-  private readonly skipped = new Uint16Array(SCREEN_PIXELS);
-  private endsOnSkipped = false;
+  /** The frame that is still to be written, and the time that it has to fill. */
+  private readonly held = new Uint16Array(SCREEN_PIXELS);
   private owedMs = 0;
   private first = true;
 
@@ -38,17 +39,29 @@ export class GifEncoder {
 
   /** Adds a 160x128 RGB565 frame that lasted `durationMs`. */
   addFrame(screen: Uint16Array, durationMs: number): void {
+    if (!this.holds(screen)) {
+      this.writeHeld(0);
+      this.held.set(screen);
+    }
     this.owedMs += durationMs;
-    const delayMs = Math.round(this.owedMs / TICK_MS) * TICK_MS;
-    this.endsOnSkipped = delayMs < MIN_DELAY_MS;
-    if (this.endsOnSkipped) this.skipped.set(screen);
-    else this.writeFrame(screen, delayMs);
   }
 
   finish(): void {
-    if (this.endsOnSkipped || this.first) this.writeFrame(this.skipped, MIN_DELAY_MS);
+    this.writeHeld(MIN_DELAY_MS);
     this.encoder.finish();
     this.flush();
+  }
+
+  private holds(screen: Uint16Array): boolean {
+    const { held } = this;
+    let same = 0;
+    while (same < SCREEN_PIXELS && held[same] === screen[same]) same++;
+    return same === SCREEN_PIXELS;
+  }
+
+  private writeHeld(atLeastMs: number): void {
+    let leftMs = Math.max(Math.round(this.owedMs / TICK_MS) * TICK_MS, atLeastMs);
+    for (; leftMs >= MIN_DELAY_MS; leftMs -= MAX_DELAY_MS) this.writeFrame(this.held, Math.min(leftMs, MAX_DELAY_MS));
   }
 
   private writeFrame(screen: Uint16Array, delayMs: number): void {

@@ -18,7 +18,7 @@ export async function buildNode(): Promise<void> {
   const commands: string[] = [];
   await bundle({ cli: join(SOURCE, "cli.ts") }, [leaveCommandsOut(commands)]);
   await Promise.all([
-    bundle({ node: join(SOURCE, "index.ts"), index: join(PACKAGE_ROOT, "emulator/cart/index.ts") }),
+    bundle({ node: join(SOURCE, "index.ts"), index: join(PACKAGE_ROOT, "emulator/cart/host-index.ts") }),
     ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path })),
     ...workers.map((path) => bundle({ [basename(path, ".ts")]: path })),
   ]);

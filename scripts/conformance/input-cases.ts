@@ -29,7 +29,7 @@ export function checkButtons({ times, periods, frames }: ButtonsCase): void {
   const maskOf = (test: (button: Button) => boolean): number =>
     all.filter(test).reduce((mask, button) => mask | (1 << button), 0);
   frames.forEach((frame, step) => {
-    for (let i = 0; i < (frame.n ?? 1); i++) buttons.update(frame.down);
+    for (let i = 0; i < (frame.n ?? 1); i++) buttons.startFrame(frame.down);
     const actual = {
       pressed: maskOf((button) => buttons.pressed(button)),
       released: maskOf((button) => buttons.released(button)),

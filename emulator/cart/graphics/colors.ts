@@ -71,6 +71,15 @@ export function createColor(red: number, green: number, blue: number): Color {
   return asColor(rgb565(red, green, blue));
 }
 
+/** Types are not checked when a cart runs, and a colour from the web would quietly become another. */
+export function checkInk(ink: Ink): void {
+  if (typeof ink === "number" && !(ink >= MARK + PALETTE_SIZE)) return;
+  const given = typeof ink === "number" ? `0x${ink.toString(16)}` : JSON.stringify(ink);
+  throw new TypeError(
+    `${given} is not a colour. Use one such as Color.red, gb.createColor(255, 0, 0), RGB565 (0xf800) or an index up to 15.`,
+  );
+}
+
 export function isIndex(ink: Ink): boolean {
   return ink < PALETTE_SIZE && (ink > 0 || Object.is(ink, 0));
 }

@@ -3,7 +3,8 @@ import type { Pixel } from "../../../core/pixels/surface.ts";
 import { font3x5 } from "../../../core/text/fonts.ts";
 import type { GlyphSheet } from "../../../core/text/glyph-sheet.ts";
 import type { CellFont, GFXfont } from "../../../core/text/text.ts";
-import { LangCode, Language } from "../language.ts";
+import { Language } from "../language.ts";
+import { LangCode } from "../language-codes.ts";
 import { BlendMode, Color } from "./colors.ts";
 
 /** What drawing needs to know of its machine. */

@@ -2,6 +2,7 @@ import { int16 } from "../../../core/arithmetic.ts";
 import type { GlyphSheet } from "../../../core/text/glyph-sheet.ts";
 import { createCellFont, type GFXfont } from "../../../core/text/text.ts";
 import type { Translatable } from "../language.ts";
+import { refuseMembers } from "../missing-members.ts";
 import { type ImageArray, readImageArray } from "./image-array.ts";
 import { type Crop, type Drawable, stillPicture } from "./library-images.ts";
 import { codeAt, drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
@@ -111,6 +112,23 @@ export abstract class Graphics extends Painter {
     return this.state.font.height + 1;
   }
 
+  get fontWidth(): number {
+    return this.getFontWidth();
+  }
+
+  get fontHeight(): number {
+    return this.getFontHeight();
+  }
+
+  get gfxFont(): GFXfont | null {
+    return this.state.gfxFont ?? null;
+  }
+
+  /** Unlike `setFont`, this leaves the cursor alone. */
+  set gfxFont(font: GFXfont | null) {
+    this.state.gfxFont = font ?? undefined;
+  }
+
   setFontSize(size: number): void {
     this.state.fontSize = size & 0xff || 1;
   }
@@ -138,6 +156,14 @@ export abstract class Graphics extends Painter {
   /** With `false`, codes from 176 up show the next glyph, as in old Adafruit fonts. */
   cp437(correct: boolean = true): void {
     this.state.cp437 = correct;
+  }
+
+  get _cp437(): boolean {
+    return this.state.cp437;
+  }
+
+  set _cp437(correct: boolean) {
+    this.cp437(correct);
   }
 
   clearTextVars(): void {
@@ -200,3 +226,8 @@ export abstract class Graphics extends Painter {
       : this.state.language.get(value);
   }
 }
+
+refuseMembers(Graphics.prototype, {
+  "font fontWidth fontHeight": "Call setFont.",
+  "drawImageCrop()": "Call drawImage(x, y, image, sourceX, sourceY, width, height).",
+});

@@ -1,6 +1,7 @@
 import { int16 } from "../../../core/arithmetic.ts";
 import { convertSurface } from "../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
+import { refuseMembers } from "../missing-members.ts";
 import { asColor, type Color, type ColorIndex, ColorMode, type Ink } from "./colors.ts";
 import { runningDrawingState } from "./drawing-state.ts";
 import { Graphics } from "./graphics.ts";
@@ -28,9 +29,10 @@ export class Image extends Graphics implements Drawable {
   declare protected canvas: Surface;
   declare private sheet: Surface;
   private frameSurfaces: Surface[] = [];
-  private drawsOfFrame = 0;
+  /** The draws that have counted since this frame began to show. */
+  frame_loopcounter = 0;
   /** The low byte of the console frame in which a draw last counted. */
-  private lastCounted = 0;
+  last_frame = 0;
 
   constructor(...source: ImageArguments) {
     super(runningDrawingState());
@@ -43,7 +45,7 @@ export class Image extends Graphics implements Drawable {
     if (!(Number.isInteger(frames) && frames >= 1 && sheet.height % frames === 0)) {
       throw new RangeError(`A picture ${sheet.height} pixels high cannot be cut into ${frames} frames.`);
     }
-    const image = new Image();
+    const image = new this();
     const swapped = sheet.format === PixelFormat.rgb565Swapped;
     image.show({ sheet: swapped ? convertSurface(sheet, PixelFormat.rgb565) : sheet, frames, frameLoop }, true);
     return image;
@@ -72,6 +74,9 @@ export class Image extends Graphics implements Drawable {
   get _buffer(): Uint16Array | Uint8Array {
     return this.canvas.pixels;
   }
+
+  /** An image has its memory from the start. */
+  allocateBuffer(): void {}
 
   /** In bytes. */
   getBufferSize(): number {
@@ -122,6 +127,11 @@ export class Image extends Graphics implements Drawable {
     return this.indexed && this.sheet.key !== NO_KEY;
   }
 
+  /** Switching it on makes `transparentColorIndex` transparent. */
+  set useTransparentIndex(use: boolean) {
+    if (this.indexed) this.setKey(use ? this.transparentColorIndex : NO_KEY);
+  }
+
   /** Draws one row of pixels in this image's own mode, leaving out `image`'s key. */
   drawBufferedLine(x: number, y: number, buffer: Uint16Array | Uint8Array, width: number, image?: Image): void {
     const line = new Surface(this.canvas.format, Math.max(int16(width), 0), 1, buffer);
@@ -136,15 +146,15 @@ export class Image extends Graphics implements Drawable {
   setFrame(frame: number): void {
     this.canvas = this.frameSurface(frame);
     this.frame = Math.min(frame & 0xffff, this.frames - 1);
-    this.drawsOfFrame = 0;
-    this.lastCounted = this.state.host.frame & 0xff;
+    this.frame_loopcounter = 0;
+    this.last_frame = this.state.host.frame & 0xff;
   }
 
   /** Counts a draw toward the next frame, once a console frame at most. `drawImage` calls this. */
   nextFrame(): void {
-    if (this.frames === 1 || !this.frame_looping || this.lastCounted === (this.state.host.frame & 0xff)) return;
-    this.lastCounted = this.state.host.frame & 0xff;
-    if (++this.drawsOfFrame >= this.frame_looping) this.setFrame((this.frame + 1) % this.frames);
+    if (this.frames === 1 || !this.frame_looping || this.last_frame === (this.state.host.frame & 0xff)) return;
+    this.last_frame = this.state.host.frame & 0xff;
+    if (++this.frame_loopcounter >= this.frame_looping) this.setFrame((this.frame + 1) % this.frames);
   }
 
   /** Fails as it does on a console with no card. */
@@ -194,6 +204,12 @@ export class Image extends Graphics implements Drawable {
     for (const surface of Object.values(this.frameSurfaces)) surface.key = key;
   }
 }
+
+refuseMembers(Image.prototype, {
+  _buffer: "Copy pixels in with _buffer.set, or give init an array.",
+  bufferSize: "Call getBufferSize.",
+  frame_handler: "Call setFrame or nextFrame.",
+});
 
 function blankFrames(width: number = 0, height: number = 0, ...rest: number[]): FrameSheet {
   const indexed = rest[0] === ColorMode.index;

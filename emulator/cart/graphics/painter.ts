@@ -4,12 +4,15 @@ import type { Rgb565 } from "../../../core/pixels/color.ts";
 import { nearestIndex, PALETTE_SIZE, type Palette } from "../../../core/pixels/palette.ts";
 import { type Canvas, type Pixel, PixelFormat, Surface } from "../../../core/pixels/surface.ts";
 import { drawArcs, drawCircle, drawLine, fillCircle, fillTriangle } from "../../../core/shapes.ts";
+import { refuseMembers } from "../missing-members.ts";
+import { type ColorUnion, colorUnion } from "./color-union.ts";
 import {
   asColor,
   type BlendMode,
   Color,
   type ColorIndex,
   ColorMode,
+  checkInk,
   createColor,
   type Ink,
   isIndex,
@@ -63,6 +66,22 @@ export abstract class Painter {
     const previous = this.inkOf(this.state.color);
     this.setColor(color, this.inkOf(this.state.background));
     return previous;
+  }
+
+  get color(): ColorUnion {
+    return colorUnion(this.state, "color");
+  }
+
+  set color(union: ColorUnion) {
+    this.color.c = Number(union);
+  }
+
+  get bgcolor(): ColorUnion {
+    return colorUnion(this.state, "background");
+  }
+
+  set bgcolor(union: ColorUnion) {
+    this.bgcolor.c = Number(union);
   }
 
   /** Keeps the array itself, so later changes to its entries show. */
@@ -136,6 +155,14 @@ export abstract class Painter {
 
   drawPixel(x: number, y: number, color?: Ink): void {
     this.canvas.plot(int16(x), int16(y), color === undefined ? this.pen : this.pixelFor(color));
+  }
+
+  _drawPixel(x: number, y: number): void {
+    this.drawPixel(x, y);
+  }
+
+  _fill(): void {
+    this.fill();
   }
 
   drawLine(x0: number, y0: number, x1: number, y1: number): void {
@@ -225,6 +252,7 @@ export abstract class Painter {
   }
 
   protected pixelFor(ink: Ink): Pixel {
+    checkInk(ink);
     if (isIndex(ink)) return this.indexed ? ink | 0 : this.state.palette[ink | 0] & 0xffff;
     return this.indexed ? this.rgb565ToIndex(ink) : ink & 0xffff;
   }
@@ -233,3 +261,5 @@ export abstract class Painter {
     return this.state.colorsAreIndices ? pixel : asColor(pixel);
   }
 }
+
+refuseMembers(Painter.prototype, { "_width _height colorMode": "Call init(width, height, mode)." });

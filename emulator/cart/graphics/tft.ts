@@ -3,6 +3,7 @@ import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
 import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
 import type { CartBoard } from "../cart-board.ts";
+import { refuseMembers } from "../missing-members.ts";
 import { Graphics } from "./graphics.ts";
 import type { Crop, Drawable } from "./library-images.ts";
 import { PanelCanvas } from "./panel-canvas.ts";
@@ -181,3 +182,8 @@ export class Tft extends Graphics {
     this.board.panel.writeData(byte & 0xff);
   }
 }
+
+refuseMembers(Tft.prototype, {
+  "setTransparentColor() clearTransparentColor() transparentColor transparentColorIndex useTransparentIndex":
+    "The panel is never drawn on anything: call setTransparentColor on the Image that you draw.",
+});

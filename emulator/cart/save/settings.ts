@@ -1,6 +1,6 @@
 import { InputError } from "../../board/errors.ts";
 import type { CartBoard } from "../cart-board.ts";
-import { LangCode } from "../language.ts";
+import { LangCode } from "../language-codes.ts";
 import { Save } from "./save.ts";
 import { SAVETYPE_BLOB, SAVETYPE_INT } from "./save-file.ts";
 

@@ -22,6 +22,12 @@ export class Sound {
     private readonly openFile: (path: string) => WavSound | undefined,
   ) {}
 
+  /** The mixer is ready already. */
+  begin(): void {}
+
+  /** There is never a buffer to refill. */
+  update(): void {}
+
   /** A square wave. A duration of 0 plays until `stop`. */
   tone(hertz: number, durationMs: number = 0): number {
     return this.start(new ToneVoice(hertz, durationMs));
@@ -39,6 +45,9 @@ export class Sound {
     if (typeof sound === "number") throw new TypeError("play takes a sound. For a pitch, call tone.");
     const source = typeof sound === "string" ? this.openFile(sound) : sound;
     if (!source) return -1;
+    if (!("samples" in source || "length" in source)) {
+      throw new TypeError("Carts lack the library's Sound_Handler. Give play an imported sound, a pattern or samples.");
+    }
     const loops = Boolean(lengthOrLoop);
     return this.start("samples" in source ? new SampleVoice(source, loops) : new PatternVoice(source, loops));
   }

@@ -35,5 +35,7 @@ function readPipe(path: string, limit: number): Buffer | undefined {
 
 /** Reads UTF-8, less any byte-order mark. */
 export function readUserText(path: string, limitMib: number): string {
-  return new TextDecoder().decode(readUserFile(path, limitMib));
+  const text = new TextDecoder().decode(readUserFile(path, limitMib));
+  if (text.includes("\0")) throw fileError("read", path, "it is UTF-16, or not text at all. Save it as UTF-8");
+  return text;
 }

@@ -86,4 +86,13 @@ test("Ctrl-C during run --gif leaves the old file, and no other", async () => {
   assert.is(readFileSync(join(cwd, "a.gif"), "utf8"), "old");
 });
 
+test("a still screen is one image for as long as a delay can count", async () => {
+  const still = screen((i) => i % 3);
+  const fiveMinutes = encode(Array(7500).fill(still), 40);
+  assert.ok(fiveMinutes.length < 2000);
+  assert.equal((await decode(fiveMinutes)).delay, [300_000]);
+  const { delay } = await decode(encode([still, still, screen(() => 0)], 400_000));
+  assert.equal(delay, [655_350, 144_650, 400_000]);
+});
+
 test.run();

@@ -62,8 +62,9 @@ function drawEverything(target, [a, b, c, d, e, f]: number[], pictures: Image[])
     "fillTriangle",
     "drawChar",
   ]) {
-    target.setColor(shape.length, f);
-    target[shape](a, b, c, d, e, f);
+    // A colour past 16 bits is refused.
+    target.setColor(shape.length, Math.min(f, 0xffff));
+    target[shape](a, b, shape === "drawPixel" ? Math.min(c, 0xffff) : c, d, e, f);
   }
   for (const options of [[], [c], [c, d]]) target.drawBitmap(a, b, BITMAP, ...options);
   for (const picture of pictures)
