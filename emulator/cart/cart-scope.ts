@@ -1,9 +1,9 @@
+import { PORTABLE_MATH } from "../../core/math/portable-math.ts";
 import { createApi } from "./cart-api.ts";
 import type { CartBoard } from "./cart-board.ts";
 import { createConsole } from "./cart-console.ts";
 import { createDate } from "./cart-date.ts";
 import type { Gamebuino } from "./gamebuino.ts";
-import { PORTABLE_MATH } from "./math/portable-math.ts";
 import type { SCOPE_NAMES } from "./scope-names.ts";
 
 /** What a cart exports. */

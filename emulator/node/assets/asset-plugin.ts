@@ -17,9 +17,9 @@ export interface AssetImport {
 type Importer = (asset: AssetImport) => Promise<Record<string, string>>;
 
 // A decoder is loaded only for a cart that needs it.
-const picture: Importer = async (asset) => (await import("./import-image.ts")).importImage(asset);
+const picture: Importer = async (asset) => (await import("./pictures/import-image.ts")).importImage(asset);
 const sound: Importer = async ({ path, code }) => {
-  const { samples, sampleRate } = (await import("./read-wav.ts")).readWav(path);
+  const { samples, sampleRate } = (await import("./sounds/wav.ts")).readWav(path);
   return { default: `{ samples: ${code.array(samples)}, sampleRate: ${sampleRate} }` };
 };
 const map: Importer = async (asset) => (await import("./tiled/import-map.ts")).importMap(asset);

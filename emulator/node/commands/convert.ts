@@ -1,8 +1,8 @@
 import { InputError, messageOf } from "../../board/errors.ts";
-import { formatArraySource, type SourceLanguage } from "../assets/array-source.ts";
-import type { FrameOptions } from "../assets/frames.ts";
-import { type ArrayTarget, toImageArray } from "../assets/image-arrays.ts";
-import { readImage } from "../assets/read-image.ts";
+import type { FrameOptions } from "../assets/pictures/frames.ts";
+import { readImage } from "../assets/pictures/read-image.ts";
+import { formatArraySource, type SourceLanguage } from "../assets/source/array-source.ts";
+import { type ArrayTarget, toImageArray } from "../assets/source/image-arrays.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
 

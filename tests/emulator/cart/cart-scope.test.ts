@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { PORTABLE_MATH } from "../../../emulator/cart/math/portable-math.ts";
+import { PORTABLE_MATH } from "../../../core/math/portable-math.ts";
 import { refusal } from "../../helpers/assets.ts";
 import { openPath } from "../../helpers/carts.ts";
 import { scratch } from "../../helpers/scratch.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { PORTABLE_MATH } from "../../../emulator/cart/math/portable-math.ts";
+import { PORTABLE_MATH } from "../../../core/math/portable-math.ts";
 
 const portable = PORTABLE_MATH as Math;
 const SPECIAL = [0, -0, 1, -1, Number.NaN, Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, Number.MAX_VALUE];

@@ -1,6 +1,6 @@
 import { TileGrid } from "../../../../core/tiles/tile-grid.ts";
 import { TileLayer } from "../../../../core/tiles/tile-layer.ts";
-import { cropImage, type RgbaImage, repeatImage } from "../rgba-image.ts";
+import { cropImage, type RgbaImage, repeatImage } from "../pictures/rgba-image.ts";
 import { optionsOf } from "./layers.ts";
 import type { TiledLayer, TiledMap } from "./schema.ts";
 import type { MapTiles } from "./tile-sets.ts";

@@ -2,7 +2,7 @@ import type { TileLayer } from "../../../../core/tiles/tile-layer.ts";
 import type { MapObject } from "../../../../core/tiles/tile-map.ts";
 import type { AssetCode } from "../asset-code.ts";
 import type { AssetImport } from "../asset-plugin.ts";
-import { readImage } from "../read-image.ts";
+import { readImage } from "../pictures/read-image.ts";
 import { blaming, check, follow, readDocument } from "./document.ts";
 import { toBackdrop } from "./image-layers.ts";
 import { flattenLayers } from "./layers.ts";

@@ -3,9 +3,9 @@ import type { AnimationSteps } from "../../../../core/sprites/animation.ts";
 import { type SheetLayout, SpriteSheet } from "../../../../core/sprites/sprite-sheet.ts";
 import type { Point, Size } from "../../../../core/tiles/camera.ts";
 import type { Properties } from "../../../../core/tiles/tile-layer.ts";
-import { cutFrames } from "../frames.ts";
-import { readImage } from "../read-image.ts";
-import { cropImage, MAX_IMAGE_PIXELS, type RgbaImage } from "../rgba-image.ts";
+import { cutFrames } from "../pictures/frames.ts";
+import { readImage } from "../pictures/read-image.ts";
+import { cropImage, MAX_IMAGE_PIXELS, type RgbaImage } from "../pictures/rgba-image.ts";
 import { blaming, check, follow, readDocument } from "./document.ts";
 import { TILE_SET, type TiledMap, type TiledTileSet } from "./schema.ts";
 

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ColorMode, Image } from "../../../../emulator/cart/index.ts";
-import { formatArraySource } from "../../../../emulator/node/assets/array-source.ts";
+import { formatArraySource } from "../../../../emulator/node/assets/source/array-source.ts";
 import { convert } from "../../../../emulator/node/commands/convert.ts";
 import { importAsset, png, refusal } from "../../../helpers/assets.ts";
 import { gbmeta } from "../../../helpers/cli.ts";

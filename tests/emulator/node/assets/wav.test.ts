@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readWav } from "../../../../emulator/node/assets/read-wav.ts";
+import { readWav } from "../../../../emulator/node/assets/sounds/wav.ts";
 import { importAsset } from "../../../helpers/assets.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 

@@ -1,4 +1,4 @@
-import type { AssetImport } from "./asset-plugin.ts";
+import type { AssetImport } from "../asset-plugin.ts";
 import { cutFrames } from "./frames.ts";
 import { readImage } from "./read-image.ts";
 

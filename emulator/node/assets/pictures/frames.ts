@@ -1,7 +1,7 @@
-import { type Rgb565, rgb565 } from "../../../core/pixels/color.ts";
-import { surfaceFromBytes } from "../../../core/pixels/pixel-conversion.ts";
-import { NO_KEY, type Surface } from "../../../core/pixels/surface.ts";
-import type { Size } from "../../../core/tiles/camera.ts";
+import { type Rgb565, rgb565 } from "../../../../core/pixels/color.ts";
+import { surfaceFromBytes } from "../../../../core/pixels/pixel-conversion.ts";
+import { NO_KEY, type Surface } from "../../../../core/pixels/surface.ts";
+import type { Size } from "../../../../core/tiles/camera.ts";
 import type { RgbaImage } from "./rgba-image.ts";
 
 const MAGENTA = 0xf81f;

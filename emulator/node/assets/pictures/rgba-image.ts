@@ -1,5 +1,5 @@
-import { constrain } from "../../../core/arithmetic.ts";
-import type { Box } from "../../../core/tiles/tile-collision.ts";
+import { constrain } from "../../../../core/arithmetic.ts";
+import type { Box } from "../../../../core/tiles/tile-collision.ts";
 
 /** As much as 800 full frames of video. */
 export const MAX_IMAGE_PIXELS: number = 4096 * 4096;

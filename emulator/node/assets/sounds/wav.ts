@@ -1,8 +1,8 @@
 import wavefile from "wavefile";
-import type { WavSound } from "../../cart/sound/voices.ts";
-import { findWavChunk } from "../../cart/sound/wav-chunks.ts";
-import { fileError } from "../files/file-error.ts";
-import { readUserFile } from "../files/read.ts";
+import type { WavSound } from "../../../cart/sound/voices.ts";
+import { findWavChunk } from "../../../cart/sound/wav-chunks.ts";
+import { fileError } from "../../files/file-error.ts";
+import { readUserFile } from "../../files/read.ts";
 
 /** Six minutes from a CD. */
 const MAX_FILE_MIB = 64;

@@ -1,8 +1,8 @@
-import { swapBytes } from "../../../core/pixels/color.ts";
-import { convertSurface, HALF_OPAQUE } from "../../../core/pixels/pixel-conversion.ts";
-import { NO_KEY, PixelFormat } from "../../../core/pixels/surface.ts";
-import { cutFrames, type FrameOptions, type Frames } from "./frames.ts";
-import type { RgbaImage } from "./rgba-image.ts";
+import { swapBytes } from "../../../../core/pixels/color.ts";
+import { convertSurface, HALF_OPAQUE } from "../../../../core/pixels/pixel-conversion.ts";
+import { NO_KEY, PixelFormat } from "../../../../core/pixels/surface.ts";
+import { cutFrames, type FrameOptions, type Frames } from "../pictures/frames.ts";
+import type { RgbaImage } from "../pictures/rgba-image.ts";
 
 const MAX_INDEXED_SIDE = 0xff;
 const MODE_RGB565 = 0;

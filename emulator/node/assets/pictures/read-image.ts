@@ -1,7 +1,7 @@
-import { messageOf } from "../../board/errors.ts";
-import { fileError } from "../files/file-error.ts";
-import { readUserFile } from "../files/read.ts";
-import { loadSharp } from "../installation/native-tools.ts";
+import { messageOf } from "../../../board/errors.ts";
+import { fileError } from "../../files/file-error.ts";
+import { readUserFile } from "../../files/read.ts";
+import { loadSharp } from "../../installation/native-tools.ts";
 import { decodeBmp } from "./bmp.ts";
 import { checkImageSize, type RgbaImage } from "./rgba-image.ts";
 
