@@ -21,4 +21,22 @@ export interface FirmwareBundle {
   image: Uint8Array;
   /** The files that came with it, by their paths from the folder that holds the `.bin`. */
   files: CardFiles;
+  /** The `.elf` that the image was made from. */
+  symbols?: SymbolFile;
+  /** Why an `.elf` that came with the game is not used. */
+  symbolsWarning?: string;
+}
+
+export interface SymbolFile {
+  /** As messages should name it. */
+  name: string;
+  bytes: Uint8Array;
+  /** The author's source files that are at hand, by the paths that the compiler recorded. */
+  sources: ReadonlyMap<string, SourceFile>;
+}
+
+export interface SourceFile {
+  /** Where it is on this machine, as messages should name it. */
+  path: string;
+  text: string;
 }

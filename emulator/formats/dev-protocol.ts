@@ -5,7 +5,7 @@
 export const SESSION_ROUTE: string = "/api/session";
 /** GET: server-sent events. Each one's data is the id of a game that has changed on disk and is ready to fetch. */
 export const CHANGES_ROUTE: string = "/api/changes";
-/** GET, with a game's id after it: `packBundle`'s bytes, or the build's error as plain text. */
+/** GET, with a game's id after it: `packServedBundle`'s bytes, or the build's error as plain text. */
 export const GAME_ROUTE: string = "/api/games/";
 /**
  * POST, with a game's id after it and the session's token in `TOKEN_HEADER`. The body is a zip of `NAME.scenario.json`,

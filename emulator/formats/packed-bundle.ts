@@ -9,7 +9,8 @@ const LINE_FEED = 10;
 export function packBundle(bundle: GameBundle): Uint8Array {
   const line = (header: object): Uint8Array => new TextEncoder().encode(`${JSON.stringify(header)}\n`);
   if (bundle.kind === "cart") return line(bundle);
-  const { image, files, ...rest } = bundle;
+  // Symbols are for the author alone: `served-bundle.ts` adds them for the dev server.
+  const { image, files, symbols, symbolsWarning, ...rest } = bundle;
   const contents = [image, ...files.values()];
   const parts = [line({ ...rest, paths: [...files.keys()], sizes: contents.map(({ length }) => length) }), ...contents];
   const packed = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));

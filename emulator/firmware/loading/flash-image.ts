@@ -9,7 +9,6 @@ const FOR_THE_CLASSIC = "for the older Gamebuino Classic, whose AVR processor th
 
 /** What people give in place of a game, told by how it starts. */
 const LOOKALIKES: readonly [start: RegExp, description: string][] = [
-  [/^.ELF/s, "an ELF file, not a flash image. Make one with: arm-none-eabi-objcopy -O binary game.elf game.bin"],
   [/^\s*:[0-9a-f]{10}/i, `an Intel HEX file, as made ${FOR_THE_CLASSIC}. A META game is a .bin.`],
   [/^UF2\n/, `a UF2 file, for another kind of bootloader. ${EXPORT_BINARY}`],
   [/^(Rar!|7z|.7zXZ|\p{Cc}\ufffd[\b])/su, "an archive, but not a zip. Unpack it, and give the folder."],

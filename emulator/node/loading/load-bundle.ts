@@ -10,7 +10,10 @@ export function prebuiltCartPath(name: string): string {
 /** Reads a game from disk. Only a cart of the user's own needs esbuild. */
 export async function loadBundle(location: GameLocation): Promise<GameBundle> {
   if (location.bundled) return JSON.parse(readFileSync(prebuiltCartPath(location.name), "utf8"));
-  if (location.kind === "firmware") return (await import("./read-firmware.ts")).readFirmware(location.path);
+  if (location.kind === "firmware") {
+    const bundle = (await import("./read-firmware.ts")).readFirmware(location.path);
+    return bundle.symbols ? (await import("./find-sources.ts")).withSources(bundle, location.path) : bundle;
+  }
   const { bundleCart } = await import("./bundle-cart.ts");
   return (await bundleCart(location)).bundle;
 }

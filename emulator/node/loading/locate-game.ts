@@ -30,7 +30,7 @@ export function locateGame(game: string, baseFolder: string = "."): GameLocation
     const name = game.trim().toLowerCase();
     if (BUNDLED_CARTS.includes(name)) return bundledCart(name);
     throw new InputError(
-      `There is no game at ${displayPath(path)}. Give a cart's file or folder, a .bin, a folder or .zip with one, ` +
+      `There is no game at ${displayPath(path)}. Give a cart's file or folder, a .bin or .elf, a folder or .zip with one, ` +
         `or a bundled cart: ${BUNDLED_CARTS.join(", ")}.`,
     );
   }
@@ -67,7 +67,7 @@ function listIfFolder(path: string): string[] | "file" | "missing" {
 function findMainFile(folder: string, entries: string[]): string | undefined {
   const sources = entries.filter((name) => CART_EXTENSION.test(name) && !NEVER_MAIN.test(name)).sort();
   const named = MAIN_NAMES.flatMap((main) => sources.filter((name) => stem(name).toLowerCase() === main))[0];
-  const hasFirmware = entries.some((name) => /\.bin$/i.test(name));
+  const hasFirmware = entries.some((name) => /\.(bin|elf)$/i.test(name));
   if (hasFirmware && stem(named ?? "").toLowerCase() !== "cart") return undefined;
   if (named) return join(folder, named);
   if (sources.length > 1) {

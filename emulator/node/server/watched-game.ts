@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ServedGame } from "../../formats/dev-protocol.ts";
-import { packBundle } from "../../formats/packed-bundle.ts";
+import { packServedBundle } from "../../formats/served-bundle.ts";
 import { isInside } from "../files/paths.ts";
 import { SourceWatcher } from "../files/source-watcher.ts";
 import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
@@ -64,7 +64,7 @@ export class WatchedGame {
           : { bundle: await loadBundle(location), sources: this.sources };
       this.sources = sources;
       this.watcher.watch(sources);
-      return { packed: packBundle(bundle) };
+      return { packed: packServedBundle(bundle) };
     } catch (error) {
       // The cure may be a file that does not exist yet, so its likely folders are watched whole.
       const sources = [...this.sources, ...(error instanceof CartBuildError ? error.sources : [])];

@@ -6,7 +6,7 @@ import {
   TEST_ROUTE,
   TOKEN_HEADER,
 } from "../../../formats/dev-protocol.ts";
-import { unpackBundle } from "../../../formats/packed-bundle.ts";
+import { unpackServedBundle } from "../../../formats/served-bundle.ts";
 import { bytesOf } from "../../ui/files.ts";
 import type { Gallery, StudioGame } from "./studio-game.ts";
 
@@ -21,7 +21,7 @@ export async function servedGames(gallery: Gallery, onChange: (game: StudioGame)
         await tokenFor(id, names.saveKey);
         const build = await ask(GAME_ROUTE + id);
         if (build.headers.get("content-type")?.startsWith("text/")) throw new Error(await build.text());
-        return unpackBundle(await bytesOf(build));
+        return unpackServedBundle(await bytesOf(build));
       },
       async storeTest(zip) {
         const headers = { [TOKEN_HEADER]: await tokenFor(id, names.saveKey) };

@@ -46,7 +46,6 @@ for (const [what, bytes, message] of [
   ["a large file", new Uint8Array(300_000), /too large/],
   ["an AVR .hex", text(":100000000C9434000C9446000C9446000C9446006A\r\n"), /HEX.*older Gamebuino.*AVR/],
   ["a .hex with a byte-order mark", text("\ufeff:100000000c9434000c9446000c94\n"), /HEX/],
-  ["a large ELF", Buffer.concat([text("\x7fELF\x01\x01")], 900_000), /ELF.*objcopy/],
   ["a UF2", text("UF2\nWQ]"), /UF2/],
   ["a RAR archive", text("Rar!\x1a\x07"), /not a zip/],
   ["a gzip archive", gzipSync(GAME), /not a zip/],

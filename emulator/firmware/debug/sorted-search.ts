@@ -1,0 +1,26 @@
+/** The last of `items`, which are sorted by key, whose key is at most `key`. */
+export function lastAtOrBefore<Item>(
+  items: readonly Item[],
+  key: number,
+  keyOf: (item: Item) => number,
+): Item | undefined {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (keyOf(items[middle]) <= key) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
+
+/** Addresses from `start` up to, but without, `end`. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The one of `ranges`, which are sorted and apart, that holds `address`. */
+export function rangeAt<Item extends Range>(ranges: readonly Item[], address: number): Item | undefined {
+  const range = lastAtOrBefore(ranges, address, ({ start }) => start);
+  return range && address < range.end ? range : undefined;
+}
