@@ -1,8 +1,30 @@
-/** Files on an SD card. A path runs from the card's root, with `/` between its parts and none in front. */
+/**
+ * Files on an SD card. A path runs from the card's root, with `/` between its parts and none in front. One that ends
+ * with `/` has no bytes, and stands for a folder that is there even with nothing in it.
+ */
 export type CardFiles = ReadonlyMap<string, Uint8Array>;
 
 /** Files to lay over a card: new contents, or null for a file that is gone. */
 export type CardOverlay = ReadonlyMap<string, Uint8Array | null>;
+
+/** A large file's new size, and its changed parts by their offsets. */
+export interface FilePatch {
+  size: number;
+  parts: Map<number, Uint8Array>;
+}
+
+/** A change that is whole. A patch applies to what the last write gave for that path. */
+export type CardWrite = readonly [path: string, contents: Uint8Array | FilePatch | null];
+
+/** Gives a host what a game saves, as it goes, and never a file that is halfway through a rewrite. */
+export interface CardFollower {
+  /** The writes since the last call, in order. */
+  take(): CardWrite[];
+  /** False while a change is held back, since it may not be whole yet. */
+  readonly isAtRest: boolean;
+  /** The run is over. Further frames only show whether what is held back was whole, and add no changes of their own. */
+  seal(): void;
+}
 
 /** Where an overlay is stored as a folder, this file lists the deleted paths, one a line. A file that is there wins. */
 export const DELETED_LIST: string = ".gbmeta-deleted";
@@ -23,7 +45,16 @@ export function isCardName(name: string): boolean {
 }
 
 export function isCardPath(path: string): boolean {
-  return path.length <= MAX_CARD_PATH && path.split("/").every(isCardName);
+  return path.length <= MAX_CARD_PATH && path.replace(/\/$/, "").split("/").every(isCardName);
+}
+
+export function isFolderPath(path: string): boolean {
+  return path.endsWith("/");
+}
+
+/** Whether a path is named as the files of `gb.save` and `gb.settings` are. */
+export function isSaveFile(path: string): boolean {
+  return /\.sav$/i.test(path);
 }
 
 /** Joins overlays, or files and overlays. Where two name the same file, the later one wins. */
@@ -34,4 +65,13 @@ export function mergeOverlays(...overlays: (CardOverlay | undefined)[]): CardOve
 
 export function overlayCard(files: CardFiles, overlay?: CardOverlay): CardFiles {
   return new Map([...mergeOverlays(files, overlay)].filter((entry): entry is [string, Uint8Array] => !!entry[1]));
+}
+
+/** What a file holds after a write. A patch changes `old` itself, unless the size changes too. */
+export function applyWrite(old: Uint8Array | null | undefined, contents: CardWrite[1]): Uint8Array | null {
+  if (!contents || contents instanceof Uint8Array) return contents;
+  const bytes = old?.length === contents.size ? old : new Uint8Array(contents.size);
+  if (old && old !== bytes) bytes.set(old.subarray(0, contents.size));
+  for (const [offset, part] of contents.parts) bytes.set(part, offset);
+  return bytes;
 }

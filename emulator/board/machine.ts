@@ -1,5 +1,6 @@
 import type { ButtonMask } from "./buttons.ts";
-import type { CardOverlay } from "./card.ts";
+import type { CardFollower, CardOverlay } from "./card.ts";
+import type { GameBundle } from "./game-bundle.ts";
 
 /** A console with a game in it. Nothing that drives one needs to know whether it runs a cart or firmware. */
 export interface Machine {
@@ -7,22 +8,33 @@ export interface Machine {
   readonly frame: number;
   /** Runs one frame with these buttons down, and returns its length in emulated ms. A crash throws `GameFailure`. */
   step(buttons: ButtonMask): number;
-  /** Whether the last frame ended because the game went too long without reading the buttons. A cart's never does. */
-  readonly timedOut?: boolean;
+  /** Present for a game that can stop reading its buttons, as a cart cannot. */
+  readonly activity?: Activity;
   /** What the panel shows: 160x128 RGB565, row by row. Fills `target` if given one. */
   readScreen(target?: Uint16Array): Uint16Array;
   /** Red, green and blue bytes for each of the eight lights, in the order of their chain. */
   readLights(): Uint8Array;
   /** The sound since the last call, 16-bit mono at `SAMPLE_RATE`. Empty unless the `sound` option is on. */
   takeSound(): Int16Array;
-  /** Grows when the game writes to its card, so that a host can tell cheaply when to store it. */
+  /** Grows when the game writes to its card, so that a host can tell cheaply when to look at it. */
   readonly cardRevision: number;
   /** The files that the game has written or deleted since it started. */
   readCardChanges(): CardOverlay;
+  /** For a host that stores saves. The first new write brings the earlier ones with it. */
+  followCard(): CardFollower;
   /** Present where there is an emulated processor to look at. */
   readonly processor?: ProcessorProbe;
   /** Present where state can be copied. Other machines are restored by replaying their input. */
   readonly checkpoints?: Checkpoints;
+}
+
+/** What tells a game that is busy from one that has frozen. The totals count from the start. */
+export interface Activity {
+  /** The game has a frame loop, but its last frame was ended by time. */
+  isStalled: boolean;
+  printedBytes: number;
+  /** The sum of the speaker's steps up and down. */
+  speakerTravel: number;
 }
 
 export interface ProcessorProbe {
@@ -63,7 +75,7 @@ export interface MachineOptions {
   coldBoot?: boolean;
   /** Firmware: no translation and no idle skipping. The results are the same. */
   interpret?: boolean;
-  /** Firmware: a game that has read the buttons and then stops in an endless loop has hung. Otherwise it only warns. */
+  /** Firmware: a game that has a frame loop and then stops in an endless loop has hung. Otherwise it only warns. */
   failOnFreeze?: boolean;
   /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer; a function picks which. */
   checkDma?: boolean | (() => boolean);
@@ -79,6 +91,7 @@ export interface MachineOptions {
 
 /** A loaded game. Machines started from it share no state. */
 export interface Game {
+  readonly kind: GameBundle["kind"];
   readonly name: string;
   start(options?: MachineOptions): Machine;
 }

@@ -1,4 +1,4 @@
-import { type CardOverlay, foldPath, isCardName } from "../board/card.ts";
+import { type CardFollower, type CardOverlay, type CardWrite, foldPath, isCardName } from "../board/card.ts";
 
 /** The SD card as a cart sees it: names in any letter case, and relative paths from the cart's own folder. */
 export class CartCard {
@@ -32,6 +32,16 @@ export class CartCard {
   write(path: string, contents: () => Uint8Array): void {
     this.written.set(path, contents);
     this.revision++;
+  }
+
+  /** A cart's saves are whole after every frame. */
+  follow(revisionTaken: number): CardFollower {
+    const take = (): CardWrite[] => {
+      const writes = revisionTaken === this.revision ? [] : [...this.readChanges()];
+      revisionTaken = this.revision;
+      return writes;
+    };
+    return { take, isAtRest: true, seal() {} };
   }
 
   readChanges(): CardOverlay {

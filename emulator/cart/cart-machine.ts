@@ -1,5 +1,5 @@
 import type { ButtonMask } from "../board/buttons.ts";
-import type { CardOverlay } from "../board/card.ts";
+import type { CardFollower, CardOverlay } from "../board/card.ts";
 import { CYCLES_PER_MS, CYCLES_PER_SECOND } from "../board/clock.ts";
 import { GameFailure, InputError } from "../board/errors.ts";
 import type { Machine, MachineOptions } from "../board/machine.ts";
@@ -89,6 +89,12 @@ export class CartMachine implements Machine {
 
   readCardChanges(): CardOverlay {
     return this.board.card.readChanges();
+  }
+
+  followCard(): CardFollower {
+    const { card } = this.board;
+    // What a cart's setup writes is a save like any other.
+    return card.follow(this.frame === 0 ? 0 : card.revision);
   }
 
   /** Runs the cart's own code, and turns what it throws into a failure that says where. */

@@ -11,5 +11,5 @@ export function openCart({ name, entry, code, sourceMap }: CartBundle): Game {
     factory: globalThis.eval(`${code}\n//# sourceURL=${CART_URL}`),
     locate: (error) => (sourceMap ? locateInSource(error, sourceMap) : undefined),
   };
-  return { name, start: (options) => new CartMachine(program, options) };
+  return { kind: "cart", name, start: (options) => new CartMachine(program, options) };
 }

@@ -1,9 +1,16 @@
 import type { ButtonMask } from "../board/buttons.ts";
-import type { CardOverlay } from "../board/card.ts";
+import type { CardFollower, CardOverlay } from "../board/card.ts";
 import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
 import { GameFailure } from "../board/errors.ts";
 import type { FirmwareBundle } from "../board/game-bundle.ts";
-import type { Checkpoints, Machine, MachineOptions, PanelTransfer, ProcessorProbe } from "../board/machine.ts";
+import type {
+  Activity,
+  Checkpoints,
+  Machine,
+  MachineOptions,
+  PanelTransfer,
+  ProcessorProbe,
+} from "../board/machine.ts";
 import { BOOTLOADER_BYTES } from "./bus/memory.ts";
 import { restoreStates, saveStates } from "./bus/saved-state.ts";
 import type { GameCard, GameCardCheckpoint } from "./card/game-card.ts";
@@ -38,7 +45,9 @@ export class FirmwareMachine implements Machine {
     /** Once this frame has had its button read, selecting the buttons again makes it over. */
     frameHasRead: false,
     frameIsOver: false,
-    hasEverRead: false,
+    /** The panel's `wakeCount` at the last button read. */
+    wakeCountAtRead: -1,
+    hasFrameLoop: false,
     load: 0,
     pendingReset: undefined as ResetCause | undefined,
     lastReset: "system" as ResetCause,
@@ -92,8 +101,8 @@ export class FirmwareMachine implements Machine {
     return this.state.frame;
   }
 
-  get timedOut(): boolean {
-    return !this.state.frameIsOver;
+  get activity(): Activity {
+    return { isStalled: this.state.hasFrameLoop && !this.state.frameIsOver, ...this.board.totalOutput };
   }
 
   get cardRevision(): number {
@@ -111,9 +120,9 @@ export class FirmwareMachine implements Machine {
     state.frameIsOver = false;
     this.runFrame();
     this.flushPrinted();
-    this.card.sd.endFrame(state.frameIsOver);
-    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
     const cycles = this.now - state.frameStartCycle;
+    this.card.sd.endFrame(cycles / CYCLES_PER_MS, state.frameIsOver || state.failure !== undefined);
+    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
     state.load = 1 - (core.idleCycles - idleBefore) / cycles;
     state.frame++;
     return cycles / CYCLES_PER_MS;
@@ -135,6 +144,10 @@ export class FirmwareMachine implements Machine {
     return this.card.sd.readChanges();
   }
 
+  followCard(): CardFollower {
+    return this.card.sd.follow();
+  }
+
   private get now(): number {
     return this.clock.state.cycles;
   }
@@ -154,7 +167,10 @@ export class FirmwareMachine implements Machine {
       onButtonRead: () => {
         // With the select left low every byte on the bus is a read, and the frame must still end.
         if (state.frameHasRead) return;
-        state.frameHasRead = state.hasEverRead = true;
+        state.frameHasRead = true;
+        // Start-up code reads the buttons too, once before it wakes the panel and once after. Only a loop repeats.
+        state.hasFrameLoop ||= state.wakeCountAtRead === this.board.panel.state.wakeCount;
+        state.wakeCountAtRead = this.board.panel.state.wakeCount;
         state.blindResets = 0;
         state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
       },
@@ -214,7 +230,7 @@ export class FirmwareMachine implements Machine {
     if (!loop || this.board.chip.wdt.running) return;
     if (loop.handler) {
       this.fail("hung", `its ${loop.handler} handler is missing, or stuck in an endless loop, at ${loop.address}`);
-    } else if (this.options.failOnFreeze && this.state.hasEverRead) {
+    } else if (this.options.failOnFreeze && this.state.hasFrameLoop) {
       this.fail("hung", `it has stopped in an endless loop at ${loop.address}`);
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
   }

@@ -5,6 +5,7 @@ import { FirmwareMachine } from "./firmware-machine.ts";
 
 export function openFirmware(bundle: FirmwareBundle): Game {
   return {
+    kind: "firmware",
     name: bundle.name,
     start: (options) => new FirmwareMachine(bundle, new GameCard(bundle.files, options?.card), options),
   };

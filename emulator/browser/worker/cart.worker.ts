@@ -8,7 +8,7 @@ import { serve } from "./serve.ts";
 /** A built page has no source map, and so leaves out the code that reads one. */
 function openShippedCart({ name, entry, code }: CartBundle): Game {
   const program = { name, entry, factory: new Function(`return ${code}`)() };
-  return { name, start: (options) => new CartMachine(program, options) };
+  return { kind: "cart", name, start: (options) => new CartMachine(program, options) };
 }
 
 serve(playCommands(new FrameLoop(), openShippedCart));

@@ -5,7 +5,7 @@
 
 export const SECTOR_BYTES: number = 512;
 export const CLUSTER_SECTORS: number = 64;
-const CLUSTER_BYTES = CLUSTER_SECTORS * SECTOR_BYTES;
+export const CLUSTER_BYTES: number = CLUSTER_SECTORS * SECTOR_BYTES;
 export const ENTRY_BYTES: number = 32;
 /** As many as can be: SdFat, which games use, keeps the size of the root in 16 bits. */
 export const ROOT_ENTRIES: number = 2032;

@@ -17,10 +17,22 @@ import {
 
 export type SectorSource = (sector: number) => Uint8Array;
 
+/** A file, or a folder, whose path ends with a slash and whose size is 0. */
 export interface ListedFile {
   path: string;
   size: number;
   clusters: number[];
+  /** Absent for a file. */
+  isEmptyFolder?: boolean;
+}
+
+/** What a cluster is part of. */
+export interface ClusterOwner {
+  /** The folded path. */
+  key: string;
+  file: ListedFile;
+  /** The cluster's place in the chain. */
+  index: number;
 }
 
 /** Room for what the user brings, and as much again for what the game writes. */
@@ -29,10 +41,9 @@ const MAX_BYTES = 2 * MAX_CARD_MIB * 2 ** 20;
 
 /** What a card's sectors hold at one moment. A game may have written anything there, so nothing is trusted. */
 export class FatReader {
-  /** By folded path. */
-  readonly files = new Map<string, ListedFile>();
-  /** Those in the root come first, in their order on the card. */
-  readonly folders: string[] = [];
+  /** By folded path. Those in the root come first, in their order on the card. */
+  readonly entries = new Map<string, ListedFile>();
+  readonly owners = new Map<number, ClusterOwner>();
   /** Something was left out: a bad name, a broken or shared chain, an absurd size. */
   damaged = false;
   private readonly seenPaths = new Set<string>();
@@ -41,17 +52,19 @@ export class FatReader {
   private bytesLeft = MAX_BYTES;
 
   constructor(private readonly readSector: SectorSource) {
-    const folders = [{ prefix: "", sectors: this.sectorRun(ROOT_START, DATA_START - ROOT_START) }];
-    for (const { prefix, sectors } of folders) {
+    const root: ListedFile = { path: "", size: 0, clusters: [] };
+    const folders = [{ folder: root, sectors: this.sectorRun(ROOT_START, DATA_START - ROOT_START) }];
+    for (const { folder, sectors } of folders) {
       for (const { name, isFolder, firstCluster, size } of decodeDirectory(sectors)) {
-        const path = prefix + name;
+        const path = folder.path + name;
         const clusters = isCardName(name) && this.claimPath(path) && this.claimChain(firstCluster);
+        folder.isEmptyFolder = false;
         if (clusters && isFolder) {
-          this.folders.push(path);
-          folders.push({ prefix: `${path}/`, sectors: this.sectorsOf(clusters) });
+          const inner = this.add({ path: `${path}/`, size: 0, clusters, isEmptyFolder: true });
+          folders.push({ folder: inner, sectors: this.sectorsOf(clusters) });
         } else if (clusters && clusters.length >= clustersFor(size) && size <= this.bytesLeft) {
           this.bytesLeft -= size;
-          this.files.set(foldPath(path), { path, size, clusters });
+          this.add({ path, size, clusters });
         } else {
           this.damaged = true;
         }
@@ -59,7 +72,7 @@ export class FatReader {
     }
   }
 
-  read({ size, clusters }: ListedFile): Uint8Array {
+  read({ size, clusters }: Pick<ListedFile, "size" | "clusters">): Uint8Array {
     const bytes = new Uint8Array(size);
     let offset = 0;
     for (const sector of this.sectorsOf(clusters)) {
@@ -68,6 +81,13 @@ export class FatReader {
       offset += SECTOR_BYTES;
     }
     return bytes;
+  }
+
+  private add(file: ListedFile): ListedFile {
+    const key = foldPath(file.path);
+    this.entries.set(key, file);
+    for (const [index, cluster] of file.clusters.entries()) this.owners.set(cluster, { key, file, index });
+    return file;
   }
 
   private claimPath(path: string): boolean {
@@ -102,4 +122,9 @@ export class FatReader {
   private *sectorRun(first: number, count: number): Generator<Uint8Array> {
     for (let sector = first; sector < first + count; sector++) yield this.readSector(sector);
   }
+}
+
+/** The path of the folder that holds a file or folder: "" for the root. */
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 }

@@ -1,4 +1,4 @@
-import { type CardFiles, foldPath, isCardPath } from "../../board/card.ts";
+import { type CardFiles, foldPath, isCardPath, isFolderPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { type DirectoryEntry, encodeDirectory, slotsFor } from "./fat-directory.ts";
 import {
@@ -24,6 +24,7 @@ import {
 
 /** A file or folder. It fills a run of clusters with no gaps. */
 export interface VolumeNode extends DirectoryEntry {
+  /** A folder's ends with a slash. */
   path: string;
   parent?: VolumeNode;
   /** By folded name. */
@@ -42,7 +43,7 @@ const RESERVED_CLUSTERS = 10_000;
 /** A card freshly formatted and filled with these files. No image exists: each sector is worked out when it is read. */
 export class FatVolume {
   /** By folded path. */
-  readonly files = new Map<string, VolumeNode>();
+  readonly entries = new Map<string, VolumeNode>();
   private readonly root = createNode("", undefined, undefined);
   /** What each cluster in use belongs to. */
   private readonly owners: (VolumeNode | undefined)[] = new Array(FIRST_CLUSTER);
@@ -72,16 +73,18 @@ export class FatVolume {
   }
 
   private add(path: string, bytes: Uint8Array): void {
-    const names = path.normalize().split("/");
+    const isFolder = isFolderPath(path);
+    const names = path.normalize().split("/").filter(Boolean);
     let node = this.root;
     for (const [depth, name] of names.entries()) {
       const key = foldPath(name);
       let child = node.children.get(key);
       // A file sorts before a folder of the same name, and gives way to it.
       if (!child?.isFolder) {
-        if (child) this.files.delete(foldPath(child.path));
-        child = createNode(name, node, depth === names.length - 1 ? bytes : undefined);
+        if (child) this.entries.delete(foldPath(child.path));
+        child = createNode(name, node, depth === names.length - 1 && !isFolder ? bytes : undefined);
         node.children.set(key, child);
+        this.entries.set(foldPath(child.path), child);
         this.freeClusters -= child.isFolder ? 1 : clustersFor(child.size);
         if (this.freeClusters < RESERVED_CLUSTERS) {
           throw new InputError("The files do not fit on the card. Remove some.");
@@ -89,14 +92,15 @@ export class FatVolume {
       }
       node = child;
     }
-    this.files.set(foldPath(node.path), node);
   }
 
   private allocate(folder: VolumeNode): void {
     const children = [...folder.children.values()];
     const slots = children.reduce((sum, { name }) => sum + slotsFor(name), 2);
     if (slots + RESERVED_ENTRIES > (folder.parent ? FOLDER_ENTRIES : ROOT_ENTRIES)) {
-      throw new InputError(`The card's folder /${folder.path} has too many files. Move some into other folders.`);
+      throw new InputError(
+        `The card's folder /${folder.path.slice(0, -1)} has too many files. Move some into other folders.`,
+      );
     }
     if (folder.parent) this.claim(folder, slots * ENTRY_BYTES);
     for (const child of children) {
@@ -125,7 +129,7 @@ export class FatVolume {
 }
 
 function createNode(name: string, parent: VolumeNode | undefined, bytes: Uint8Array | undefined): VolumeNode {
-  const path = parent?.path ? `${parent.path}/${name}` : name;
+  const path = parent ? `${parent.path}${name}${bytes ? "" : "/"}` : "";
   return {
     name,
     path,

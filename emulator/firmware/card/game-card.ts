@@ -1,8 +1,6 @@
-import { type CardFiles, type CardOverlay, foldPath, overlayCard } from "../../board/card.ts";
+import { type CardFiles, type CardOverlay, overlayCard } from "../../board/card.ts";
+import { isWholeCard, layOutFiles } from "../../formats/card-layout.ts";
 import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
-
-/** The program that the bootloader returns to. Where it lies is the root of a card. */
-export const LOADER_PATH: string = "loader.bin";
 
 /** Games make their folder as soon as the card answers. This allows for one that does something else first. */
 const PROBE_MS = 1000;
@@ -27,7 +25,7 @@ export class GameCard {
     private readonly files: CardFiles,
     private readonly overlay?: CardOverlay,
   ) {
-    this.place = files.size === 0 || [...files.keys()].map(foldPath).includes(LOADER_PATH) ? "" : undefined;
+    this.place = files.size === 0 || isWholeCard(files) ? "" : undefined;
     this.sd = new SdCard(this.filesAt(this.place));
   }
 
@@ -79,17 +77,6 @@ export class GameCard {
 
   private filesAt(place: Place): CardFiles {
     if (place === undefined) return new Map();
-    return overlayCard(place === "" ? this.files : inFolder(place, this.files), this.overlay);
+    return overlayCard(layOutFiles(this.files, place), this.overlay);
   }
-}
-
-function inFolder(folder: string, files: CardFiles): CardFiles {
-  const placed = new Map([...files].map(([path, bytes]) => [`${folder}/${path}`, bytes]));
-  // Folders appear at the root too, for games that use absolute paths. Games seed their random numbers from the time
-  // that they take to search the root, so loose files and the user's letter case are kept out of it.
-  for (const [path, bytes] of files) {
-    const slash = path.indexOf("/");
-    if (slash >= 0) placed.set(path.slice(0, slash).toUpperCase() + path.slice(slash), bytes);
-  }
-  return placed;
 }

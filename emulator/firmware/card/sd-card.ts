@@ -1,4 +1,4 @@
-import { type CardFiles, type CardOverlay, foldPath } from "../../board/card.ts";
+import { type CardFiles, type CardFollower, type CardOverlay, foldPath, isFolderPath } from "../../board/card.ts";
 import { CardStorage, type StorageState } from "./card-storage.ts";
 import { CARD_SECTORS, SECTOR_BYTES, viewOf } from "./fat-layout.ts";
 
@@ -121,9 +121,13 @@ export class SdCard {
     this.state.received = 0;
   }
 
-  /** `atButtonRead` is false for a frame that ran out of time instead, perhaps in the middle of a write. */
-  endFrame(atButtonRead: boolean): void {
-    this.storage.endFrame(atButtonRead);
+  follow(): CardFollower {
+    return this.storage.follow();
+  }
+
+  /** `turnIsOver` is false for a frame that ran out of time instead, perhaps in the middle of a write. */
+  endFrame(elapsedMs: number, turnIsOver: boolean): void {
+    this.storage.endFrame(elapsedMs, turnIsOver);
   }
 
   readChanges(): CardOverlay {
@@ -134,13 +138,14 @@ export class SdCard {
   readFile(path: string): Uint8Array | undefined {
     const names = path.split("/").map((name) => name.replace(/^ +|[. ]+$/g, ""));
     const reader = this.storage.list();
-    const file = reader.files.get(foldPath(names.filter(Boolean).join("/")));
+    const file = reader.entries.get(foldPath(names.filter(Boolean).join("/")));
     return file && reader.read(file);
   }
 
   /** Those in the root come first. */
   listFolders(): string[] {
-    return this.storage.list().folders;
+    const paths = [...this.storage.list().entries.values()].map(({ path }) => path);
+    return paths.filter(isFolderPath).map((path) => path.slice(0, -1));
   }
 
   save(): SdCardCheckpoint {

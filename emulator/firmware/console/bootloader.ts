@@ -1,5 +1,6 @@
+import { LOADER_PATH } from "../../formats/card-layout.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../bus/memory.ts";
-import { type GameCard, LOADER_PATH } from "../card/game-card.ts";
+import type { GameCard } from "../card/game-card.ts";
 import { PC } from "../cpu/model/core-words.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";

@@ -1,7 +1,7 @@
 import { Random } from "../../../core/random.ts";
 import type { CardFiles } from "../../board/card.ts";
 import { Lights } from "../../board/lights.ts";
-import type { PanelTransfer } from "../../board/machine.ts";
+import type { Activity, PanelTransfer } from "../../board/machine.ts";
 import { Speaker } from "../../board/speaker.ts";
 import { St7735 } from "../../board/st7735.ts";
 import type { Stateful } from "../bus/saved-state.ts";
@@ -60,6 +60,7 @@ export class MetaBoard implements Stateful {
   readonly spiBus: SpiBus;
   readonly chip: Samd21;
   isMuted = false;
+  private readonly output = { printedBytes: 0, speakerPinTravel: 0 };
   private readonly spi: Sercom;
 
   constructor(
@@ -70,6 +71,7 @@ export class MetaBoard implements Stateful {
     const { events } = processor;
     const noise = new Random(options.seed);
     const onSerialByte = (byte: number): void => {
+      this.output.printedBytes++;
       if (!this.isMuted) options.onSerialByte(byte);
     };
     const fileCopy = new UsbFileCopy(options.files, options.onWarning);
@@ -90,10 +92,19 @@ export class MetaBoard implements Stateful {
     this.spi = this.chip.sercoms[SPI_SERCOM];
     const neopixels = new Neopixels(this.lights, this.chip.nvmctrl);
     this.chip.port.watch(LIGHTS_DATA, false, (high) => neopixels.onEdge(high, events.now));
-    this.chip.port.watch(SPEAKER, false, (high) => this.driveSpeaker(events.now, high ? SPEAKER_HIGH : 0));
+    this.chip.port.watch(SPEAKER, false, (high) => {
+      this.output.speakerPinTravel += SPEAKER_HIGH;
+      this.driveSpeaker(events.now, high ? SPEAKER_HIGH : 0);
+    });
     this.wireSpiBus();
     const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, computer, fileCopy, noise, speaker];
-    this.state = parts.map((part) => part?.state);
+    this.state = [this.output, ...parts.map((part) => part?.state)];
+  }
+
+  /** What has come out of the console so far, whether or not anybody listens. */
+  get totalOutput(): Pick<Activity, "printedBytes" | "speakerTravel"> {
+    const { printedBytes, speakerPinTravel } = this.output;
+    return { printedBytes, speakerTravel: speakerPinTravel + this.chip.dac.state.travel };
   }
 
   driveSpeaker(cycle: number, level: number): void {

@@ -1,9 +1,9 @@
 import { foldPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
+import { LOADER_PATH } from "../../formats/card-layout.ts";
 import { belongsToGame, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
 import { isZip, listZip } from "../../formats/zip.ts";
-import { LOADER_PATH } from "../card/game-card.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "./flash-image.ts";
 import { type ElfEntry, isElfOf, readProgram } from "./read-program.ts";
 

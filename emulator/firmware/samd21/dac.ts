@@ -17,7 +17,7 @@ const TRIGGER_EMPTY = 40;
 
 /** The 10-bit DAC. Not modelled: its reference voltage, so the range is always the same, and its settling time. */
 export class Dac implements Device, DmaClient {
-  readonly state: { readonly registers: object; level: number; buffered: boolean };
+  readonly state: { readonly registers: object; level: number; travel: number; buffered: boolean };
   private readonly registers: RegisterFile;
   private readonly dma: DmaTrigger;
 
@@ -28,7 +28,7 @@ export class Dac implements Device, DmaClient {
   ) {
     this.registers = new RegisterFile(0x10, { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 }, line);
     this.dma = dmac.connect(TRIGGER_EMPTY, this);
-    this.state = { registers: this.registers.state, level: 0, buffered: false };
+    this.state = { registers: this.registers.state, level: 0, travel: 0, buffered: false };
   }
 
   read(offset: number): number {
@@ -76,6 +76,7 @@ export class Dac implements Device, DmaClient {
     const data = registers.get(DATA) >> (registers.get(CTRLB) & LEFTADJ ? 6 : 0);
     const level = registers.get(CTRLA) & ENABLE ? data & 0x3ff : 0;
     if (level === state.level) return;
+    state.travel += Math.abs(level - state.level);
     state.level = level;
     this.onLevel?.(level);
   }

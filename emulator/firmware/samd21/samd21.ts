@@ -74,6 +74,7 @@ export class Samd21 implements Stateful {
   readonly state: object[] = [];
   readonly port: Port;
   readonly sercoms: Sercom[];
+  readonly dac: Dac;
   readonly nvmctrl: Nvmctrl;
   readonly wdt: Wdt;
   private readonly pm = new Pm();
@@ -90,6 +91,7 @@ export class Samd21 implements Stateful {
     const { bus, events, memory } = processor;
     this.port = new Port(bus.plain);
     this.dmac = new Dmac(bus, events, this.line("DMAC"));
+    this.dac = new Dac(this.dmac, this.line("DAC"), outside.onDacLevel);
     this.nvmctrl = new Nvmctrl(memory, this.line("NVMCTRL"));
     this.wdt = new Wdt(events, this.gclk.clock(GCLK_WDT), this.line("WDT"), outside.onWatchdog);
     for (const base of BRIDGES) bus.map({ base, bytes: BRIDGE_BYTES, device: unmodelled(base, outside.onUnmodelled) });
@@ -142,11 +144,10 @@ export class Samd21 implements Stateful {
   }
 
   private addAnalog(): void {
-    const { dmac, outside } = this;
+    const { dac, dmac, outside } = this;
     const { events } = this.processor;
     const clock = this.gclk.clock(GCLK_ADC);
     const adc = new Adc({ events, clock, dmac, line: this.line("ADC"), sample: outside.sampleAnalog });
-    const dac = new Dac(dmac, this.line("DAC"), outside.onDacLevel);
     this.evsys.addUser(EVENT_USER_ADC_START, () => adc.start());
     this.evsys.addUser(EVENT_USER_DAC_START, () => dac.start());
     this.addAll([

@@ -3,6 +3,7 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { MachineOptions } from "../../board/machine.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
+import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 
 export interface DiffJob {
@@ -20,15 +21,18 @@ export interface Divergence {
 
 serveJobs<DiffJob, Divergence | undefined>(async (job, { start }) => {
   const input = parseInputScript(job.input);
-  const machines = (await Promise.all(job.bundles.map(openGame))).map((game) => start(game, job.machine));
+  const games = await Promise.all(job.bundles.map(openGame));
+  const machines = games.map((game) => start(game, job.machine));
+  const watches = machines.map((machine, index) => new FreezeWatch(machine, games[index].name));
   const screens = machines.map(() => new Uint16Array(SCREEN_PIXELS));
   const [a, b] = screens.map((screen) => Buffer.from(screen.buffer));
   for (let frame = 1; frame <= job.frames; frame++) {
     for (const [index, machine] of machines.entries()) {
-      machine.step(input.buttonsAt(frame));
+      watches[index].step(input.buttonsAt(frame));
       machine.readScreen(screens[index]);
     }
     if (!a.equals(b)) return { frame, screens };
   }
+  for (const watch of watches) watch.finish();
   return undefined;
 });

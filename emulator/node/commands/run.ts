@@ -9,11 +9,8 @@ import { frameChecksum } from "../pictures/frame-checksum.ts";
 import { encodeFramePng } from "../pictures/png.ts";
 import type { FolderCard } from "../saves/card-folders.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
-import { tryOnThisThread } from "../supervision/this-thread.ts";
 import { exitOnSignals, finallyOrAtExit } from "../terminal/signals.ts";
-import { type RunJob, type RunNote, type RunResult, runJob } from "./run-job.ts";
-
-const BRIEF_FRAMES = 300;
+import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
 
 type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
@@ -38,7 +35,7 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   const location = locateGame(game);
   if (options.dumpRam) checkRamDump(options.dumpRam, location);
   const input = readInput(options.input ?? "", "--input");
-  const pool: RunPool = new SupervisedPool("run", 1, { startsLate: isBrief(location, options) });
+  const pool: RunPool = new SupervisedPool("run");
   try {
     const result = await play(pool, location, input, options);
     await writeOutputs(result, options);
@@ -47,11 +44,6 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   } finally {
     await pool.close();
   }
-}
-
-/** Whether a thread would be a large part of the run's cost. A cart always gets one, since it could do anything. */
-function isBrief({ kind }: GameLocation, { frames, interpret, gif, wav }: RunOptions): boolean {
-  return kind === "firmware" && frames <= BRIEF_FRAMES && !interpret && gif === undefined && wav === undefined;
 }
 
 function checkRamDump(path: string, game: GameLocation): void {
@@ -84,9 +76,7 @@ async function play(pool: RunPool, location: GameLocation, input: string, option
     if (typeof note === "string") process.stderr.write(note);
     else saves = note;
   };
-  const watch = { name: gameLabel(location), onNote };
-  const attempt = isBrief(location, options) ? tryOnThisThread(runJob, job, watch) : Promise.resolve(undefined);
-  const running = attempt.then((result) => result ?? pool.run(job, watch));
+  const running = pool.run(job, { name: gameLabel(location), onNote });
   const result = await finallyOrAtExit(running, () => keep?.(saves));
   gif?.commit();
   wav?.commit();

@@ -1,6 +1,6 @@
 import type { Rgb565 } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
-import { type CardFiles, mergeOverlays } from "../../board/card.ts";
+import { type CardFiles, isFolderPath, mergeOverlays } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { LIGHT_COUNT } from "../../board/lights.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
@@ -108,7 +108,7 @@ export class HeadlessGame {
   /** The files that the game has written to its card, by their paths from the root. */
   get saves(): CardFiles {
     const changes = [...this.machine.readCardChanges()];
-    return new Map(changes.flatMap(([path, bytes]) => (bytes ? [[path, bytes.slice()]] : [])));
+    return new Map(changes.flatMap(([path, bytes]) => (bytes && !isFolderPath(path) ? [[path, bytes.slice()]] : [])));
   }
 
   /** The game switched off and on again: a new console, with the card as this one has left it. */

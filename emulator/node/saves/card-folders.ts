@@ -64,7 +64,9 @@ function checkSaveDir(saveDir: string, source: string): void {
 
 /** Each file is replaced in one step, and nothing is deleted until the files that may stand in for it are there. */
 export function writeSaveDir(saveDir: string, changes: CardOverlay): void {
-  const safe = [...changes].filter(([path]) => isCardPath(path) && path.split("/").every(isData));
+  const safe = [...changes].filter(
+    ([path]) => isCardPath(path) && !path.endsWith("/") && path.split("/").every(isData),
+  );
   const written = new Map(safe.filter((change): change is [string, Uint8Array] => change[1] !== null));
   const deleted = safe.map(([path]) => path).filter((path) => !written.has(path));
   const folder = new CaseBlindFolder(saveDir);

@@ -5,12 +5,10 @@ import { refuseHugeArrays } from "../../playback/array-guard.ts";
 import { Pulse, type WorkerMessage } from "./protocol.ts";
 
 export interface JobContext<Note> {
-  /** Starts a machine whose every frame the supervisor times. */
+  /** Starts a machine that fails if it hangs, or a cart whose every frame the supervisor times. */
   start(game: Game, options?: MachineOptions): Machine;
   /** Reaches the job's `onNote` on the main thread, in order. */
   post(note: Note): void;
-  /** Calls `run` so that it can be stopped, even on the main thread. */
-  stoppably<Result>(run: () => Result): Result;
 }
 
 /** The body of a `*.worker.ts`: answers the jobs of a `SupervisedPool`, one at a time. */
@@ -21,9 +19,12 @@ export function serveJobs<Job, Result, Note = never>(
   const pulse: Int32Array = workerData;
   const send = (message: WorkerMessage<Result, Note>): void => parentPort?.postMessage(message);
   const context: JobContext<Note> = {
-    start: (game, options) => startTimed(game, { compareBytes: Buffer.compare, ...options }, pulse),
+    start(game, ownOptions) {
+      const options = { compareBytes: Buffer.compare, failOnFreeze: true, ...ownOptions };
+      // A compiled game's frames and memory are bounded by the model, so a slow or busy host is never its fault.
+      return game.kind === "cart" ? startTimed(game, options, pulse) : game.start(options);
+    },
     post: (note) => send({ type: "note", note }),
-    stoppably: (run) => run(),
   };
   parentPort?.on("message", async (job: Job) => {
     try {

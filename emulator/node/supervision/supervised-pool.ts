@@ -16,17 +16,13 @@ export class SupervisedPool<Job, Result, Note = never> {
   private readonly waiting: Waiter[] = [];
   private freePlaces: number;
 
-  /**
-   * `name` picks the worker: "run" is `run.worker.ts`. The threads start at once, while the caller loads its games,
-   * unless `startsLate` leaves each until it has a job.
-   */
+  /** `name` picks the worker: "run" is `run.worker.ts`. The threads start at once, while the caller loads its games. */
   constructor(
     name: string,
     private readonly size: number = 1,
-    { startsLate = false }: { startsLate?: boolean } = {},
   ) {
     this.script = distPath(`${name}.worker.js`);
-    this.idle = Array.from({ length: startsLate ? 0 : size }, () => new SupervisedWorker(this.script));
+    this.idle = Array.from({ length: size }, () => new SupervisedWorker(this.script));
     this.freePlaces = size;
   }
 

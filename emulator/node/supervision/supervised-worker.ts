@@ -20,7 +20,7 @@ export class MemoryExceeded extends GameFailure {}
 /** A frame took longer than its limit in real time. */
 export class FrameTimedOut extends GameFailure {}
 
-/** One thread that runs games, stopped if a frame never ends or memory runs away. */
+/** One thread that runs games, stopped if a cart's frame never ends or its memory runs away. */
 export class SupervisedWorker<Job, Result, Note> {
   private readonly pulse = new Int32Array(new SharedArrayBuffer(Pulse.length * 4));
   private readonly worker: Worker;

@@ -2,23 +2,25 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { FreezeWatch } from "../../../emulator/snapshot/freeze-watch.ts";
 
-interface Game {
-  reads(frame: number): boolean;
-  picture?(frame: number): number;
-  saves?(frame: number): number;
-}
+type Sign = "picture" | "lights" | "saves" | "printed" | "soundRate";
+type Game = { reads(frame: number): boolean } & { [sign in Sign]?: (frame: number) => number };
 
 /** Plays a stand-in for a compiled game, and gives the number of frames that this took. */
-function play({ reads, picture = () => 0, saves = () => 0 }: Game, frames: number) {
+function play(game: Game, frames: number) {
+  const now = (sign: Sign) => game[sign]?.(machine.frame) ?? 0;
   const machine = {
     frame: 0,
-    timedOut: false,
+    activity: { isStalled: false, printedBytes: 0, speakerTravel: 0 },
     cardRevision: 0,
-    readScreen: () => Uint16Array.of(0, picture(machine.frame)),
+    readScreen: () => Uint16Array.of(0, now("picture")),
+    readLights: () => Uint8Array.of(now("lights")),
     step() {
-      machine.timedOut = !reads(++machine.frame);
-      machine.cardRevision = saves(machine.frame);
-      return machine.timedOut ? 250 : 40;
+      const isStalled = !game.reads(++machine.frame);
+      const durationMs = isStalled ? 250 : 40;
+      const speakerTravel = machine.activity.speakerTravel + now("soundRate") * durationMs;
+      machine.activity = { isStalled, printedBytes: now("printed"), speakerTravel };
+      machine.cardRevision = now("saves");
+      return durationMs;
     },
   };
   const watch = new FreezeWatch(machine, "game");
@@ -28,21 +30,31 @@ function play({ reads, picture = () => 0, saves = () => 0 }: Game, frames: numbe
 }
 
 const before = (end: number) => (frame: number) => frame < end;
+const slowly = (frame: number) => frame >> 6;
 
-for (const frames of [40, 41, 1000]) {
-  test(`a game that freezes in frame 40 of ${frames} has hung there`, () => {
-    assert.throws(() => play({ reads: before(40) }, frames), /game hung in frame 40: for 30 s/);
+for (const [name, game, frames, hungIn] of [
+  ["in the run's last frame", {}, 40, 40],
+  ["long before the run's end", {}, 1000, 40],
+  ["with a note still sounding", { soundRate: (frame) => 88 + (frame % 2) }, 41, 40],
+  ["with a buffer of music going round", { soundRate: (frame) => (frame % 3 ? 500 : 590) }, 41, 40],
+  ["and prints a last word after the run", { printed: (frame) => Number(frame >= 50) }, 41, 50],
+] satisfies [string, Partial<Game>, number, number][]) {
+  test(`a game that freezes ${name} has hung`, () => {
+    assert.throws(() => play({ reads: before(40), ...game }, frames), new RegExp(`hung in frame ${hungIn}: for 30 s`));
   });
 }
 
+// A minute of playing on is 240 frames.
 for (const [name, game, frames, played] of [
-  ["freezes only after the run", { reads: before(40) }, 39, 39],
+  ["freezes only after the run", {}, 39, 39],
   ["thinks for 29 s, twice", { reads: (frame) => frame < 40 || frame % 117 === 39 }, 200, 273],
-  ["draws for ever", { reads: before(40), picture: (frame) => frame >> 6 }, 300, 320],
-  ["writes for ever", { reads: before(40), saves: (frame) => frame >> 6 }, 300, 320],
-  ["reads the buttons only as it starts", { reads: before(20) }, 300, 300],
-] satisfies [string, Game, number, number][]) {
-  test(`a game that ${name} has not hung`, () => assert.is(play(game, frames), played));
+  ["draws for ever", { picture: slowly }, 300, 540],
+  ["blinks for ever", { lights: slowly }, 300, 540],
+  ["writes for ever", { saves: slowly }, 300, 540],
+  ["prints for ever", { printed: slowly }, 300, 540],
+  ["plays a tune for ever", { soundRate: (frame) => [262, 330, 392][frame % 3] }, 300, 540],
+] satisfies [string, Partial<Game>, number, number][]) {
+  test(`a game that ${name} has not hung`, () => assert.is(play({ reads: before(40), ...game }, frames), played));
 }
 
 test.run();

@@ -19,55 +19,6 @@ function cardWithSave(files = cardFiles({ "SAVE.SAV": OLD_SAVE })) {
   return { card, edit, ...mount(card), changes: () => asText(card.readChanges()) };
 }
 
-for (const [what, change, settled] of [
-  ["emptied", (root: Buffer) => root.fill(0, 32 + 26, 32 + 32), ""],
-  ["deleted", (root: Buffer) => root.writeUInt8(0xe5, 32), null],
-] as const) {
-  for (const [when, finish] of [
-    ["reads its buttons", (card: SdCard) => card.endFrame(true)],
-    ["leaves the card alone for a frame", (card: SdCard) => card.endFrame(false)],
-  ] as const) {
-    test(`a save that is ${what} keeps its contents until the game ${when}`, () => {
-      const { card, edit, root, changes } = cardWithSave();
-      edit(root, change);
-      assert.equal(changes(), {});
-      card.endFrame(false);
-      assert.equal(changes(), {});
-      finish(card);
-      assert.equal(changes(), { "SAVE.SAV": settled });
-    });
-  }
-}
-
-test("a save from earlier in the run outlives an unfinished one", () => {
-  const { card, edit, root, cluster, changes } = cardWithSave(cardFiles({ "SAVE.SAV": "one" }));
-  edit(cluster(2), (data) => data.write("two"));
-  card.endFrame(true);
-  edit(root, (entries) => entries.fill(0, 32 + 26, 32 + 32));
-  edit(cluster(2), (data) => data.write("th"));
-  assert.equal(changes(), { "SAVE.SAV": "two" });
-});
-
-test("a save that is half overwritten when the frame runs out is not reported", () => {
-  const { card, edit, cluster, changes } = cardWithSave();
-  edit(cluster(2), (data) => data.fill("n"));
-  card.endFrame(false);
-  assert.equal(changes(), {});
-});
-
-test("a new file is not reported while it is still empty, which games take for a damaged save", () => {
-  const { card, edit, root, changes } = cardWithSave(new Map());
-  edit(root, (entries) => entries.write("SAVE    SAV"));
-  card.endFrame(false);
-  assert.equal(changes(), {});
-});
-
-test("a save that is written just before a crash is reported", () => {
-  const { edit, cluster, changes } = cardWithSave();
-  for (const sector of [0, 1]) edit(cluster(2) + sector, (data) => data.fill("n"));
-  assert.equal(changes(), { "SAVE.SAV": "n".repeat(1024) });
-});
-
 type Card = ReturnType<typeof cardWithSave>;
 const rename = (name: string) => (c: Card) => c.edit(c.root, (root) => root.write(`${name}\0`, 1, "utf16le"));
 
@@ -83,7 +34,6 @@ for (const [what, damage] of [
   test(`${what} neither writes nor deletes a file`, () => {
     const subject = cardWithSave();
     damage(subject);
-    subject.card.endFrame(true);
     assert.equal(subject.changes(), {});
   });
 }
@@ -94,14 +44,15 @@ test("any garbage in the tables gives safe paths and bounded sizes", () => {
   const files = cardFiles({ "A/B/long file name.txt": "b", "A/c.txt": "c".repeat(40_000), "SAVE.SAV": "d" });
   const property = fc.property(pokes, (list) => {
     const { card, edit, fat, root, cluster } = cardWithSave(files);
+    const follower = card.follow();
     for (const [place, offset, value, endsFrame] of list) {
       edit([fat, root, cluster(2), cluster(3)][place], (bytes) =>
         bytes.writeUInt8(value, place ? offset : offset % 16),
       );
-      if (endsFrame) card.endFrame(true);
+      if (endsFrame) card.endFrame(600, true);
     }
-    for (const [path, bytes] of card.readChanges()) {
-      assert.not.match(path, /(^|\/)\.{0,2}(\/|$)|[\\:\0]/);
+    for (const [path, bytes] of [...card.readChanges(), ...follower.take()]) {
+      assert.not.match(path.replace(/\/$/, ""), /(^|\/)\.{0,2}(\/|$)|[\\:\0]/);
       assert.ok((bytes?.length ?? 0) <= 6 * 32_768);
     }
   });
@@ -151,7 +102,9 @@ for (const [what, boot, given, placed] of [
       card.restore(checkpoint);
       card.placeFiles(folder);
     }
-    const paths = [...new FatReader((sector) => readSector(card.sd, sector)).files.values()].map(({ path }) => path);
+    const paths = [...new FatReader((sector) => readSector(card.sd, sector)).entries.values()]
+      .map(({ path }) => path)
+      .filter((path) => !path.endsWith("/"));
     assert.equal(paths.sort(), [...placed].sort());
   });
 }

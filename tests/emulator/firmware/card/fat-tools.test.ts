@@ -103,6 +103,8 @@ testWithTools("what mtools writes, renames and deletes comes back as files", () 
     "loader.bin": null,
     "OLD.BIN": "loader",
     "Jeu d'été/niveaux/très long nom de fichier, sur trois entrées.txt": null,
+    "Jeu d'été/": null,
+    "Jeu d'été/niveaux/": null,
   });
   assert.is(exportVolume(card).check().trim().split("\n").length, 2);
 });
