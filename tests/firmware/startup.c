@@ -2,6 +2,7 @@
 
 extern uint32_t bss_start[], bss_end[], stack_top[];
 int main(void);
+__attribute__((weak)) void pendsv_handler(void);
 
 // There is no initialised data to copy: demo.ld refuses it.
 void reset_handler(void) {
@@ -16,6 +17,7 @@ __attribute__((section(".vectors"), used)) static const void *const vectors[] = 
     stack_top,
     reset_handler,
     [3] = hard_fault_handler,
+    [14] = pendsv_handler,
     [15] = systick_handler,
     [16 + DMAC_IRQ] = dmac_handler,
     [16 + TC5_IRQ] = tc5_handler,
