@@ -12,6 +12,8 @@ export interface Machine {
   readonly activity?: Activity;
   /** What the panel shows: 160x128 RGB565, row by row. Fills `target` if given one. */
   readScreen(target?: Uint16Array): Uint16Array;
+  /** The same picture with each pixel's bytes swapped, and not copied. Nothing if a mode of the panel alters it. */
+  peekScreen(): Uint16Array | undefined;
   /** Red, green and blue bytes for each of the eight lights, in the order of their chain. */
   readLights(): Uint8Array;
   /** The sound since the last call, 16-bit mono at `SAMPLE_RATE`. Empty unless the `sound` option is on. */
@@ -22,6 +24,8 @@ export interface Machine {
   readCardChanges(): CardOverlay;
   /** For a host that stores saves. The first new write brings the earlier ones with it. */
   followCard(): CardFollower;
+  /** What a cart's main file exports. */
+  readonly exports?: object;
   /** Present where there is an emulated processor to look at. */
   readonly processor?: ProcessorProbe;
   /** Present where state can be copied. Other machines are restored by replaying their input. */

@@ -138,6 +138,12 @@ export class St7735 {
     return target;
   }
 
+  /** The memory itself, in the wire's byte order, unless a mode makes `readScreen` show something else. */
+  peekScreen(): Uint16Array | undefined {
+    const { asleep, displayOn, inverted, madctl, scrolling, memory } = this.state;
+    return asleep || !displayOn || inverted || madctl & BGR || scrolling ? undefined : memory;
+  }
+
   private takeParameter(): void {
     const { state } = this;
     const { command, receivedCount } = state;

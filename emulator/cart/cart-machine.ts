@@ -21,6 +21,7 @@ export interface CartProgram {
 /** Runs a cart on the board. A frame is one call of `loop` and its transfers. */
 export class CartMachine implements Machine {
   frame = 0;
+  readonly exports: object;
   private readonly board: CartBoard;
   private readonly gb: Gamebuino;
   private readonly lightLevel: number;
@@ -42,6 +43,7 @@ export class CartMachine implements Machine {
       throw new InputError(`${program.entry} has no loop. Add: export function loop(gb: Gamebuino): void { ... }`);
     }
     this.loop = cart.loop;
+    this.exports = cart;
     if (cart.setup) this.enter(cart.setup);
     this.board.dma.wait();
   }
@@ -72,6 +74,10 @@ export class CartMachine implements Machine {
 
   readScreen(target?: Uint16Array): Uint16Array {
     return this.board.panel.readScreen(target);
+  }
+
+  peekScreen(): Uint16Array | undefined {
+    return this.board.panel.peekScreen();
   }
 
   readLights(): Uint8Array {

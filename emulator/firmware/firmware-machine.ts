@@ -132,6 +132,10 @@ export class FirmwareMachine implements Machine {
     return this.board.panel.readScreen(target);
   }
 
+  peekScreen(): Uint16Array | undefined {
+    return this.board.panel.peekScreen();
+  }
+
   readLights(): Uint8Array {
     return this.board.lights.state.rgb.slice();
   }

@@ -51,14 +51,27 @@ function parseEntry(entry: string): Hold | string {
   if (first < 1) return "names frame 0, but frames count from 1.";
   if (last < first) return "ends before it starts. Put the earlier frame first.";
   if (last > MAX_FRAME) return `goes past the last possible frame, ${MAX_FRAME}.`;
+  const buttons = readButtons(match[3]);
+  return typeof buttons === "string" ? buttons : { first, last, buttons };
+}
+
+/** Reads `right+a`. `source` is what messages call it. */
+export function parseButtons(text: string, source: string): ButtonMask {
+  const buttons = text.trim() ? readButtons(text) : 'names no button. Give some, such as "right+a".';
+  if (typeof buttons === "string") throw new InputError(`${source} ${buttons}`);
+  return buttons;
+}
+
+/** The buttons, or what is wrong with them. */
+function readButtons(text: string): ButtonMask | string {
   let buttons = 0;
-  for (const name of match[3].split("+")) {
+  for (const name of text.split("+").map((typed) => typed.trim())) {
     const mask = MASK_BY_NAME.get(name.toLowerCase());
     if (!name) return "has a + with no button beside it.";
     if (!mask) return `names the unknown button ${quote(name)}. ${suggest(name, BUTTON_NAMES)}`;
     buttons |= mask;
   }
-  return { first, last, buttons };
+  return buttons;
 }
 
 // A change is one number, so that a typed array can sort them: frame, then a release flag, then the buttons.

@@ -1,72 +1,129 @@
 import type { core } from "zod/mini";
+import { foldPath } from "../board/card.ts";
 import { InputError, messageOf } from "../board/errors.ts";
-import { lineAt, quote, suggest } from "../board/wording.ts";
+import { quote, suggest } from "../board/wording.ts";
+import { parseButtons } from "../playback/input-script.ts";
 import { MAX_CHECKSUMS } from "./checksums.ts";
+import { nodesOf, parseExpression } from "./expressions/syntax.ts";
+import { type JsonText, readJson } from "./json-text.ts";
 import { hidesWholeScreen } from "./picture.ts";
-import type { Scenario } from "./scenario.ts";
-import { MEANINGS, REGION_SCHEMA, SCENARIO_SCHEMA } from "./scenario-schema.ts";
+import { describeOrigin } from "./plans/plan.ts";
+import { type Scenario, SNAPSHOT_NAME, type Step } from "./scenario.ts";
+import {
+  MAX_SNAPSHOTS,
+  MEANINGS,
+  REGION_SCHEMA,
+  SCENARIO_SCHEMA,
+  STEP_KINDS,
+  STEP_MEANINGS,
+} from "./scenario-schema.ts";
 
-const EXAMPLE = '{ "game": "./cart.ts", "snapshots": [1, 40] }';
-/** In valid JSON: a brace, or a string and the colon that would make it a key. */
-const BRACE_OR_STRING = /[{}]|("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+const EXAMPLE = '{ "game": "./cart.ts", "steps": [{ "wait": 40 }, { "snapshot": "start" }] }';
 
-/** Reads a scenario, with its snapshots in order and each named once. `source` is what messages call the file. */
-export function parseScenario(text: string, source: string): Scenario {
-  const refuse = (problem: string): never => {
+export interface ParsedScenario extends Pick<JsonText, "lineOf"> {
+  /** With its snapshots' frames in order, and each named once. */
+  scenario: Scenario;
+}
+
+type Refuse = (problem: string) => never;
+
+/** `source` is what messages call the file. */
+export function parseScenario(text: string, source: string): ParsedScenario {
+  const refuse: Refuse = (problem) => {
     throw new InputError(`In ${source}: ${problem}`);
   };
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    refuse(explainSyntax(messageOf(error), text));
-  }
-  const repeated = findRepeatedKey(text);
-  if (repeated !== undefined) refuse(`the key ${quote(repeated)} appears twice, and only one could count. Remove one.`);
+  const { value, lineOf } = readJson(text, refuse);
+  const placeOf = (list: "steps" | "always", index: number): string =>
+    describeOrigin({ step: list === "steps" ? index + 1 : undefined, line: lineOf(list, index) });
+  const checkEach = <Item>(list: "steps" | "always", items: Item[] | undefined, check: (item: Item) => void): void =>
+    items?.forEach((item, index) => {
+      try {
+        check(item);
+      } catch (error) {
+        refuse(`${placeOf(list, index)}: ${messageOf(error)}`);
+      }
+    });
 
-  const { data, error } = SCENARIO_SCHEMA.safeParse(json);
-  if (error) return refuse(explainIssues(error.issues, json));
-  const snapshots = [...new Set(data.snapshots)].sort((a, b) => a - b);
-  if (hidesWholeScreen(data.masks)) refuse("the masks cover the whole screen, so nothing would be compared.");
-  if (data.everyFrame && Math.max(...snapshots) > MAX_CHECKSUMS) {
+  const { data: scenario, error } = SCENARIO_SCHEMA.safeParse(value);
+  if (error) return refuse(explainIssues(error.issues, value, (index) => placeOf("steps", index)));
+  if (scenario.snapshots) scenario.snapshots = [...new Set(scenario.snapshots)].sort((a, b) => a - b);
+  checkForm(scenario, refuse);
+  const names = new Map<string, string>();
+  checkEach("steps", scenario.steps, (step) => checkStep(step, names));
+  checkEach("always", scenario.always, (expression) => checkExpression(expression, names));
+  return { scenario, lineOf };
+}
+
+function checkForm({ steps, snapshots, input, masks, everyFrame, always = [] }: Scenario, refuse: Refuse): void {
+  if (!steps && !snapshots) refuse(`it needs "steps", or else "snapshots": ${MEANINGS.snapshots}.`);
+  if (steps && (snapshots || input !== undefined)) {
+    refuse(
+      'with "steps" there is no "input" or "snapshots". Write { "input": "10:a" } or { "snapshot": "name" } as a step.',
+    );
+  }
+  if (hidesWholeScreen(masks)) refuse("the masks cover the whole screen, so nothing would be compared.");
+  if (everyFrame && (snapshots?.at(-1) ?? 0) > MAX_CHECKSUMS) {
     refuse(`"everyFrame" keeps at most ${MAX_CHECKSUMS} frames. End the scenario sooner, or turn it off.`);
   }
-  return { ...data, snapshots };
-}
-
-function explainSyntax(message: string, text: string): string {
-  const cause = message.replace(
-    /(?: in JSON)? at position (\d+).*/s,
-    (_, position) => ` on line ${lineAt(text, Number(position))}`,
-  );
-  return `it is not valid JSON (${cause.replace(/\s+/g, " ")}). Save it as UTF-8, with no comments or trailing commas.`;
-}
-
-/** `JSON.parse` would keep the last and say nothing, which could drop half of a scenario's snapshots. */
-function findRepeatedKey(text: string): string | undefined {
-  const objects: Set<string>[] = [];
-  for (const [token, string, colon] of text.matchAll(BRACE_OR_STRING)) {
-    if (token === "{") objects.push(new Set());
-    else if (token === "}") objects.pop();
-    else if (colon) {
-      const keys = objects[objects.length - 1];
-      const key: string = JSON.parse(string);
-      if (keys.has(key)) return key;
-      keys.add(key);
-    }
+  if (!steps) return;
+  if (steps.filter(({ snapshot }) => snapshot).length > MAX_SNAPSHOTS)
+    refuse(`it has over ${MAX_SNAPSHOTS} snapshots.`);
+  if (always.length > 0 && !steps.some(({ snapshot, expect, until }) => snapshot ?? expect ?? until)) {
+    refuse(
+      '"always" starts at the first "snapshot", "expect" or "until", and there is none, so it would check nothing.',
+    );
   }
-  return undefined;
 }
 
-function explainIssues(issues: core.$ZodIssue[], json: unknown): string {
+/** `names` gathers the snapshots' names, by their folded form. */
+function checkStep(step: Step, names: Map<string, string>): void {
+  const keys = Object.keys(step) as (keyof Step)[];
+  const kind = keys.find((key) => STEP_KINDS[key]);
+  if (!kind) {
+    const needed = step.hold
+      ? '"wait" or "until", to say how long to hold'
+      : `one of ${Object.keys(STEP_KINDS).join(", ")}`;
+    throw new Error(`it needs ${needed}.`);
+  }
+  const stray = keys.find((key) => key !== kind && !STEP_KINDS[kind]?.includes(key));
+  if (stray)
+    throw new Error(`"${stray}" does not go with "${kind}".${STEP_KINDS[stray] ? " Make it a step of its own." : ""}`);
+  for (const key of ["press", "hold"] as const) if (step[key]) parseButtons(step[key], `"${key}"`);
+  const expression = step.until ?? step.expect;
+  if (expression) checkExpression(expression, names);
+  if (step.snapshot) checkName(step.snapshot, names);
+}
+
+function checkExpression(expression: string, names: Map<string, string>): void {
+  for (const node of nodesOf(parseExpression(expression))) if (node.kind === "shows") checkName(node.text, names);
+}
+
+function checkName(name: string, names: Map<string, string>): void {
+  if (!SNAPSHOT_NAME.test(name)) throw new Error(`${quote(name)} must be ${STEP_MEANINGS.snapshot}.`);
+  const other = names.get(foldPath(name)) ?? name;
+  if (other !== name)
+    throw new Error(`${quote(name)} and ${quote(other)} would be one file on some systems. Rename one.`);
+  names.set(foldPath(name), name);
+}
+
+function explainIssues(issues: core.$ZodIssue[], json: unknown, placeOfStep: (index: number) => string): string {
   // A misspelt key also leaves the right one missing; the spelling is the news.
-  const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
-  if (unknown) {
-    const choices = Object.keys(unknown.path.length > 0 ? REGION_SCHEMA.shape : MEANINGS);
-    return `unknown key ${quote(unknown.keys[0])}. ${suggest(unknown.keys[0], choices)}`;
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const [key, index, stepKey] = issue.path as [(keyof Scenario)?, number?, (keyof Step)?];
+  const place = key === "steps" && index !== undefined ? `${placeOfStep(index)}: ` : "";
+  if (issue.code === "unrecognized_keys") {
+    const choices = Object.keys(place ? STEP_MEANINGS : key ? REGION_SCHEMA.shape : MEANINGS);
+    return `${place}unknown key ${quote(issue.keys[0])}. ${suggest(issue.keys[0], choices)}`;
   }
-  const [key, index] = issues[0].path as [(keyof Scenario)?, number?];
   if (!key) return `a scenario is an object, such as ${EXAMPLE}.`;
+  if (issue.code === "too_big" && issue.origin === "string") {
+    return `${place}an expression can have at most ${issue.maximum} characters.`;
+  }
+  if (place)
+    return (
+      place +
+      (stepKey ? `"${stepKey}" must be ${STEP_MEANINGS[stepKey]}.` : 'a step is an object, such as { "press": "a" }.')
+    );
   const meaning = MEANINGS[key] ?? "a string";
   if (!(key in (json as object))) return `"${key}" is missing. It must be ${meaning}.`;
   return `"${key}" must be ${meaning}.${index === undefined ? "" : ` Look at its item ${index + 1}.`}`;

@@ -5,6 +5,8 @@ export const IMAGE_KINDS = ["expected", "actual", "diff"] as const;
 /** One reason why a test failed. */
 export interface Failure {
   message: string;
+  /** The line of the scenario that it belongs to. */
+  line?: number;
   /** What there is to look at. */
   evidence?: Evidence;
 }
@@ -12,6 +14,8 @@ export interface Failure {
 export interface Evidence {
   /** Absent when two files were compared. */
   frame?: number;
+  /** What the images' files are called, such as `0040` or `first-coin`. */
+  name?: string;
   /** PNG files. Without a baseline there is only the actual frame. */
   images: { expected?: Uint8Array; actual: Uint8Array; diff?: Uint8Array };
   /** A pixel that changed, to zoom in on. */
@@ -19,13 +23,19 @@ export interface Evidence {
 }
 
 export interface BaselineChange {
-  verb: "added" | "updated" | "removed";
+  verb: "added" | "updated" | "removed" | "moved";
   path: string;
 }
 
 export interface ScenarioResult {
   /** The scenario's path, as reports show it. */
   name: string;
+  /** What the scenario says that it checks. */
+  description?: string;
+  /** The command that opens it in the player, where it failed. */
+  command?: string;
+  /** What `--repair` has changed, or why it could not. */
+  repair?: string;
   /** Empty if it passed. */
   failures: Failure[];
   /** It could not be run at all: the fault is in the scenario or its files, not in a frame. */
@@ -45,8 +55,9 @@ export function hasFailed(result: ScenarioResult): boolean {
   return result.failures.length > 0;
 }
 
-export function explainFailures({ failures }: ScenarioResult): string {
-  return failures.map(({ message }) => message).join("\n");
+export function explainFailures({ failures, description }: ScenarioResult): string {
+  const rule = description ? [`The scenario checks: ${description}`] : [];
+  return [...failures.map(({ message }) => message), ...rule].join("\n");
 }
 
 /** "3 passed, 1 failed". */

@@ -6,16 +6,33 @@ export interface Region {
   height: number;
 }
 
-/** What a `*.scenario.json` holds. Paths are relative to it. */
+/** One of `press`, `wait`, `until`, `input`, `expect`, `snapshot` and `restart`, with the keys that go with it. */
+export interface Step {
+  hold?: string;
+  press?: string;
+  wait?: number;
+  until?: string;
+  within?: number;
+  input?: string;
+  expect?: string;
+  snapshot?: string;
+  restart?: true;
+}
+
+/** What a `*.scenario.json` holds: either `steps`, or `input` and `snapshots`. Paths are relative to it. */
 export interface Scenario {
   game: string;
+  description?: string;
   /** An input script, or `@file`. */
   input?: string;
   seed?: number;
   sd?: string;
-  snapshots: number[];
+  snapshots?: number[];
   masks?: Region[];
   everyFrame?: boolean;
+  always?: string[];
+  strict?: boolean;
+  steps?: Step[];
 }
 
 export const SCENARIO_SUFFIX: string = ".scenario.json";
@@ -32,24 +49,38 @@ export function baselineFolder(scenarioPath: string): string {
   return scenarioPath.slice(0, -SCENARIO_SUFFIX.length) + BASELINES_SUFFIX;
 }
 
-/** Frame 40's baseline is `0040.png`. */
-export function baselineName(frame: number): string {
-  return `${String(frame).padStart(4, "0")}.png`;
+/** A snapshot's name is a file's on every system. */
+export const SNAPSHOT_NAME: RegExp =
+  /^(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .-]{0,59}$/iu;
+
+/** The snapshot of frame 40 is called `0040`. */
+export function frameName(frame: number): string {
+  return String(frame).padStart(4, "0");
 }
 
-/** Whether `--update` could have written a file of this name. */
-export function isBaselineName(name: string): boolean {
-  return name === CHECKSUMS_NAME || (/^\d+\.png$/.test(name) && name === baselineName(Number.parseInt(name, 10)));
+export function baselineName(snapshot: string | number): string {
+  return `${typeof snapshot === "number" ? frameName(snapshot) : snapshot}.png`;
 }
 
-/** A scenario file's text: a key to a line, and none that only repeats its default. */
-export function formatScenario({ game, input, seed, sd, snapshots, masks, everyFrame }: Scenario): string {
-  const lines = Object.entries({ game, input, seed, sd, snapshots, masks: masks?.length && masks, everyFrame })
-    .filter(([, value]) => value)
-    .map(([key, value]) => `  "${key}": ${formatValue(value)}`);
+/** Whether `--update` could have written a file of this name for a scenario in the short form. */
+export function isFrameBaseline(name: string): boolean {
+  return /^\d+\.png$/.test(name) && name === baselineName(Number.parseInt(name, 10));
+}
+
+/** A scenario file's text: a key or a step to a line, and no key that only repeats its default. */
+export function formatScenario(scenario: Scenario): string {
+  const { game, description, input, seed, sd, snapshots, masks, everyFrame, always, strict, steps } = scenario;
+  const lines = Object.entries({ game, description, input, seed, sd, snapshots, masks, everyFrame, always, strict })
+    .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value))
+    .map(([key, value]) => `  "${key}": ${formatJson(value)}`);
+  if (steps) lines.push(`  "steps": [\n${steps.map((step) => `    ${formatJson(step)}`).join(",\n")}\n  ]`);
   return `{\n${lines.join(",\n")}\n}\n`;
 }
 
-function formatValue(value: unknown): string {
-  return Array.isArray(value) ? `[${value.map(formatValue).join(", ")}]` : JSON.stringify(value);
+/** JSON on one line, spaced as a person would write it. */
+export function formatJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(formatJson).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const members = Object.entries(value).filter(([, part]) => part !== undefined);
+  return `{ ${members.map(([key, part]) => `"${key}": ${formatJson(part)}`).join(", ")} }`;
 }

@@ -41,14 +41,14 @@ export function encodeSave(owner: string, blocks: SaveBlocks, leastCount: number
   return file;
 }
 
-/** Throws the reason if the file is damaged or is not `owner`'s. */
-export function decodeSave(owner: string, file: Uint8Array): SaveBlocks {
+/** Throws the reason if the file is damaged or is not `owner`'s. With no owner, it may be anyone's. */
+export function decodeSave(owner: string | undefined, file: Uint8Array): SaveBlocks {
   const view = new DataView(file.buffer, file.byteOffset, file.length);
   const need = (bytes: number): void => {
     if (file.length < bytes) throw new Error(`it ends after ${file.length} bytes, where ${bytes} are needed`);
   };
   need(HEADER_BYTES);
-  checkTag(owner, file);
+  if (owner !== undefined) checkTag(owner, file);
   const count = view.getUint16(4, true);
   const payload = HEADER_BYTES + count * BYTES_PER_BLOCK;
   need(payload + view.getUint32(6, true));

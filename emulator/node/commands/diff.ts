@@ -83,6 +83,6 @@ async function explain(
   if (!difference) return undefined;
   return {
     message: `${where}: ${describeDifference(difference)}.`,
-    evidence: await showDifference(frame, expected, actual, difference),
+    evidence: await showDifference({ frame }, expected, actual, difference),
   };
 }

@@ -6,6 +6,7 @@ import { counted } from "../../board/wording.ts";
 import { formatHolds, type Hold } from "../../playback/holds.ts";
 import { randomInput } from "../../snapshot/fuzzing/random-input.ts";
 import { type Reproduction, Shrinker, type Trial } from "../../snapshot/fuzzing/shrink.ts";
+import { planInput } from "../../snapshot/plans/plan.ts";
 import { formatScenario, isScenarioPath, SCENARIO_SUFFIX } from "../../snapshot/scenario.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath, pathFrom } from "../files/paths.ts";
@@ -66,7 +67,7 @@ async function createPlay(pool: CapturePool, location: GameLocation, sd: string 
   const game = { gameId: 0, bundle: await loadBundle(location), card: readCardFolders({ sd }) };
   const name = gameLabel(location);
   return async (seed, holds, frames, frameTimeLimitMs) => {
-    const job = { ...game, seed, input: formatHolds(holds), snapshots: [Math.max(frames, 1)] };
+    const job = { ...game, seed, plan: planInput(formatHolds(holds), Math.max(frames, 1)) };
     const error = await pool.run(job, { name, frameTimeLimitMs }).then(
       ({ crash }) => crash && reviveError(crash),
       (stopped: unknown) => stopped,

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { relative, sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { junitReport } from "../../snapshot/reports/junit.ts";
@@ -41,7 +41,7 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
     scenarios.map((path) => new ScenarioFile(path)),
     options,
   );
-  if (options.update) for (const orphan of orphans) log(describeOrphan(orphan), "yellow");
+  for (const orphan of orphans) log(describeOrphan(orphan), "yellow");
   conclude(results, options);
   if (results.some(hasFailed)) process.exitCode = results.some(({ unusable }) => unusable) ? 2 : 1;
 }
@@ -68,13 +68,25 @@ function conclude(results: ScenarioResult[], options: TestOptions): void {
   log("");
   if (options.update) log(`${counted(results.flatMap(({ changes }) => changes).length, "baseline")} changed`);
   try {
-    if (options.junit) writeAtomically(options.junit, junitReport(results));
+    if (options.junit)
+      writeAtomically(
+        options.junit,
+        junitReport(results, (result) => attachments(result, report)),
+      );
     if (failed.length > 0 || options.report) log(`Report: ${report.write(results)}`);
     // An earlier run's report would go on showing failures that are fixed.
     else if (report.hasPage) report.write(results);
   } finally {
     log(tally(results), failed.length > 0 ? "red" : "green");
   }
+}
+
+/** GitLab takes paths from the project's root, and shows only the first. Jenkins takes absolute ones. */
+function attachments({ name, failures }: ScenarioResult, report: ReportFolder): string[] {
+  const root = process.env.CI_PROJECT_DIR;
+  return failures
+    .flatMap(({ evidence }) => (evidence ? report.imagesOf(name, evidence).reverse() : []))
+    .map(([path]) => (root ? relative(root, path).replaceAll(sep, "/") : resolve(path)));
 }
 
 function annotate(results: ScenarioResult[]): void {

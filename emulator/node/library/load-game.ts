@@ -16,8 +16,11 @@ export interface LoadOptions {
   sound?: boolean;
 }
 
-/** Loads anything that the command line takes as a game, ready for frame 1. */
-export async function loadGame(game: UserPath, options: LoadOptions = {}): Promise<HeadlessGame> {
+/** Loads anything that the command line takes as a game, ready for frame 1. `Exports` types a cart's exports. */
+export async function loadGame<Exports = Record<string, unknown>>(
+  game: UserPath,
+  options: LoadOptions = {},
+): Promise<HeadlessGame<Exports>> {
   const { seed = 0, sd, coldBoot, sound = true } = options;
   checkRange("The seed", seed, 2 ** 32 - 1);
   const card = readCardFolders({ sd: sd && pathOf(sd) });

@@ -1,58 +1,77 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { foldPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
-import { counted } from "../../board/wording.ts";
 import { formatChecksums, parseChecksums } from "../../snapshot/checksums.ts";
-import { screenPicture } from "../../snapshot/picture.ts";
-import type { BaselineChange, Failure } from "../../snapshot/results.ts";
-import { baselineName, CHECKSUMS_NAME, isBaselineName, type Scenario } from "../../snapshot/scenario.ts";
+import { needsOf, type Plan, snapshotNames } from "../../snapshot/plans/plan.ts";
+import type { BaselineChange } from "../../snapshot/results.ts";
+import {
+  baselineName,
+  CHECKSUMS_NAME,
+  isFrameBaseline,
+  type Scenario,
+  SNAPSHOT_NAME,
+} from "../../snapshot/scenario.ts";
 import { targetOfDraft } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
 import { Baseline, replaceFile } from "./baseline.ts";
-import { showFrame } from "./evidence.ts";
-import type { Capture } from "./scenario.worker.ts";
+import type { Capture } from "./capture.ts";
 
 const MAX_CHECKSUMS_MIB = 32;
-const HOW_TO_UPDATE = "Run gbmeta test --update to write it.";
 
 /** A scenario's `.snapshots` folder: a PNG for each snapshot and, with `everyFrame`, the checksums. */
 export class BaselineFolder {
-  private readonly checksumsPath: string;
+  readonly checksumsPath: string;
   /** With `everyFrame`: the stored checksums, or why there are none. */
-  private readonly stored: Uint32Array | string | undefined;
+  readonly storedChecksums: Uint32Array | string | undefined;
 
   constructor(
     private readonly path: string,
-    private readonly scenario: Scenario,
+    readonly scenario: Scenario,
+    private readonly plan: Plan,
   ) {
     this.checksumsPath = join(path, CHECKSUMS_NAME);
-    this.stored = scenario.everyFrame ? this.readChecksums() : undefined;
+    this.storedChecksums = scenario.everyFrame ? this.readChecksums() : undefined;
   }
 
   get checksums(): Uint32Array | undefined {
-    return typeof this.stored === "string" ? undefined : this.stored;
+    return typeof this.storedChecksums === "string" ? undefined : this.storedChecksums;
   }
 
-  async check(capture: Capture): Promise<Failure[]> {
-    const failures = await Promise.all([
-      this.checkEveryFrame(capture),
-      ...capture.snapshots.map((snapshot) => this.baseline(snapshot.frame).check(snapshot, HOW_TO_UPDATE)),
-    ]);
-    return failures.filter((failure) => failure !== undefined);
+  baseline(snapshot: string): Baseline {
+    return new Baseline(join(this.path, baselineName(snapshot)), this.scenario.masks);
+  }
+
+  /** Those of these baselines that can be read. By default, the ones that `shows` asks for. */
+  async readPictures(names: readonly string[] = needsOf(this.plan).pictures): Promise<Map<string, Uint16Array>> {
+    const pictures = await Promise.all(names.map((name) => this.baseline(name).read()));
+    return new Map(pictures.flatMap((read, index) => (typeof read === "string" ? [] : [[names[index], read.pixels]])));
   }
 
   /** Tells of each change as it is made, since a later one may fail. Removals come last. */
   async update(capture: Capture, onChange: (change: BaselineChange) => void): Promise<void> {
-    for (const snapshot of capture.snapshots) {
-      const change = await this.baseline(snapshot.frame).update(snapshot);
+    for (const { name, screen } of capture.snapshots) {
+      const change = await this.baseline(name).update(screen);
       if (change) onChange(change);
     }
     if (capture.checksums && (capture.firstChanged || this.checksums?.length !== capture.checksums.length)) {
       onChange(replaceFile(this.checksumsPath, formatChecksums(capture.checksums)));
     }
-    for (const path of this.findUnnamed()) {
+    await this.removeUnnamed(onChange);
+  }
+
+  /** Removes the baselines that the scenario no longer names, and drafts of baselines. Any other file is the user's. */
+  async removeUnnamed(onChange: (change: BaselineChange) => void): Promise<void> {
+    if (!existsSync(this.path)) return;
+    const files = [...snapshotNames(this.plan), ...needsOf(this.plan).pictures].map(baselineName);
+    if (this.scenario.everyFrame) files.push(CHECKSUMS_NAME);
+    // On a disk that ignores case, a file keeps the spelling that it was made with.
+    const named = new Set(files.map(foldPath));
+    for (const entry of readdirSync(this.path, { withFileTypes: true })) {
+      if (entry.isDirectory() || named.has(foldPath(entry.name)) || !(await this.isOurs(entry.name))) continue;
+      const path = join(this.path, entry.name);
       try {
         rmSync(path);
       } catch (error) {
@@ -62,28 +81,13 @@ export class BaselineFolder {
     }
   }
 
-  private baseline(frame: number): Baseline {
-    return new Baseline(join(this.path, baselineName(frame)), this.scenario.masks);
-  }
-
-  private async checkEveryFrame({ checksums, firstChanged, snapshots }: Capture): Promise<Failure | undefined> {
-    const { stored } = this;
-    if (!checksums || !stored) return undefined;
-    if (typeof stored === "string") return { message: `${stored} ${HOW_TO_UPDATE}` };
-    if (firstChanged) {
-      const { frame, screen } = firstChanged;
-      const changed = checksums.filter((crc, index) => index < stored.length && crc !== stored[index]).length;
-      // A snapshot of that frame brings its own images.
-      const shown = snapshots.some((snapshot) => snapshot.frame === frame);
-      return {
-        message: `frame ${frame} is the first frame that changed (${changed} of ${checksums.length} did).`,
-        evidence: shown ? undefined : await showFrame(frame, screenPicture(screen)),
-      };
-    }
-    const frames = Math.max(...this.scenario.snapshots);
-    if (stored.length === frames) return undefined;
-    const problem = `covers ${counted(stored.length, "frame")}, but the scenario has ${frames}`;
-    return { message: `${displayPath(this.checksumsPath)} ${problem}. ${HOW_TO_UPDATE}` };
+  /** Whether an update could have written this file. With steps a baseline may have any name, but it holds a frame. */
+  private async isOurs(file: string): Promise<boolean> {
+    const target = targetOfDraft(file) ?? file;
+    if (target === CHECKSUMS_NAME || isFrameBaseline(target)) return true;
+    const name = target.slice(0, -baselineName("").length);
+    if (!this.scenario.steps || target !== baselineName(name) || !SNAPSHOT_NAME.test(name)) return false;
+    return target !== file || typeof (await this.baseline(name).read()) !== "string";
   }
 
   private readChecksums(): Uint32Array | string {
@@ -96,15 +100,5 @@ export class BaselineFolder {
       if (error instanceof InputError) return error.message;
       throw error;
     }
-  }
-
-  /** The baselines that the scenario no longer names, and drafts of baselines. Any other file in the folder is the user's. */
-  private findUnnamed(): string[] {
-    const { snapshots, everyFrame } = this.scenario;
-    const named = new Set([...snapshots.map(baselineName), everyFrame && CHECKSUMS_NAME]);
-    return readdirSync(this.path, { withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && !named.has(entry.name))
-      .filter(({ name }) => isBaselineName(targetOfDraft(name) ?? name))
-      .map((entry) => join(this.path, entry.name));
   }
 }

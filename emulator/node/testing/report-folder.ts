@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { htmlReport, REPORT_MARK } from "../../snapshot/reports/html.ts";
 import { type Evidence, IMAGE_KINDS, type ScenarioResult } from "../../snapshot/results.ts";
-import { baselineName } from "../../snapshot/scenario.ts";
+import { frameName } from "../../snapshot/scenario.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
 
-const IMAGE_NAME = new RegExp(`^(\\d{4,}\\.)?(${IMAGE_KINDS.join("|")})\\.png$`);
+const IMAGE_NAME = new RegExp(`^(.+\\.)?(${IMAGE_KINDS.join("|")})\\.png$`);
 
 /** Where failures can be looked at: `index.html`, and a folder of images for each test that failed. */
 export class ReportFolder {
@@ -42,13 +42,11 @@ export class ReportFolder {
   }
 
   /** Each image's path, such as `gbmeta-report/tests/walk/0040.actual.png`, and its bytes. */
-  imagesOf(test: string, { frame, images }: Evidence): [string, Uint8Array][] {
+  imagesOf(test: string, { frame, name, images }: Evidence): [string, Uint8Array][] {
+    const stem = name ?? (frame === undefined ? undefined : frameName(frame));
     return IMAGE_KINDS.flatMap((kind) => {
       const png = images[kind];
-      const path = join(
-        this.folderOf(test),
-        frame === undefined ? `${kind}.png` : baselineName(frame).replace(".", `.${kind}.`),
-      );
+      const path = join(this.folderOf(test), stem === undefined ? `${kind}.png` : `${stem}.${kind}.png`);
       return png ? [[displayPath(path), png]] : [];
     });
   }

@@ -1,14 +1,16 @@
-import { InputError, messageOf } from "../../board/errors.ts";
-import { emptyResult, type ScenarioResult } from "../../snapshot/results.ts";
+import { GameFailure, InputError, messageOf } from "../../board/errors.ts";
+import { emptyResult, type Failure, hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
 import { gameLabel } from "../loading/locate-game.ts";
 import { readCardFolders } from "../saves/card-folders.ts";
 import type { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { BaselineFolder } from "./baseline-folder.ts";
+import type { Capture } from "./capture.ts";
 import { type GameGroup, GameQueue } from "./game-queue.ts";
-import type { Capture, CaptureJob } from "./scenario.worker.ts";
-import type { Plan, ScenarioFile } from "./scenario-file.ts";
+import type { CaptureJob, CaptureResult } from "./scenario.worker.ts";
+import type { LoadedScenario, ScenarioFile } from "./scenario-file.ts";
+import { type FindPictures, findBreaches, findChanges, findClashes } from "./verdict.ts";
 
-export type CapturePool = SupervisedPool<CaptureJob, Capture, string>;
+export type CapturePool = SupervisedPool<CaptureJob, CaptureResult, string>;
 
 export interface RunSettings {
   pool: CapturePool;
@@ -19,17 +21,17 @@ export interface RunSettings {
 
 /** Runs scenarios on the pool's threads, and gives their results in order. Whatever goes wrong in one stays in it. */
 export async function runScenarios(files: readonly ScenarioFile[], settings: RunSettings): Promise<ScenarioResult[]> {
-  const queue = new GameQueue<[ScenarioRun, Plan]>();
+  const queue = new GameQueue<[ScenarioRun, LoadedScenario]>();
   const runs = files.map((file) => new ScenarioRun(file, settings));
   for (const run of runs) {
-    const plan = run.read();
-    if (plan) queue.add(plan.game, [run, plan]);
+    const loaded = run.read();
+    if (loaded) queue.add(loaded.game, [run, loaded]);
   }
   const lane = async (): Promise<void> => {
     // A thread plays its next scenario while the last one's frames are compared.
     let judging: Promise<void> | undefined;
-    for (const [[run, plan], game] of queue.take()) {
-      const played = await run.play(plan, game);
+    for (const [[run, loaded], game] of queue.take()) {
+      const played = await run.play(loaded, game);
       const earlier = judging;
       judging = played && run.judge(played);
       await earlier;
@@ -43,6 +45,7 @@ export async function runScenarios(files: readonly ScenarioFile[], settings: Run
 interface Played {
   capture: Capture;
   baselines: BaselineFolder;
+  findPictures: FindPictures;
 }
 
 /** One scenario on its way through three stages. A stage that fails ends it, and returns nothing. */
@@ -56,55 +59,85 @@ class ScenarioRun {
     this.result = emptyResult(file.name);
   }
 
-  read(): Plan | undefined {
+  read(): LoadedScenario | undefined {
     try {
-      return this.file.read();
+      const loaded = this.file.read();
+      this.result.description = loaded.scenario.description;
+      return loaded;
     } catch (error) {
       return this.abandon(error);
     }
   }
 
-  async play({ scenario, input, sd, game }: Plan, group: GameGroup<unknown>): Promise<Played | undefined> {
+  async play({ scenario, plan, sd, game }: LoadedScenario, group: GameGroup<unknown>): Promise<Played | undefined> {
     const { result, file } = this;
+    const { pool, update } = this.settings;
     const startMs = performance.now();
     try {
       const bundle = await group.load().finally(() => {
         for (const source of group.sources) file.sources.add(source);
       });
-      const baselines = new BaselineFolder(file.baselines, scenario);
-      const { seed, snapshots, masks = [] } = scenario;
-      const everyFrame = scenario.everyFrame ? { masks, expected: baselines.checksums } : undefined;
-      const capture = await this.settings.pool
-        .run(
-          { gameId: group.id, bundle, seed, card: readCardFolders({ sd }), input, snapshots, everyFrame },
-          { name: gameLabel(game), onNote: (text) => result.warnings.push(text) },
-        )
-        .finally(() => {
-          result.durationMs = performance.now() - startMs;
-        });
-      return { capture, baselines };
+      const baselines = new BaselineFolder(file.baselines, scenario, plan);
+      const name = gameLabel(game);
+      const job: CaptureJob = {
+        gameId: group.id,
+        bundle,
+        seed: scenario.seed,
+        card: readCardFolders({ sd }),
+        plan,
+        pictures: await baselines.readPictures(),
+        renewPictures: update,
+        everyFrame: scenario.everyFrame ? { expected: baselines.checksums } : undefined,
+      };
+      const capture = await pool.run(job, { name, onNote: (text) => result.warnings.push(text) }).finally(() => {
+        result.durationMs = performance.now() - startMs;
+      });
+      // The search plays past the scenario's end, where a hang is not the scenario's concern.
+      const findPictures: FindPictures = (missed) =>
+        pool.run({ ...job, missed }, { name }).then(
+          ({ found = [] }) => found,
+          (error) => (error instanceof GameFailure ? [] : Promise.reject(error)),
+        );
+      return { capture, baselines, findPictures };
     } catch (error) {
       return this.abandon(error);
     }
   }
 
-  async judge({ capture, baselines }: Played): Promise<void> {
-    const { result, settings } = this;
+  async judge({ capture, baselines, findPictures }: Played): Promise<void> {
+    const { result } = this;
     result.printed = capture.printed;
     try {
-      if (!settings.update) result.failures = await baselines.check(capture);
-      // A run that crashed is no model for later ones, even in the frames that it finished.
-      else if (!capture.crash) await baselines.update(capture, (change) => result.changes.push(change));
+      result.failures = await findBreaches(capture);
+      const more = this.settings.update
+        ? this.update(capture, baselines)
+        : findChanges(capture, baselines, findPictures);
+      result.failures.push(...(await more));
     } catch (error) {
       return this.abandon(error);
     }
-    if (capture.crash) result.failures.unshift({ message: capture.crash.message });
-    settings.onResult(result);
+    this.end();
+  }
+
+  /** A run that crashed or broke a rule is no model for later ones, even in the frames that it finished. */
+  private async update(capture: Capture, baselines: BaselineFolder): Promise<Failure[]> {
+    const { result } = this;
+    const clashes = await findClashes(capture, baselines.scenario.masks);
+    if (!hasFailed(result) && clashes.length === 0) {
+      await baselines.update(capture, (change) => result.changes.push(change));
+    }
+    return clashes;
   }
 
   private abandon(error: unknown): undefined {
     this.result.failures.push({ message: messageOf(error) });
     this.result.unusable = error instanceof InputError;
-    this.settings.onResult(this.result);
+    this.end();
+  }
+
+  private end(): void {
+    const { result } = this;
+    if (hasFailed(result) && !result.unusable) result.command = this.file.playCommand;
+    this.settings.onResult(result);
   }
 }

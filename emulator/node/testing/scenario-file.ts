@@ -1,18 +1,21 @@
 import { dirname, resolve } from "node:path";
 import { MAX_SCRIPT_MIB } from "../../playback/input-script.ts";
 import { parseScenario } from "../../snapshot/parse-scenario.ts";
+import { describeOrigin, type Origin, type Plan, planScenario } from "../../snapshot/plans/plan.ts";
 import { baselineFolder, type Scenario } from "../../snapshot/scenario.ts";
 import { reportName } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { inputFileOf, readInput } from "../loading/read-input.ts";
 
-/** A scenario with its paths resolved and its input script read. */
-export interface Plan {
+/** A scenario with its paths resolved and its input scripts read. */
+export interface LoadedScenario {
   scenario: Scenario;
+  plan: Plan;
   game: GameLocation;
-  input: string;
   sd?: string;
+  /** The file as it was read. */
+  text: string;
 }
 
 /** A scenario on disk. */
@@ -28,14 +31,33 @@ export class ScenarioFile {
     this.sources = new Set([path, this.baselines]);
   }
 
-  read(): Plan {
-    const scenario = parseScenario(readUserText(this.path, MAX_SCRIPT_MIB), this.name);
+  /** The command that opens it in the player, quoted alike for every shell. */
+  get playCommand(): string {
+    const path = this.name.startsWith("-") ? `./${this.name}` : this.name;
+    if (/^[\p{L}\p{N}_./:-]+$/u.test(path)) return `gbmeta play ${path}`;
+    return `gbmeta play ${/["$`\\!]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`}`;
+  }
+
+  read(): LoadedScenario {
+    const text = readUserText(this.path, MAX_SCRIPT_MIB);
+    const { scenario, lineOf } = parseScenario(text, this.name);
     const folder = dirname(this.path);
-    const script = portable(scenario.input ?? "");
     const sd = scenario.sd && resolve(folder, portable(scenario.sd).trim());
-    for (const source of [inputFileOf(script, folder), sd]) if (source) this.sources.add(source);
-    const input = readInput(script, `"input" of ${this.name}`, folder);
-    return { scenario, sd, input, game: this.locate(portable(scenario.game).trim(), folder) };
+    if (sd) this.sources.add(sd);
+    const plan = planScenario(scenario, { lineOf, readInput: (input, origin) => this.readInput(input, origin) });
+    return { scenario, plan, sd, text, game: this.locate(portable(scenario.game).trim(), folder) };
+  }
+
+  /** The file that an `input` names with `@`, if it does. */
+  inputFileOf(input: string = ""): string | undefined {
+    return inputFileOf(portable(input), dirname(this.path));
+  }
+
+  private readInput(input: string, origin: Origin): string {
+    const file = this.inputFileOf(input);
+    if (file) this.sources.add(file);
+    const place = origin.step === undefined ? '"input"' : describeOrigin(origin);
+    return readInput(portable(input), `${place} of ${this.name}`, dirname(this.path));
   }
 
   private locate(game: string, folder: string): GameLocation {

@@ -9,6 +9,7 @@ const INDENT = "      ";
 export function logResult(result: ScenarioResult): void {
   if (hasFailed(result)) log(`FAIL  ${result.name}`, "red");
   else log(`ok    ${result.name}`);
+  if (result.repair && !hasFailed(result)) log(indent(result.repair), "green");
   for (const { verb, path } of result.changes) log(indent(`${verb} ${path}`), "green");
   for (const warning of result.warnings) log(indent(`warning: ${warning}`), "yellow");
 }
@@ -22,7 +23,10 @@ export function logFailures(result: ScenarioResult, report: ReportFolder): void 
   });
   const unshown = result.failures.length - MAX_FAILURES_SHOWN;
   if (unshown > 0) lines.push(`The report has ${unshown} more.`);
+  if (result.description) lines.unshift(result.description);
+  if (result.repair) lines.push(result.repair);
   if (result.printed) lines.push("The game printed:", result.printed.trimEnd().replace(/^/gm, "  "));
+  if (result.command) lines.push(`Open it in the player: ${result.command}`);
   log(`\n${result.name}`, "red", stream);
   log(indent(lines.join("\n")), undefined, stream);
 }

@@ -3,9 +3,10 @@ import { printable } from "./markup.ts";
 
 /** The workflow commands that pin a scenario's failure and warnings to `file`, its path in the repository. */
 export function githubAnnotations(result: ScenarioResult, file: string): string[] {
-  const properties = `file=${encode(file, /[%\n:,]/g)},line=1,title=${encode(result.name, /[%\n:,]/g)}`;
-  const annotate = (level: string, text: string): string => `::${level} ${properties}::${encode(text, /[%\n]/g)}`;
-  const errors = hasFailed(result) ? [annotate("error", explainFailures(result))] : [];
+  const [path, title] = [file, result.name].map((text) => encode(text, /[%\n:,]/g));
+  const annotate = (level: string, text: string, line: number = 1): string =>
+    `::${level} file=${path},line=${line},title=${title}::${encode(text, /[%\n]/g)}`;
+  const errors = hasFailed(result) ? [annotate("error", explainFailures(result), result.failures[0].line)] : [];
   return [...errors, ...result.warnings.map((warning) => annotate("warning", warning))];
 }
 

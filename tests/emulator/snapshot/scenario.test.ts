@@ -9,7 +9,7 @@ import { parseScenario } from "../../../emulator/snapshot/parse-scenario.ts";
 import { formatScenario } from "../../../emulator/snapshot/scenario.ts";
 import { scenarioJsonSchema } from "../../../emulator/snapshot/scenario-schema.ts";
 
-const parse = (text: string) => parseScenario(text, "walk.scenario.json");
+const parse = (text: string) => parseScenario(text, "walk.scenario.json").scenario;
 const changed = (changes: object) => JSON.stringify({ game: "led", snapshots: [1], ...changes });
 const mask = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
 
@@ -30,7 +30,7 @@ for (const [name, text, message] of [
   ["a mask off the screen", changed({ masks: [mask(160, 0, 1, 1)] }), /"masks" must be/],
   ["masks over everything", changed({ masks: [mask(0, 0, 80, 128), mask(80, 0, 160, 128)] }), /whole screen/],
   ["a key given twice", '{ "snapshots": [1], "game": "{", "snapshot\\u0073" : [2] }', /appears twice/],
-  ["a trailing comma", '{\r\n"game": "led",\r\n}', /not valid JSON .* on line 3.*trailing commas/],
+  ["a missing comma", '{\r\n"game": "led"\r\n"seed": 1 }', /not valid JSON \(comma expected .* on line 3/],
   ["a list", "[]", /a scenario is an object/],
   ["too long a run for everyFrame", changed({ snapshots: [1_000_001], everyFrame: true }), /at most 1000000 frames/],
 ] as const) {
