@@ -44,7 +44,11 @@ async function openPlayer(browser: Browser): Promise<Page> {
   return page;
 }
 
-async function check(page: Page, { game, seed, input = "", snapshots = [] }: Scenario, baselines: string): Promise<void> {
+async function check(
+  page: Page,
+  { game, seed, input = "", snapshots = [] }: Scenario,
+  baselines: string,
+): Promise<void> {
   await page.evaluate(`(async (studio) => {
     studio.player.setPaused(true);
     studio.player.bundle = await studio.games.find(({ name }) => name === "${game}").load();

@@ -63,6 +63,37 @@ test("a missing baseline fails, and is written only when that is asked for", asy
   await assertSameImage("new/seven.png", dotImage(7));
 });
 
+test("an update that gives one baseline two different frames says so, and keeps the first", async () => {
+  const game = await loadGame(".");
+  await expectFrame(game.hold(2, "right")).toMatch("same.png", { update: true });
+  await expectFrame(game.run(1)).toMatch("same.png", { update: true });
+  const error = await rejection(expectFrame(game.hold(2, "right")).toMatch("./same.png", { update: true }));
+  assert.match(error.message, /same\.png cannot be the baseline of two different pictures.* frame 2, and frame 5/);
+  await assertSameImage("same.png", dotImage(2));
+});
+
+test("GBMETA_UPDATE takes the usual words for yes and no, and refuses others", async () => {
+  const game = (await loadGame(".")).run(1);
+  const outcomes = [];
+  for (const [index, value] of ["true", " YES ", "false", "0", "please"].entries()) {
+    process.env.GBMETA_UPDATE = value;
+    const matched = expectFrame(game).toMatch(`words/${index}.png`);
+    outcomes.push(await matched.then(() => "written").catch(({ message }) => /missing|"please"/.exec(message)[0]));
+  }
+  delete process.env.GBMETA_UPDATE;
+  assert.equal(outcomes, ["written", "written", "missing", "missing", '"please"']);
+});
+
+test("hold refuses wrong buttons in the caller's own words", async () => {
+  const game = await loadGame(".");
+  assert.throws(() => game.hold(4, ""), /^hold\(4, ""\) names no button/);
+  assert.throws(
+    () => game.hold(4, "rigth"),
+    /^hold\(4, "rigth"\) names the unknown button "rigth". Did you mean "right"/,
+  );
+  assert.is(game.hold(4, " Right + a").pixel(4, 10), 0xffff);
+});
+
 test("a compiled game's lights, sound, prints and saves are open to assertions", async () => {
   const game = (await loadGame(DEMO)).run(4);
   game.takeSound();

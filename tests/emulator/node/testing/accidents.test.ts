@@ -44,7 +44,7 @@ const FAILS: Record<string, [Case, RegExp]> = {
   "one bit in one pixel": [{ baseline: oneBitOff }, /^frame 5: 1 pixel differs, at \(159, 127\)\.$/],
   "another input": [
     { scenario: { input: "1-5:right" } },
-    /^frame 5: 2 pixels differ, in the 3x1 box from \(3, 10\) to \(5, 10\)\.$/,
+    /^frame 5: 2 pixels differ, in the 3x1 box from \(3, 10\) to \(5, 10\)\.\n +The baseline equals frame 3, two earlier\.$/,
   ],
   "a change beside a mask": [
     { baseline: oneBitOff, scenario: { masks: [{ x: 0, y: 0, width: 159, height: 128 }] } },

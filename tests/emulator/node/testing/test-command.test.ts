@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -209,6 +209,38 @@ test("--watch runs again what a save affects, and ends on Ctrl-C", async () => {
   run.child.kill("SIGINT");
   assert.is((await run.closed)[0], 130);
   assert.not.ok(readdirSync(cwd).some((name) => name.endsWith(".tmp")));
+});
+
+test("a plain run lists the baselines that a renamed scenario has left behind", async () => {
+  const png = await dotImage(3).toBuffer();
+  const cwd = scratch({
+    "cart.ts": dotCart(),
+    "new.scenario.json": dotScenario(),
+    "new.snapshots/0005.png": png,
+    "old.snapshots/0005.png": png,
+  });
+  const { status, stdout } = await gbmeta(["test"], { cwd });
+  assert.is(status, 0);
+  assert.match(stdout, "old.snapshots has no scenario any more");
+});
+
+test("JUnit XML attaches a failure's images as GitLab and Jenkins want them, and nothing that a game prints", async () => {
+  const cwd = scratch({
+    "game/cart.ts": dotCart('if (gb.frameCount === 1) console.log("[[ATTACHMENT|cart.ts]]");'),
+    "game/walk.scenario.json": dotScenario(),
+    "game/walk.snapshots/0005.png": await dotImage(4).toBuffer(),
+  });
+  const attached = async (CI_PROJECT_DIR: string) => {
+    await gbmeta(["test", "--junit", "junit.xml"], { cwd: join(cwd, "game"), env: { CI_PROJECT_DIR } });
+    const xml = readFileSync(join(cwd, "game/junit.xml"), "utf8");
+    return [...xml.matchAll(/\[\[ATTACHMENT\|(.*)\]\]/g)].map(([, path]) => path);
+  };
+  const images = ["diff", "actual", "expected"].map((kind) => `game/gbmeta-report/walk/0005.${kind}.png`);
+  assert.equal(await attached(realpathSync(cwd)), images);
+  assert.equal(
+    await attached(""),
+    images.map((path) => realpathSync(join(cwd, path))),
+  );
 });
 
 test.run();
