@@ -2,7 +2,7 @@
 import { EmbeddedPlayer } from "./element/embedded-player.ts";
 import { define } from "./ui/model-element.ts";
 
-/** `<gbmeta-player>`. It sends `load` when its game has started, and `error` if it cannot. */
+/** `<gbmeta-player>`. It sends `load` when its game has started, and `error` if it cannot, or stops later. */
 export interface GbmetaPlayer extends HTMLElement {
   /** The address of a `.bin`, a `.zip`, or a page made by `gbmeta build`. */
   src: string | null;
@@ -11,6 +11,9 @@ export interface GbmetaPlayer extends HTMLElement {
   /** Shows the screen with no console around it. */
   bare: boolean;
   paused: boolean;
+  /** In CSS pixels. The page's styles override them. */
+  width: number | null;
+  height: number | null;
   /** How many frames the game has run. */
   readonly frame: number;
   restart(): Promise<void>;

@@ -1,4 +1,5 @@
 import { BUTTON_NAMES, type ButtonMask, type ButtonName, buttonMask } from "../../board/buttons.ts";
+import { Model } from "../state/model.ts";
 import { Preference } from "../state/preferences.ts";
 
 /** Keys are named by their place on the keyboard, as in `KeyboardEvent.code`. */
@@ -22,14 +23,22 @@ interface KeyboardLayouts {
 }
 
 /** Which keys press which button. */
-class KeyMap {
+class KeyMap extends Model {
   private readonly bindings = new Preference("keys", DEFAULT_BINDINGS);
   private layout: ReadonlyMap<string, string> | undefined;
 
   constructor() {
+    super();
+    addEventListener("storage", () => {
+      this.bindings.refresh();
+      this.changed();
+    });
     // Where the layout is kept from us, keys go by their names on an American keyboard.
     (navigator as KeyboardLayouts).keyboard?.getLayoutMap().then(
-      (layout) => (this.layout = layout),
+      (layout) => {
+        this.layout = layout;
+        this.changed();
+      },
       () => {},
     );
   }
@@ -49,10 +58,12 @@ class KeyMap {
     for (const name of BUTTON_NAMES) bindings[name] = bindings[name].filter((other) => other !== code);
     if (button) bindings[button].unshift(code);
     this.bindings.value = bindings;
+    this.changed();
   }
 
   reset(): void {
     this.bindings.value = DEFAULT_BINDINGS;
+    this.changed();
   }
 
   /** What is printed on the key. */

@@ -1,26 +1,14 @@
 import type { HeldButtons } from "./held-buttons.ts";
 import { keyMap } from "./key-map.ts";
+import { isSpokenFor, keyOwner } from "./key-owner.ts";
 
 const KEY = "key ";
-const TAKES_EVERY_KEY = "input:not([type=range]), textarea, select, dialog";
-const TAKES_ARROWS = "[type=range], [role=tab], [role=log]";
-const TAKES_ENTER_AND_SPACE = "button, a, summary";
 
-/** Whether a key is meant for the browser, or for the control that has the focus. */
-export function isSpokenFor(event: KeyboardEvent): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented) return true;
-  const elements = event.composedPath().filter((target) => target instanceof HTMLElement);
-  const within = (selector: string): boolean => elements.some((element) => element.matches(selector));
-  if (elements[0]?.isContentEditable || within(TAKES_EVERY_KEY)) return true;
-  if (event.code.startsWith("Arrow")) return within(TAKES_ARROWS);
-  return (event.key === "Enter" || event.key === " ") && within(TAKES_ENTER_AND_SPACE);
-}
-
-/** Presses buttons for the keys that go down within `scope`, until `signal` aborts. */
-export function listenToKeyboard(scope: HTMLElement, buttons: HeldButtons, signal: AbortSignal): void {
+/** Presses buttons for the keys that go down while `player` owns them, until `signal` aborts. */
+export function listenToKeyboard(player: HTMLElement, buttons: HeldButtons, signal: AbortSignal): void {
   const press = (event: KeyboardEvent): void => {
     const button = keyMap.buttonFor(event.code);
-    if (button === 0 || isSpokenFor(event)) return;
+    if (button === 0 || keyOwner() !== player || isSpokenFor(event)) return;
     event.preventDefault();
     buttons.set(KEY + event.code, button);
   };
@@ -29,11 +17,14 @@ export function listenToKeyboard(scope: HTMLElement, buttons: HeldButtons, signa
     if (event.key === "Meta") buttons.release(KEY);
     else buttons.set(KEY + event.code, 0);
   };
-  const leave = ({ relatedTarget }: FocusEvent): void => {
-    if (!scope.contains(relatedTarget as Node | null)) buttons.release(KEY);
+  const leave = (): void => {
+    if (keyOwner() !== player) buttons.release(KEY);
   };
-  scope.addEventListener("keydown", press, { signal });
-  scope.addEventListener("focusout", leave, { signal });
+  // On the player too, since the page may stop a key on its way up.
+  for (const scope of [player, document.documentElement]) {
+    scope.addEventListener("keydown", press, { signal });
+    for (const move of ["focusin", "focusout"]) scope.addEventListener(move, leave, { signal });
+  }
   // Wherever the focus has gone since, and whatever the page does with the event.
   addEventListener("keyup", release, { signal, capture: true });
   addEventListener("contextmenu", () => buttons.release(KEY), { signal });

@@ -33,11 +33,12 @@ export class GameThread {
 
   constructor(
     source: string,
-    sandboxed: boolean,
+    private readonly runsCart: boolean,
     private readonly listener: ThreadListener,
   ) {
     this.worker = startWorker(source, {
-      sandboxed,
+      // Firmware cannot reach beyond its emulated chip, but a cart is a program of the host's.
+      sandboxed: runsCart,
       onError: (message) => listener.onLost(`could not run: ${message ?? FORBIDDEN}`),
     });
     this.worker.port.onmessage = ({ data }) => this.receive(data);
@@ -89,8 +90,9 @@ export class GameThread {
     this.silentMs += POLL_MS;
     // A process that runs out of memory ends without a word, perhaps between two frames.
     if (this.silentMs === PING_AFTER_MS) this.call("ping").catch(() => {});
-    if (this.silentMs >= START_TIME_LIMIT_MS) this.listener.onLost(`could not run: ${FORBIDDEN}`);
-    else if (this.heardFrom && this.silentMs >= FRAME_TIME_LIMIT_MS) {
+    if (!this.heardFrom && this.silentMs >= START_TIME_LIMIT_MS) this.listener.onLost(`could not run: ${FORBIDDEN}`);
+    // A compiled game's frame always ends, however slow the host is.
+    else if (this.heardFrom && this.runsCart && this.silentMs >= FRAME_TIME_LIMIT_MS) {
       const when = this.frame > 0 ? `in frame ${this.frame}` : "while starting";
       this.listener.onLost(
         `hung ${when}, or ran out of memory: it gave no answer for ${FRAME_TIME_LIMIT_MS / 1000} s. ` +

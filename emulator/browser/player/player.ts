@@ -37,8 +37,12 @@ export class Player extends Model {
   still: Uint16Array | undefined;
   paused = false;
   speed = 1;
+  /** While a dialog lies over the game, it runs only as far as its first picture. */
+  private covered = false;
   /** Why the game has stopped, or never started. */
   failure: string | undefined;
+  /** What the user might do about a failure, beyond what it says. */
+  advice: string | undefined;
   /** Something that the user should know, while the game goes on. */
   notice: string | undefined;
   /** Absent before the first start, and after a game has hung or failed to start. */
@@ -55,6 +59,11 @@ export class Player extends Model {
   /** What is on show. */
   get screen(): Uint16Array | undefined {
     return this.still ?? this.picture?.screen;
+  }
+
+  /** Whether something keeps the game from running. */
+  get waiting(): boolean {
+    return Boolean(this.paused || this.failure || document.hidden || (this.covered && this.picture?.frame));
   }
 
   /** Starts a game with the saves that are kept under `saveKey`. */
@@ -112,9 +121,19 @@ export class Player extends Model {
     this.keepPace();
   }
 
+  setCovered(covered: boolean): void {
+    this.covered = covered;
+    this.keepPace();
+  }
+
+  /** Has the console take the focus, from a control whose work is done. */
+  takeKeys(): void {
+    this.dispatchEvent(new Event("takekeys"));
+  }
+
   /** Tells the thread how fast to run. A hidden tab's game waits for its player. */
   keepPace(): void {
-    if (!this.launching) this.send("setSpeed", this.paused || this.failure || document.hidden ? 0 : this.speed);
+    if (!this.launching) this.send("setSpeed", this.waiting ? 0 : this.speed);
     this.changed();
   }
 
@@ -127,7 +146,7 @@ export class Player extends Model {
   stop(failure?: string): void {
     this.dropThread();
     this.saves?.close();
-    this.launching = this.bundle = this.saves = this.picture = this.still = this.notice = undefined;
+    this.launching = this.bundle = this.saves = this.picture = this.still = this.notice = this.advice = undefined;
     this.failure = failure;
     this.changed();
   }
@@ -138,7 +157,6 @@ export class Player extends Model {
   }
 
   private createThread(): GameThread {
-    // Firmware cannot reach beyond its emulated chip, but a cart is a program of the host's.
     return new GameThread(this.options.workerSource, this.bundle?.kind === "cart", {
       onReport: (report) => this.receive(report),
       onLost: (problem) => {
@@ -155,7 +173,8 @@ export class Player extends Model {
     else if (report.type === "sound") this.sound.play(report.samples);
     else if (report.type === "saved") void this.saves?.write(report.writes, report.branched);
     this.options.onReport?.(report);
-    if (report.type === "picture" || report.type === "failure") this.changed();
+    if (report.type === "picture" && this.covered) this.keepPace();
+    else if (report.type === "picture" || report.type === "failure") this.changed();
   }
 
   /** For commands that fail only if the thread is stopped, which is reported already. */

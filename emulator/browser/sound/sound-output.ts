@@ -17,7 +17,9 @@ export class SoundOutput {
       this.context = context;
       // A page from file:// may load a worklet from a data: address, but not from a blob: one.
       const address = `data:text/javascript,${encodeURIComponent(workletSource)}`;
-      await Promise.all([context.suspend(), context.audioWorklet.addModule(address)]);
+      // Not awaited: in WebKit it never settles on a context that has yet to start.
+      context.suspend().catch(() => {});
+      await context.audioWorklet.addModule(address);
       if (context !== this.context) return;
       this.speaker = new AudioWorkletNode(context, "speaker", { numberOfInputs: 0, outputChannelCount: [1] });
       this.speaker.connect(context.destination);

@@ -1,16 +1,10 @@
 /** A setting that outlasts the page where the browser allows, and otherwise lasts as long as the page. */
 export class Preference<Value> {
-  private current: Value;
-
   constructor(
     private readonly name: string,
-    initial: Value,
+    private current: Value,
   ) {
-    try {
-      this.current = JSON.parse(localStorage.getItem(`gbmeta.${name}`) ?? "null") ?? initial;
-    } catch {
-      this.current = initial;
-    }
+    this.refresh();
   }
 
   get value(): Value {
@@ -23,6 +17,15 @@ export class Preference<Value> {
       localStorage.setItem(`gbmeta.${this.name}`, JSON.stringify(value));
     } catch {
       // A sandboxed frame has no storage.
+    }
+  }
+
+  /** Takes up what is stored, which another tab may have changed. */
+  refresh(): void {
+    try {
+      this.current = JSON.parse(localStorage.getItem(`gbmeta.${this.name}`) ?? "null") ?? this.current;
+    } catch {
+      // As above.
     }
   }
 }

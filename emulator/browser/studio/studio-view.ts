@@ -18,6 +18,7 @@ export class StudioView extends ModelElement<Studio> {
   static override styles = [unsafeCSS(theme), withControls(styles)];
   declare private chosen: ToolTab;
   private readonly tools: ToolModels;
+  private shownNotice: string | undefined;
 
   constructor(studio: Studio) {
     super();
@@ -62,6 +63,10 @@ export class StudioView extends ModelElement<Studio> {
   protected override updated(): void {
     const title = this.model.game ? `${this.model.game.name} · gbmeta` : "gbmeta";
     if (document.title !== title) document.title = title;
+    // On a phone the tools are below the console, where a notice about them shows.
+    const { notice } = this.model.player;
+    if (notice && notice !== this.shownNotice) scrollTo(0, 0);
+    this.shownNotice = notice;
   }
 
   private renderBuildError(error: string): TemplateResult {
@@ -91,10 +96,9 @@ export class StudioView extends ModelElement<Studio> {
 
   /** After a click on a tool, the keys go back to the game. */
   private returnFocus(event: MouseEvent): void {
-    const player = this.find<HTMLElement>("gbmeta-player-view");
     const path = event.composedPath();
     const onControl = path.some((target) => target instanceof Element && target.matches("button, [type=range]"));
-    if (event.detail > 0 && onControl && !path.includes(player)) player.focus();
+    if (event.detail > 0 && onControl && !path.includes(this.find("gbmeta-player-view"))) this.model.player.takeKeys();
   }
 }
 

@@ -67,6 +67,7 @@ export class Studio extends Model {
     this.game = game;
     this.buildError = undefined;
     this.player.paused = false;
+    this.player.speed = 1;
     this.player.stop();
     this.startOver({ seed: 0, card: new Map(), inputs: [] });
     await this.refresh(game);

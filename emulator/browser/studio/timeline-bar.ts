@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { keyMap } from "../input/key-map.ts";
-import { isSpokenFor } from "../input/keyboard.ts";
+import { isSpokenFor } from "../input/key-owner.ts";
 import { FAST_FORWARD, FLAG, iconButton, STEP_BACK, STEP_FORWARD } from "../ui/icons.ts";
 import { define, ModelElement, withControls } from "../ui/model-element.ts";
 import type { Studio } from "./studio.ts";
@@ -68,7 +68,7 @@ class TimelineBar extends ModelElement<Studio> {
   private takeShortcut(event: KeyboardEvent): void {
     const steps = event.code === "Comma" || event.code === "Period";
     if (isSpokenFor(event) || (event.repeat && !steps)) return;
-    this.shortcuts[event.code]?.();
+    if (this.model.player.bundle) this.shortcuts[event.code]?.();
   }
 }
 

@@ -7,6 +7,7 @@ import caseStyles from "./console.css?inline";
 import buttonStyles from "./console-buttons.css?inline";
 import { fitConsole, type Space } from "./console-layout.ts";
 import { define, ModelElement } from "./model-element.ts";
+import { observeSize } from "./observe-size.ts";
 import { drawScreen } from "./pixels.ts";
 
 const BLANK_SCREEN = new Uint16Array(SCREEN_PIXELS);
@@ -27,9 +28,7 @@ class DrawnConsole extends ModelElement<Player> {
   override connectedCallback(): void {
     super.connectedCallback();
     listenToPointers(this.renderRoot as ShadowRoot, this.model.buttons, this.signal);
-    const observer = new ResizeObserver(() => this.measure());
-    observer.observe(this);
-    this.signal.addEventListener("abort", () => observer.disconnect());
+    observeSize(this, this.signal, () => this.measure());
     this.followPixelRatio();
   }
 

@@ -17,8 +17,8 @@ const CAPTIONS: Record<ButtonName, string> = {
   home: "Home",
 };
 
-/** These move the focus, close the panel or make the browser's shortcuts. */
-const RESERVED_KEYS = /^(Tab|Escape|Control|Alt|Meta|$)/;
+/** These move the focus or make the browser's shortcuts. */
+const RESERVED_KEYS = /^(Tab|Control|Alt|Meta|$)/;
 
 /** Shows each button's keys, to add to or take away. */
 class KeysPanel extends ModelElement<Player> {
@@ -27,22 +27,29 @@ class KeysPanel extends ModelElement<Player> {
   /** The button that gets the next key. */
   declare private awaiting: ButtonName | undefined;
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.follow(keyMap);
+    // Wherever the focus is, and before the dialog takes Escape for itself.
+    addEventListener("keydown", (event) => this.takeKey(event), { signal: this.signal, capture: true });
+  }
+
   protected override render(): TemplateResult {
     const buttons = Object.keys(CAPTIONS) as ButtonName[];
     return html`
-      <ul @keydown=${this.takeKey}>${buttons.map((button) => this.renderRow(button))}</ul>
+      <ul>${buttons.map((button) => this.renderRow(button))}</ul>
       <div class="row">
         <p class="grow soft">Keys go by their place on the keyboard. Gamepads and touch need no setting up.</p>
-        <button @click=${() => this.rebind(() => keyMap.reset())}>Reset</button>
+        <button @click=${() => keyMap.reset()}>Reset</button>
       </div>`;
   }
 
   private renderRow(button: ButtonName): TemplateResult {
     const renderKey = (code: string): TemplateResult => html`<button
       class="chip" aria-label="Remove ${keyMap.labelOf(code)} from ${CAPTIONS[button]}"
-      @click=${() => this.rebind(() => keyMap.bind(code))}
+      @click=${() => this.removeKey(code, button)}
     >${keyMap.labelOf(code)}${icon(CLOSE)}</button>`;
-    return html`<li class="row">
+    return html`<li class="row" id=${button}>
       <span class="caption">${CAPTIONS[button]}</span>
       <span class="row grow">${keyMap.keysOf(button).map(renderKey)}</span>
       <span class="soft" role="status">${this.awaiting === button ? "Press a key…" : ""}</span>
@@ -52,16 +59,17 @@ class KeysPanel extends ModelElement<Player> {
 
   private takeKey(event: KeyboardEvent): void {
     const { awaiting } = this;
-    if (!awaiting) return;
+    if (!awaiting || event.repeat) return;
     this.awaiting = undefined;
     if (RESERVED_KEYS.test(event.code)) return;
     event.preventDefault();
-    this.rebind(() => keyMap.bind(event.code, awaiting));
+    if (event.code !== "Escape") keyMap.bind(event.code, awaiting);
   }
 
-  private rebind(change: () => void): void {
-    change();
-    this.model.changed();
+  private removeKey(code: string, button: ButtonName): void {
+    // The focus would otherwise leave the dialog with the key's chip.
+    this.find<HTMLElement>(`#${button} .icon`).focus();
+    keyMap.bind(code);
   }
 }
 

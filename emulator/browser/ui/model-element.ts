@@ -17,7 +17,7 @@ export class ModelElement<Shown extends Model> extends LitElement {
   override connectedCallback(): void {
     super.connectedCallback();
     this.connection = new AbortController();
-    this.model.addEventListener("change", () => this.requestUpdate(), { signal: this.signal });
+    this.follow(this.model);
     // The model may have moved on while the element was off the page.
     this.requestUpdate();
   }
@@ -25,6 +25,11 @@ export class ModelElement<Shown extends Model> extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.connection.abort();
+  }
+
+  /** Draws again when `model` changes, until the element leaves the page. */
+  protected follow(model: Model): void {
+    model.addEventListener("change", () => this.requestUpdate(), { signal: this.signal });
   }
 
   protected find<Found extends Element>(selector: string): Found {

@@ -12,5 +12,6 @@ export function drawScreen(canvas: HTMLCanvasElement, screen: Uint16Array): void
     data[i * 4 + 1] = greenOf(screen[i]);
     data[i * 4 + 2] = blueOf(screen[i]);
   }
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  // WebKit loses the contents of a canvas that is kept on the graphics card when something is laid over it.
+  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
 }

@@ -45,6 +45,7 @@ class GameGallery extends ModelElement<Studio> {
     history.replaceState(null, "", game.card ? `#${game.name}` : "#");
     // On a phone the gallery is below the console.
     scrollTo(0, 0);
+    this.model.player.takeKeys();
     return this.model.open(game);
   }
 

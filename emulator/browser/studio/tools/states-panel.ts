@@ -96,6 +96,7 @@ class StatesPanel extends ModelElement<Studio> {
     const state = this.states.get(key);
     if (!state) return;
     const { model } = this;
+    model.player.takeKeys();
     await model.resume(state.recording, state.build === model.build ? state.shortcut : undefined, state.marks);
   }
 }

@@ -3,6 +3,7 @@ import { messageOf } from "../../../board/errors.ts";
 import { download } from "../../ui/files.ts";
 import { CLOSE, FLAG, icon } from "../../ui/icons.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
+import type { StudioGame } from "../games/studio-game.ts";
 import type { Studio } from "../studio.ts";
 import { zipTest } from "./test-zip.ts";
 import styles from "./tools.css?inline";
@@ -13,11 +14,12 @@ const NAME_PATTERN = String.raw`\s*[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .\-]{0,99}`;
 class TestPanel extends ModelElement<Studio> {
   static override properties: PropertyDeclarations = { outcome: { state: true }, saving: { state: true } };
   static override styles = withControls(styles);
-  declare private outcome: { text: string; failed?: boolean } | undefined;
+  declare private outcome: { game: StudioGame | undefined; text: string; failed?: boolean } | undefined;
   declare private saving: boolean;
 
   protected override render(): TemplateResult {
-    const { model, outcome } = this;
+    const { model } = this;
+    const outcome = this.outcome?.game === model.game ? this.outcome : undefined;
     const { marks } = model.recorder;
     const nothingPlayed = model.frame === 0 && marks.length === 0;
     return html`
@@ -49,14 +51,16 @@ class TestPanel extends ModelElement<Studio> {
 
   private async submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
+    const { game } = this.model;
     this.saving = true;
     this.outcome = undefined;
     const field = this.find<HTMLInputElement>("input");
     try {
-      this.outcome = { text: await this.save(field.value.trim()) };
+      this.outcome = { game, text: await this.save(field.value.trim()) };
       field.value = "";
+      this.model.player.takeKeys();
     } catch (error) {
-      this.outcome = { text: messageOf(error), failed: true };
+      this.outcome = { game, text: messageOf(error), failed: true };
     }
     this.saving = false;
   }

@@ -1,5 +1,6 @@
-import { strToU8, zipSync } from "fflate";
+import { strToU8 } from "fflate";
 import { DELETED_LIST } from "../../../board/card.ts";
+import { zipArchive } from "../../../formats/zip-archive.ts";
 import { formatInputScript } from "../../../playback/holds.ts";
 import type { Recording } from "../../../playback/rewindable-run.ts";
 import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../../snapshot/scenario.ts";
@@ -29,5 +30,5 @@ export async function zipTest(
     sd: card.size > 0 ? `./${name}.sd` : undefined,
     snapshots: [...screens.keys()],
   });
-  return zipSync({ ...files, [name + SCENARIO_SUFFIX]: strToU8(scenario) });
+  return zipArchive.pack(new Map([...Object.entries(files), [name + SCENARIO_SUFFIX, strToU8(scenario)]]));
 }
