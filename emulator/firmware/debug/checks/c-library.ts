@@ -8,6 +8,8 @@ import type { MachineCode } from "../machine-code.ts";
 import type { Symbols } from "../symbols.ts";
 
 const ASSERT_FORMAT = 'assertion "%s" failed';
+const PERCENT = 0x25;
+const LDR_LITERAL = 0x4800;
 const ADD_3_TO_R1 = 0x1cc8;
 /** How nano's `_malloc_r` goes on to round its size: clear the low bits, add 8, compare with 12. As mask and bits. */
 const ROUNDING = [
@@ -99,20 +101,18 @@ function findSbrk(code: MachineCode, malloc: number): number | undefined {
   return start;
 }
 
-/** The function whose constants hold the address of the message. */
+/** The function that loads the address of the message. */
 function findAssert(code: MachineCode, image: Uint8Array): number | undefined {
   const quote = ASSERT_FORMAT.indexOf('"');
   const isFormat = (address: number): boolean =>
-    image[address - BOOTLOADER_BYTES + 1] === 0x25 &&
-    code.text(address - quote, ASSERT_FORMAT.length) === ASSERT_FORMAT;
-  for (const found of search(image, 0x22, isFormat)) {
+    image[address - BOOTLOADER_BYTES + 1] === PERCENT && code.text(address - quote, ASSERT_FORMAT.length) === ASSERT_FORMAT;
+  for (const found of search(image, ASSERT_FORMAT.charCodeAt(quote), isFormat)) {
     const text = found - quote;
-    const [constant] = search(image, text & 0xff, (address) => !(address & 3) && code.word(address) === text);
-    if (constant === undefined) continue;
-    // Constants lie between the code and that address, and one of them may look like a push.
+    const [constant = 0] = search(image, text & 0xff, (address) => !(address & 3) && code.word(address) === text);
     for (let at = constant; at > constant - 2 * MAX_ASSERT_HALFWORDS; at -= 2) {
-      if (code.halfword(at) >> 8 === 0xb5 && code.instruction(at + 2).flow === Flow.Next && code.halfword(at + 2) > 3)
-        return at;
+      const opcode = code.halfword(at);
+      const isLoad = (opcode & 0xf800) === LDR_LITERAL && ((at + 4) & ~3) + 4 * (opcode & 0xff) === constant;
+      if (isLoad) return pushBefore(code, at, MAX_ASSERT_HALFWORDS);
     }
   }
   return undefined;

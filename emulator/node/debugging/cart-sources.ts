@@ -1,0 +1,45 @@
+import { eachMapping, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import type { CartBundle } from "../../board/game-bundle.ts";
+
+/** A place in a cart's source. Lines count from 1, and columns from 0. */
+export interface SourcePlace {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  /** The name that is written there, which the bundler may have changed. */
+  readonly name?: string;
+}
+
+/** From places in a bundled cart to the files that its author wrote: not assets, packages or the bundler's helpers. */
+export class CartSources {
+  private readonly map: TraceMap;
+  private readonly lineStarts: number[];
+
+  constructor({ code, sourceMap }: Pick<CartBundle, "code"> & { sourceMap: string }) {
+    this.map = new TraceMap(sourceMap);
+    this.lineStarts = [0, ...Array.from(code.matchAll(/\n/g), ({ index }) => index + 1)];
+  }
+
+  /** `line` counts from 1, and `column` from 0. */
+  placeAt(line: number, column: number): SourcePlace | undefined {
+    const { source, ...place } = originalPositionFor(this.map, { line, column });
+    if (!isOwn(source) || place.line === null) return undefined;
+    return { path: source, line: place.line, column: place.column, name: place.name ?? undefined };
+  }
+
+  placeAtOffset(offset: number): SourcePlace | undefined {
+    const line = this.lineStarts.findLastIndex((start) => start <= offset);
+    return this.placeAt(line + 1, offset - this.lineStarts[line]);
+  }
+
+  /** Visits each token that comes from the author's files, in the order of the bundle. */
+  forEachToken(visit: (offset: number, path: string, line: number) => void): void {
+    eachMapping(this.map, ({ source, generatedLine, generatedColumn, originalLine }) => {
+      if (originalLine && isOwn(source)) visit(this.lineStarts[generatedLine - 1] + generatedColumn, source, originalLine);
+    });
+  }
+}
+
+function isOwn(source: string | null): source is string {
+  return source !== null && /\.[cm]?[jt]sx?$/i.test(source) && !/(^|\/)node_modules\/|^[\w-]{2,}:/.test(source);
+}
