@@ -19,10 +19,16 @@ export interface Call {
 /** Innermost first. */
 export type CallStack = readonly Call[];
 
-/** The innermost line that the game's author wrote. */
-export function authorsLine(calls: CallStack = []): { path: string; line: number } | undefined {
-  const call = calls.find(({ isOwn }) => isOwn);
-  return call?.file && call.line ? { path: call.source?.path ?? call.file, line: call.line } : undefined;
+/** The last line of a report: the innermost line that the game's author wrote, if its file is at hand. */
+export function quoteAuthorsLine(calls: CallStack): string | undefined {
+  const { source, line } = calls.find(({ isOwn }) => isOwn) ?? {};
+  return source && `  ${quotable(source.path, Infinity)}:${line} | ${source.text}`;
+}
+
+/** Finds that line again, in a message that has been through a scenario's runner. */
+export function findQuotedLine(message: string): { path: string; line: number } | undefined {
+  const [, path, line] = /^ +(?!at )(\S.*?):(\d+) \| /m.exec(message) ?? [];
+  return path ? { path, line: Number(line) } : undefined;
 }
 
 /** Text from a game or its source, fit to show in a terminal. */

@@ -2,10 +2,12 @@ import type { CartBundle } from "../board/game-bundle.ts";
 
 /** The cart with its source map at the end of its code, where a debugger looks for it. */
 export function withInlineSourceMap(bundle: CartBundle): CartBundle {
-  const { code, sourceMap, sourceRoot } = bundle;
+  const { code, sourceMap } = bundle;
   if (!sourceMap) return bundle;
-  const rooted = sourceRoot ? `{"sourceRoot":${JSON.stringify(sourceRoot)},${sourceMap.trimStart().slice(1)}` : sourceMap;
   // btoa takes only Latin-1.
-  const ascii = rooted.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const ascii = sourceMap.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
   return { ...bundle, code: `${code}\n//# sourceMappingURL=data:application/json;base64,${btoa(ascii)}` };
 }

@@ -29,7 +29,7 @@ export class GameThread {
   /** The last frame that the game entered. */
   private frame = 0;
   /** Counted in polls rather than read from a clock, since a page that was frozen has not been running its game. */
-  private silentMs = 0;
+  silentMs = 0;
 
   constructor(
     source: string,

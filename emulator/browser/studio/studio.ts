@@ -9,6 +9,7 @@ import { Player } from "../player/player.ts";
 import { Model } from "../state/model.ts";
 import type { Report } from "../worker/protocol.ts";
 import workerSource from "../worker/studio.worker.ts?inline";
+import { waitForDebuggers } from "./debugger-watch.ts";
 import { GameLog } from "./game-log.ts";
 import { checksum, fingerprint } from "./games/fingerprint.ts";
 import type { StudioGame } from "./games/studio-game.ts";
@@ -41,6 +42,7 @@ export class Studio extends Model {
     // As on the command line, so that what is seen here is what a test sees.
     this.player.seed = 0;
     this.player.addEventListener("change", () => this.changed());
+    waitForDebuggers(() => (this.player.bundle?.kind === "cart" ? this.player.thread : undefined));
   }
 
   get frame(): number {

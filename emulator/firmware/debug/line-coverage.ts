@@ -49,7 +49,8 @@ export class LineCoverage {
     for (const code of this.functions) {
       const { functions } = fileOf(coverage, pathOf(code));
       // Overloads share a name.
-      const name = (functions.get(code.name)?.line ?? code.line) === code.line ? code.name : `${code.name}:${code.line}`;
+      const name =
+        (functions.get(code.name)?.line ?? code.line) === code.line ? code.name : `${code.name}:${code.line}`;
       functions.set(name, { line: code.line, count: Math.max(functions.get(name)?.count ?? 0, countOf(code)) });
     }
     return coverage;

@@ -112,7 +112,7 @@ export class Symbols {
     return places.length > 0 ? places : [{ name: this.functionAt(address)?.name, ...line }];
   }
 
-  private get ownUnits(): Unit[] {
+  get ownUnits(): Unit[] {
     return this.units.filter((unit) => this.isOwnUnit(unit));
   }
 

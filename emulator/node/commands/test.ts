@@ -90,8 +90,9 @@ function attachments({ name, failures }: ScenarioResult, report: ReportFolder): 
 }
 
 function annotate(results: ScenarioResult[]): void {
+  const inRepository = (path: string): string =>
+    relative(process.env.GITHUB_WORKSPACE ?? ".", path).replaceAll(sep, "/");
   for (const result of results) {
-    const file = relative(process.env.GITHUB_WORKSPACE ?? ".", result.name).replaceAll(sep, "/");
-    for (const line of githubAnnotations(result, file)) process.stdout.write(`${line}\n`);
+    for (const line of githubAnnotations(result, inRepository)) process.stdout.write(`${line}\n`);
   }
 }

@@ -35,7 +35,8 @@ export class CartSources {
   /** Visits each token that comes from the author's files, in the order of the bundle. */
   forEachToken(visit: (offset: number, path: string, line: number) => void): void {
     eachMapping(this.map, ({ source, generatedLine, generatedColumn, originalLine }) => {
-      if (originalLine && isOwn(source)) visit(this.lineStarts[generatedLine - 1] + generatedColumn, source, originalLine);
+      if (originalLine && isOwn(source))
+        visit(this.lineStarts[generatedLine - 1] + generatedColumn, source, originalLine);
     });
   }
 }

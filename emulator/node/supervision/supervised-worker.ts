@@ -92,7 +92,7 @@ export class SupervisedWorker<Job, Result, Note> {
       if (bytes - baselineBytes > MEMORY_LIMIT_MIB * 2 ** 20) {
         const cause = `it took over ${MEMORY_LIMIT_MIB} MiB. Look for an array or a string that keeps growing.`;
         abort(this.failure(MemoryExceeded, name, "ran out of memory", cause));
-      } else if (stuckMs > limitMs) {
+      } else if (stuckMs > limitMs && !isDebuggerOpen()) {
         const cause = `it was still running after ${limitMs / 1000} s. Look for an endless loop.`;
         abort(this.failure(FrameTimedOut, name, "hung", cause));
       }
@@ -103,4 +103,9 @@ export class SupervisedWorker<Job, Result, Note> {
     const frame = Atomics.load(this.pulse, Pulse.frame);
     return new kind(`${name} ${verb} ${frame > 0 ? `in frame ${frame}` : "while starting"}: ${cause}`, frame);
   }
+}
+
+/** A cart at a breakpoint is as still as one that hangs. The module is loaded only now, since it slows start-up. */
+function isDebuggerOpen(): boolean {
+  return process.features.inspector && process.getBuiltinModule("node:inspector").url() !== undefined;
 }

@@ -1,11 +1,19 @@
+import { findQuotedLine } from "../../board/call-stack.ts";
 import { explainFailures, hasFailed, type ScenarioResult } from "../results.ts";
 import { printable } from "./markup.ts";
 
-/** The workflow commands that pin a scenario's failure and warnings to `file`, its path in the repository. */
-export function githubAnnotations(result: ScenarioResult, file: string): string[] {
-  const [path, title] = [file, result.name].map((text) => encode(text, /[%\n:,]/g));
-  const annotate = (level: string, text: string, line: number = 1): string =>
-    `::${level} file=${path},line=${line},title=${title}::${encode(text, /[%\n]/g)}`;
+/**
+ * The workflow commands that pin a scenario's failure and warnings to the author's line if they name one, and otherwise
+ * to the scenario. `inRepository` turns a path as messages give it into one from the repository's root.
+ */
+export function githubAnnotations(result: ScenarioResult, inRepository: (path: string) => string): string[] {
+  const annotate = (level: string, text: string, scenarioLine: number = 1): string => {
+    const source = findQuotedLine(text);
+    const isInRepository = source && !inRepository(source.path).startsWith("../");
+    const { path, line } = isInRepository ? source : { path: result.name, line: scenarioLine };
+    const [file, title] = [inRepository(path), result.name].map((property) => encode(property, /[%\n:,]/g));
+    return `::${level} file=${file},line=${line},title=${title}::${encode(text, /[%\n]/g)}`;
+  };
   const errors = hasFailed(result) ? [annotate("error", explainFailures(result), result.failures[0].line)] : [];
   return [...errors, ...result.warnings.map((warning) => annotate("warning", warning))];
 }

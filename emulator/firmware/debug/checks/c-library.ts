@@ -105,7 +105,8 @@ function findSbrk(code: MachineCode, malloc: number): number | undefined {
 function findAssert(code: MachineCode, image: Uint8Array): number | undefined {
   const quote = ASSERT_FORMAT.indexOf('"');
   const isFormat = (address: number): boolean =>
-    image[address - BOOTLOADER_BYTES + 1] === PERCENT && code.text(address - quote, ASSERT_FORMAT.length) === ASSERT_FORMAT;
+    image[address - BOOTLOADER_BYTES + 1] === PERCENT &&
+    code.text(address - quote, ASSERT_FORMAT.length) === ASSERT_FORMAT;
   for (const found of search(image, ASSERT_FORMAT.charCodeAt(quote), isFormat)) {
     const text = found - quote;
     const [constant = 0] = search(image, text & 0xff, (address) => !(address & 3) && code.word(address) === text);

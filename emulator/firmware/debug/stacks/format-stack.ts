@@ -1,4 +1,4 @@
-import { type Call, type CallStack, quotable } from "../../../board/call-stack.ts";
+import { type Call, type CallStack, quotable, quoteAuthorsLine } from "../../../board/call-stack.ts";
 import { hex } from "../../cpu/model/fault.ts";
 import { baseName } from "../source-paths.ts";
 
@@ -14,9 +14,7 @@ export function withStack(message: string, calls: CallStack): string {
   const lines = foldRecursion(calls.map(formatCall));
   const left = lines.length - MAX_LINES;
   if (left > 1) lines.splice(MAX_LINES - LAST_LINES, left, `… ${left} more`);
-  const own = calls.find(({ isOwn }) => isOwn);
-  const quoted = own?.source?.text ? [`  ${own.source.path}:${own.line} | ${own.source.text}`] : [];
-  return [message, ...lines.map((line) => `    ${line}`), ...quoted].join("\n");
+  return [message, ...lines.map((line) => `    ${line}`), quoteAuthorsLine(calls)].filter(Boolean).join("\n");
 }
 
 export function formatCall({ address, name, file, line, leftBy }: Call): string {
