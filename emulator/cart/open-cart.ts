@@ -3,13 +3,22 @@ import type { Game } from "../board/machine.ts";
 import { CartMachine, type CartProgram } from "./cart-machine.ts";
 import { CART_URL, locateInSource } from "./source-location.ts";
 
-export function openCart({ name, entry, code, sourceMap }: CartBundle): Game {
+/** Evaluates a JavaScript expression. `url` is what stack traces then call its code. */
+export type ScriptLoader = (code: string) => { value: unknown; url: string };
+
+const loadByEval: ScriptLoader = (code) => ({
+  // biome-ignore lint/security/noGlobalEval: a cart is a program; unlike Function, eval keeps its line numbers.
+  value: globalThis.eval(`${code}\n//# sourceURL=${CART_URL}`),
+  url: CART_URL,
+});
+
+export function openCart({ name, entry, code, sourceMap }: CartBundle, load: ScriptLoader = loadByEval): Game {
+  const { value, url } = load(code);
   const program: CartProgram = {
     name,
     entry,
-    // biome-ignore lint/security/noGlobalEval: a cart is a program; unlike Function, eval keeps its line numbers.
-    factory: globalThis.eval(`${code}\n//# sourceURL=${CART_URL}`),
-    locate: (error) => (sourceMap ? locateInSource(error, sourceMap) : undefined),
+    factory: value as CartProgram["factory"],
+    locate: (error) => (sourceMap ? locateInSource(error, sourceMap, url) : undefined),
   };
   return { kind: "cart", name, start: (options) => new CartMachine(program, options) };
 }

@@ -7,11 +7,11 @@ const MAX_CALLERS = 4;
 const MAX_QUOTED_WIDTH = 200;
 
 /** The cart's line that `error` came from, quoted, and the calls that led there. Our own calls are left out. */
-export function locateInSource(error: unknown, sourceMap: string): string | undefined {
+export function locateInSource(error: unknown, sourceMap: string, url: string): string | undefined {
   if (!(error instanceof Error) || !error.stack) return undefined;
   const map = new TraceMap(sourceMap);
   const lines: string[] = [];
-  for (const call of error.stack.matchAll(new RegExp(`${CART_URL}:(\\d+):(\\d+)`, "g"))) {
+  for (const call of error.stack.replaceAll(url, CART_URL).matchAll(new RegExp(`${CART_URL}:(\\d+):(\\d+)`, "g"))) {
     const place = originalPositionFor(map, { line: Number(call[1]), column: Number(call[2]) - 1 });
     if (place.source === null) continue;
     const at = `  at ${place.source}:${place.line}:${place.column + 1}`;

@@ -10,12 +10,13 @@ import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
 import { openPath } from "./carts.ts";
 import { gbmeta } from "./cli.ts";
+import { testNeeding } from "./needs.ts";
 import { scratch } from "./scratch.ts";
 
 /** Only a test that has failed waits this long. Set it lower while working on one. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
-export const browserTest = CHROMIUM_PATH ? test : test.skip;
+export const browserTest = testNeeding("The browser tests", CHROMIUM_PATH ? [] : ["chromium"]);
 
 let browser: Promise<Browser> | undefined;
 const pageErrors: Error[] = [];

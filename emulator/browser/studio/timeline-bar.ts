@@ -47,7 +47,7 @@ class TimelineBar extends ModelElement<Studio> {
           ${marks.map((mark) => html`<i .style=${`left: ${(mark / inputs.length) * 100}%`}></i>`)}
         </div>
       </div>
-      <span class="soft">Frame <output aria-live="off">${frame}</output></span>
+      <span class="counter soft">Frame <output aria-live="off">${frame}</output></span>
       ${button(FLAG, "Mark for a test", "KeyM", marks.includes(frame))}`;
   }
 

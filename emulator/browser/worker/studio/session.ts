@@ -1,11 +1,11 @@
 import type { CardOverlay } from "../../../board/card.ts";
 import type { GameBundle } from "../../../board/game-bundle.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
-import { openGame } from "../../../playback/open-game.ts";
 import { type Recording, RewindableRun } from "../../../playback/rewindable-run.ts";
 import type { Moment } from "../../../playback/sparse-history.ts";
 import { FrameLoop } from "../frame-loop.ts";
 import { report } from "../serve.ts";
+import { openTraceable } from "./open-traceable.ts";
 import { PrintRelay } from "./print-relay.ts";
 
 const SIGN_OF_LIFE_MS = 100;
@@ -26,7 +26,7 @@ export class Session {
     this.loop.leave();
     this.current = undefined;
     this.announce(0, false);
-    const run = new RewindableRun(await openGame(bundle), recording, {
+    const run = new RewindableRun(await openTraceable(bundle), recording, {
       sound: true,
       shortcut,
       onReplay: (replayed, runBefore) => this.announce(replayed, runBefore),

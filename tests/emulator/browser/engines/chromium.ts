@@ -1,0 +1,25 @@
+import { chromium } from "playwright-core";
+import { CHROMIUM_PATH } from "../../../../scripts/chromium.ts";
+import { type EngineKind, WINDOW } from "./engine.ts";
+
+export const CHROMIUM: EngineKind = {
+  name: "Chromium",
+  programs: CHROMIUM_PATH ? [] : ["chromium"],
+  async launch(env) {
+    const browser = await chromium.launch({
+      executablePath: CHROMIUM_PATH,
+      args: ["--disable-gpu", "--disable-quic"],
+      ignoreDefaultArgs: ["--mute-audio"],
+      env: { ...process.env, ...env },
+    });
+    const page = await browser.newPage({ viewport: WINDOW });
+    return {
+      goto: (url) => page.goto(url),
+      evaluate: (expression) => page.evaluate(expression),
+      setKey: (key, down) => page.keyboard[down ? "down" : "up"](key),
+      click: (x, y) => page.mouse.click(x, y),
+      screenshot: () => page.screenshot(),
+      close: () => browser.close(),
+    };
+  },
+};
