@@ -15,6 +15,9 @@ import { checksum, fingerprint } from "./games/fingerprint.ts";
 import type { StudioGame } from "./games/studio-game.ts";
 import { Recorder } from "./recorder.ts";
 
+const ALONE_ADVICE =
+  "This game came with no files. If it has pictures, sounds or levels beside its .bin, open its whole folder or zip.";
+
 /** A player with a past: it records what is played, goes back and forth in it, and replays it on each new build. */
 export class Studio extends Model {
   readonly player = new Player({
@@ -85,7 +88,11 @@ export class Studio extends Model {
     this.buildError = typeof bundle === "string" ? bundle : undefined;
     this.changed();
     if (typeof bundle === "string") return;
-    if (!player.bundle) return player.load(bundle, game.saveKey);
+    if (!player.bundle) {
+      const started = player.load(bundle, game.saveKey);
+      if (bundle.kind === "firmware" && bundle.files.size === 0) player.advice = ALONE_ADVICE;
+      return started;
+    }
     if (fingerprint(bundle) === fingerprint(player.bundle)) return;
     player.bundle = bundle;
     // With nothing played there is nothing to replay, and the first start may not have read the saves yet.

@@ -1,10 +1,8 @@
-import { foldPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
-import { LOADER_PATH } from "../../formats/card-layout.ts";
 import { belongsToGame, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
 import { isZip, listZip } from "../../formats/zip.ts";
-import { MAX_IMAGE_BYTES, startsLikeProgram } from "./flash-image.ts";
+import { findPrograms, folderOf, hasBootloader, hasElfName, isLoader, isUnder } from "./find-programs.ts";
 import { type ElfEntry, isElfOf, readProgram } from "./read-program.ts";
 
 const CHOICES_SHOWN = 20;
@@ -14,14 +12,18 @@ const CHOICES_SHOWN = 20;
  * the `.elf` beside a `.bin`.
  */
 export function bundleFile(source: string, bytes: Uint8Array, findElf?: () => ElfEntry | undefined): FirmwareBundle {
-  if (isZip(bytes)) return bundleFolder(source, listZip(source, bytes));
+  if (isZip(bytes)) return bundleFolder(source, listZip(source, bytes), { zipped: true });
   return { kind: "firmware", name: stem(source), ...readProgram(source, bytes, findElf), files: new Map() };
 }
 
 /** The game is the one `.bin` at any depth, or else the one `.elf`. Its files are those beside and below it. */
-export function bundleFolder(source: string, allEntries: readonly FolderEntry[]): FirmwareBundle {
+export function bundleFolder(
+  source: string,
+  allEntries: readonly FolderEntry[],
+  { zipped = false } = {},
+): FirmwareBundle {
   const entries = allEntries.filter(({ path }) => path.split("/").every(belongsToGame));
-  const program = chooseProgram(source, entries);
+  const program = chooseProgram(source, entries, zipped);
   checkTotalSize(source, [program]);
   const { image, ...symbols } = readProgram(`${program.path} in ${source}`, program.read(), () => {
     const elf = entries.find(({ path }) => isElfOf(program.path, path));
@@ -37,65 +39,32 @@ export function bundleFolder(source: string, allEntries: readonly FolderEntry[])
   return { kind: "firmware", name: stem(program.path), image, files: readEntries(source, files), ...symbols };
 }
 
-function chooseProgram(source: string, entries: readonly FolderEntry[]): FolderEntry {
-  const bins = entries.filter(({ path }) => /\.bin$/i.test(path));
-  const elfs = entries.filter(hasElfName);
-  if (bins.length === 0 && elfs.length > 0) return chooseOne(source, ".elf", elfs);
-  if (bins.length === 0) {
-    // The file's own message says what it is.
-    const other = entries.find(({ path }) => /\.(hex|uf2)$/i.test(path));
-    if (other) return other;
-    throw new InputError(`${source} holds no .bin file. If it is a sketch, compile it; if a cart, give its .ts file.`);
-  }
-  const plain = preferring(bins, (entry) => !hasBootloader(entry));
-  const loader = plain.find((entry) => isLoader(entry) && isRootOfCard(folderOf(entry), plain));
-  if (loader) return loader;
-  // Games keep levels and pictures in .bin files too.
-  const choices = preferring(plain, (entry) => entry.size <= MAX_IMAGE_BYTES && startsLikeProgram(entry.read()));
-  return chooseOne(source, ".bin", choices);
+function chooseProgram(source: string, entries: readonly FolderEntry[], zipped: boolean): FolderEntry {
+  const programs = findPrograms(entries);
+  if (programs.length === 1) return programs[0];
+  if (programs.length > 1) throw new InputError(explainChoice(source, programs, zipped));
+  // The file's own message says what it is.
+  const other = entries.find(({ path }) => /\.(hex|uf2)$/i.test(path));
+  if (other) return other;
+  throw new InputError(`${source} holds no .bin file. If it is a sketch, compile it; if a cart, give its .ts file.`);
 }
 
-function chooseOne(source: string, extension: string, choices: readonly FolderEntry[]): FolderEntry {
-  if (choices.length === 1) return choices[0];
-  const paths = choices.map(({ path }) => `  ${path}`).sort();
-  if (paths.length > CHOICES_SHOWN) paths.splice(CHOICES_SHOWN, Infinity, `  and ${paths.length - CHOICES_SHOWN} more`);
-  throw new InputError(
-    `${source} holds several ${extension} files. Give one of them, or its folder:\n${paths.join("\n")}`,
+/** Lists what can be given in the source's place: a game's folder where it has one to itself, or else its program. */
+function explainChoice(source: string, programs: readonly FolderEntry[], zipped: boolean): string {
+  const shown = [...programs].sort((one, other) => (one.path < other.path ? -1 : 1)).slice(0, CHOICES_SHOWN);
+  const lines = shown.map((program) => {
+    const folder = folderOf(program);
+    const shared = programs.some((other) => other !== program && isUnder(other, folder));
+    const path = shared ? program.path : program.path.slice(0, program.path.lastIndexOf("/"));
+    return `  ${zipped ? path : `${source.replace(/[/\\]$/, "")}/${path}`}`;
+  });
+  if (programs.length > shown.length) lines.push(`  and ${programs.length - shown.length} more`);
+  return (
+    `${source} holds several games and no loader. To browse all ${programs.length}, drop it on the player. ` +
+    `To pick one, ${zipped ? "unpack it and " : ""}give one of these in its place:\n${lines.join("\n")}`
   );
 }
 
-/** The entries that pass the test, or all of them if none does. */
-function preferring(entries: readonly FolderEntry[], test: (entry: FolderEntry) => boolean): readonly FolderEntry[] {
-  const passed = entries.filter(test);
-  return passed.length > 0 ? passed : entries;
-}
-
-/** A card keeps its games in folders below the loader. */
-function isRootOfCard(folder: readonly string[], bins: readonly FolderEntry[]): boolean {
-  return bins.every((bin) => isUnder(bin, folder)) && bins.some((bin) => folderOf(bin).length > folder.length);
-}
-
-function isLoader({ path }: FolderEntry): boolean {
-  return `/${foldPath(path)}`.endsWith(`/${LOADER_PATH}`);
-}
-
-function hasElfName({ path }: FolderEntry): boolean {
-  return /\.elf$/i.test(path);
-}
-
-function hasBootloader({ path }: FolderEntry): boolean {
-  return /\.with_bootloader\.bin$/i.test(path);
-}
-
-function folderOf({ path }: FolderEntry): string[] {
-  return foldPath(path).split("/").slice(0, -1);
-}
-
-function isUnder(entry: FolderEntry, folder: readonly string[]): boolean {
-  const own = folderOf(entry);
-  return folder.every((name, depth) => name === own[depth]);
-}
-
-function stem(path: string): string {
+export function stem(path: string): string {
   return path.replace(/^.*[/\\]|\.\w*$/g, "");
 }

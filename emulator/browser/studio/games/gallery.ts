@@ -1,16 +1,27 @@
-import { html, type TemplateResult } from "lit";
+import { html, type PropertyDeclarations, type TemplateResult } from "lit";
 import { messageOf } from "../../../board/errors.ts";
 import { chooseFiles } from "../../ui/files.ts";
 import { FILE, FOLDER, icon } from "../../ui/icons.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import type { Studio } from "../studio.ts";
+import { type FoundGame, findGames } from "./find-games.ts";
 import styles from "./gallery.css?inline";
 import { chosenFiles, droppedFiles, type LocalFiles, localGame } from "./local-games.ts";
+import "./shelf.ts";
+import type { GameShelf } from "./shelf.ts";
 import type { StudioGame } from "./studio-game.ts";
 
 /** The games to choose from, and the ways to bring one's own: a chooser, or a drop anywhere on the page. */
 class GameGallery extends ModelElement<Studio> {
+  static override properties: PropertyDeclarations = { shelved: { state: true } };
   static override styles = withControls(styles);
+  /** The games of the last collection that was opened. */
+  declare private shelved: FoundGame[];
+
+  constructor() {
+    super();
+    this.shelved = [];
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -28,7 +39,11 @@ class GameGallery extends ModelElement<Studio> {
         <button class="grow" @click=${() => choose({ multiple: true })}>${icon(FILE)} Open .bin or .zip</button>
         <button class="grow" @click=${() => choose({ webkitdirectory: true })}>${icon(FOLDER)} Open folder</button>
       </div>
-      <p class="drop-zone" hidden>Drop a .bin, a .zip or a game's folder</p>`;
+      <button ?hidden=${this.shelved.length === 0} @click=${() => this.attempt(() => this.browse())}>
+        Choose from ${this.shelved.length} games
+      </button>
+      <gbmeta-shelf .games=${this.shelved}></gbmeta-shelf>
+      <p class="drop-zone" hidden>Drop a .bin, a .zip or a folder</p>`;
   }
 
   private renderGame(game: StudioGame): TemplateResult {
@@ -57,10 +72,32 @@ class GameGallery extends ModelElement<Studio> {
     if (type === "drop") void this.open(droppedFiles(dataTransfer));
   }
 
+  private open(files: LocalFiles | Promise<LocalFiles>): Promise<void> {
+    return this.attempt(async () => {
+      const chosen = await files;
+      const games = await findGames(chosen);
+      this.find<GameShelf>("gbmeta-shelf").close();
+      // With no game among the files, opening them says what they are.
+      if (games.length < 2) return this.choose(await localGame(games[0]?.pick() ?? chosen));
+      this.shelved = games;
+      await this.browse();
+    });
+  }
+
+  private async browse(): Promise<void> {
+    const { player } = this.model;
+    await this.updateComplete;
+    player.setCovered(true);
+    const game = await this.find<GameShelf>("gbmeta-shelf").choose();
+    player.setCovered(false);
+    player.takeKeys();
+    if (game) await this.choose(await localGame(game.pick()));
+  }
+
   /** What is not a game leaves the one that is running alone. */
-  private async open(files: LocalFiles | Promise<LocalFiles>): Promise<void> {
+  private async attempt(open: () => Promise<void>): Promise<void> {
     try {
-      await this.choose(await localGame(await files));
+      await open();
     } catch (error) {
       this.model.player.tell(messageOf(error));
     }

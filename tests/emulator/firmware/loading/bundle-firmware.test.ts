@@ -57,7 +57,7 @@ for (const [what, bytes, message] of [
   ["a zip with no game", zip({ "Pong.ino": ART }), /no \.bin/],
   ["an empty zip", zip({}), /no \.bin/],
   ["a zip with a .hex", zip({ "PONG.HEX": text(":100000000C943400") }), /^PONG\.HEX in .*AVR/],
-  ["a zip with two games", zip({ "b/b.bin": GAME, "a.bin": GAME }), /several.*\n {2}a\.bin\n {2}b\/b\.bin$/],
+  ["a zip with two games", zip({ "b/b.bin": GAME, "a.bin": GAME }), /several games.*unpack it.*\n {2}a\.bin\n {2}b$/],
   ["a zip with a game beside a loader", zip({ "loader.bin": GAME, "a.bin": GAME }), /several/],
   ["a zip with names that differ by case", zip({ "a.bin": GAME, x: ART, X: GAME }), /x and X/],
   ["a zip with ..", zip({ "a.bin": GAME, "a/../../x": ART }), /leads out/],
