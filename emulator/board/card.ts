@@ -52,6 +52,11 @@ export function isFolderPath(path: string): boolean {
   return path.endsWith("/");
 }
 
+/** For a/b/c, a and a/b. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
 /** Whether a path is named as the files of `gb.save` and `gb.settings` are. */
 export function isSaveFile(path: string): boolean {
   return /\.sav$/i.test(path);

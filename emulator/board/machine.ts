@@ -73,6 +73,8 @@ export interface MachineOptions {
   seed?: number;
   /** Laid over the game's own files: `--sd`, then earlier saves. */
   card?: CardOverlay;
+  /** The game's own folder on the card, in place of the one that would be guessed. */
+  folder?: string;
   /** Keep the sound for `takeSound`. The game behaves alike either way. */
   sound?: boolean;
   /** Firmware: start from power-on, with the logo and title screen. */

@@ -5,7 +5,7 @@ import type { MachineOptions } from "../board/machine.ts";
 import { type DmaObserver, SliceDma } from "../board/slice-dma.ts";
 import { Speaker } from "../board/speaker.ts";
 import { St7735 } from "../board/st7735.ts";
-import { CartCard } from "./cart-card.ts";
+import { CartCard, cartFolder } from "./cart-card.ts";
 import { DrawingState } from "./graphics/drawing-state.ts";
 import { Mixer } from "./sound/mixer.ts";
 
@@ -36,7 +36,7 @@ export class CartBoard {
     this.panel.wake();
     this.dma = new SliceDma(this.clock, this.panel, this.observeDma());
     this.mixer = new Mixer(options.sound ? this.speaker : undefined);
-    this.card = new CartCard(cartName, options.card);
+    this.card = new CartCard(options.folder ?? cartFolder(cartName, options.card), options.card);
     this.random = new Random(options.seed ?? 0);
   }
 

@@ -1,19 +1,25 @@
 import { type CardFollower, type CardOverlay, type CardWrite, foldPath, isCardName } from "../board/card.ts";
 
+/**
+ * A cart's folder: its name, with `_` for whatever a card cannot keep. But a card whose only save lies elsewhere was
+ * made for this cart under an earlier name, as a test's is once the project's folder has been renamed.
+ */
+export function cartFolder(name: string, card: CardOverlay = new Map()): string {
+  const saves = [...card].flatMap(([path, bytes]) => (bytes && /^([^/]+)\/save\.sav$/i.exec(path)?.[1]) || []);
+  const own = isCardName(name) && !name.startsWith(".") ? name : name.replace(/[^\p{L}\p{N}]|^$/gu, "_");
+  const hasOwn = [...card].some(([path, bytes]) => bytes && foldPath(path).startsWith(foldPath(`${own}/`)));
+  return saves.length === 1 && !hasOwn ? saves[0] : own;
+}
+
 /** The SD card as a cart sees it: names in any letter case, and relative paths from the cart's own folder. */
 export class CartCard {
-  /** The cart's name, with `_` for whatever a card cannot keep. */
-  readonly folder: string;
   revision = 0;
   private readonly written = new Map<string, () => Uint8Array>();
 
   constructor(
-    cartName: string,
+    readonly folder: string,
     private readonly files: CardOverlay = new Map(),
-  ) {
-    const fits = isCardName(cartName) && !cartName.startsWith(".");
-    this.folder = fits ? cartName : cartName.replace(/[^\p{L}\p{N}]|^$/gu, "_");
-  }
+  ) {}
 
   /** The path from the card's root, spelt as the card already has it. */
   resolve(path: string): string {

@@ -3,6 +3,7 @@
  * reader is not used because it hides links and encryption, and believes whatever sizes it is told.
  */
 import { Inflate } from "fflate";
+import { foldersAbove } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
 import { crc32 } from "./crc32.ts";
 import { checkFileCount, checkTotalSize, type FolderEntry } from "./folder-entries.ts";
@@ -45,13 +46,17 @@ export function listZip(source: string, bytes: Uint8Array): FolderEntry[] {
     const objection = objectionTo(member);
     if (objection) throw new InputError(`${source} is refused: ${JSON.stringify(member.name)} in it ${objection}`);
   }
-  return members
-    .filter(({ name }) => !name.endsWith("/"))
-    .map((member) => ({
-      path: member.name.replace(/(?<=^|\/)\.?\//g, ""),
-      size: member.size,
-      read: () => unlessDamaged(source, () => unpack(view, member)),
-    }));
+  const entries = members.map((member) => ({
+    path: member.name.replace(/(?<=^|\/)\.?\//g, ""),
+    size: member.size,
+    read: () => unlessDamaged(source, () => unpack(view, member)),
+  }));
+  // A folder needs an entry only if it is empty.
+  const parents = new Set([
+    "",
+    ...entries.flatMap(({ path }) => foldersAbove(path.slice(0, -1)).map((name) => `${name}/`)),
+  ]);
+  return entries.filter(({ path }) => !parents.has(path));
 }
 
 function objectionTo({ name, isLink, encrypted, method }: Member): string | undefined {

@@ -1,5 +1,6 @@
-import { type CardFiles, type CardOverlay, overlayCard } from "../../board/card.ts";
+import type { CardFiles, CardOverlay } from "../../board/card.ts";
 import { isWholeCard, layOutFiles } from "../../formats/card-layout.ts";
+import { overlayShipped } from "../../formats/shipped-files.ts";
 import { SdCard, type SdCardCheckpoint } from "./sd-card.ts";
 
 /** Games make their folder as soon as the card answers. This allows for one that does something else first. */
@@ -77,6 +78,6 @@ export class GameCard {
 
   private filesAt(place: Place): CardFiles {
     if (place === undefined) return new Map();
-    return overlayCard(layOutFiles(this.files, place), this.overlay);
+    return overlayShipped(layOutFiles(this.files, place), this.overlay);
   }
 }

@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
-import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
 import { AtomicFile, writeAtomically } from "../files/atomic-file.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";
 import { readInput } from "../loading/read-input.ts";
 import { frameChecksum } from "../pictures/frame-checksum.ts";
 import { encodeFramePng } from "../pictures/png.ts";
-import type { FolderCard } from "../saves/card-folders.ts";
+import { readCardFolders } from "../saves/card-folders.ts";
+import type { SaveSession } from "../saves/save-session.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { exitOnSignals, finallyOrAtExit } from "../terminal/signals.ts";
 import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
@@ -60,33 +61,42 @@ function checkRamDump(path: string, game: GameLocation): void {
 async function play(pool: RunPool, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
   const { frames, seed, coldBoot, interpret, scale } = options;
   const bundle = await loadBundle(location);
-  const { card, keep } = await openCard(location, options);
+  const saves = await openSaves(location, bundle, options);
+  const { card, folder } = saves ?? { card: readCardFolders(options) };
   const [gif, wav] = [options.gif, options.wav].map((path) => (path === undefined ? undefined : new AtomicFile(path)));
   const job: RunJob = {
     bundle,
     frames,
     input,
-    machine: { seed, card, coldBoot, interpret, sound: wav !== undefined },
+    machine: { seed, card, folder, coldBoot, interpret, sound: wav !== undefined },
     gif: gif && { ...gif.opened, scale },
     wav: wav?.opened,
-    reportSaves: keep !== undefined,
+    reportSaves: saves !== undefined,
   };
-  let saves: CardOverlay = new Map();
   const onNote = (note: RunNote): void => {
     if (typeof note === "string") process.stderr.write(note);
-    else saves = note;
+    else saves?.keep(note);
   };
   const running = pool.run(job, { name: gameLabel(location), onNote });
-  const result = await finallyOrAtExit(running, () => keep?.(saves));
+  const result = await finallyOrAtExit(running, () => saves?.finish()).finally(() => saves?.release());
   gif?.commit();
   wav?.commit();
   return result;
 }
 
-async function openCard(location: GameLocation, { sd, saveDir }: RunOptions): Promise<Partial<FolderCard>> {
-  if (sd === undefined && saveDir === undefined) return {};
-  const { openFolderCard } = await import("../saves/card-folders.ts");
-  return openFolderCard({ sd, saveDir }, location.path);
+async function openSaves(
+  game: GameLocation,
+  bundle: GameBundle,
+  options: RunOptions,
+): Promise<SaveSession | undefined> {
+  const { saveDir, sd } = options;
+  if (saveDir === undefined) return undefined;
+  const { SaveSession } = await import("../saves/save-session.ts");
+  const onLost = ({ message }: Error): never => {
+    process.stderr.write(`error: ${message}\n`);
+    process.exit(2);
+  };
+  return SaveSession.open(game, bundle, { saveDir, sd, onLost });
 }
 
 async function writeOutputs(result: RunResult, options: RunOptions): Promise<void> {

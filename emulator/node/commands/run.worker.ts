@@ -1,4 +1,4 @@
-import type { CardOverlay } from "../../board/card.ts";
+import type { CardWrite } from "../../board/card.ts";
 import { type ErrorRecord, GameFailure, recordError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { MachineOptions } from "../../board/machine.ts";
@@ -15,14 +15,14 @@ export interface RunJob {
   bundle: GameBundle;
   frames: number;
   input: string;
-  machine: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot" | "interpret">;
+  machine: Pick<MachineOptions, "seed" | "card" | "folder" | "sound" | "coldBoot" | "interpret">;
   gif?: GifTarget;
   wav?: OpenFile;
   reportSaves: boolean;
 }
 
-/** What the game prints, or all that it has changed on its card so far. */
-export type RunNote = string | CardOverlay;
+/** What the game prints, or has saved. */
+export type RunNote = string | CardWrite[];
 
 export interface RunResult {
   frames: number;
@@ -59,7 +59,6 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
       wav?.add(machine.takeSound());
     }
   });
-  saves?.report();
   gif?.finish();
   wav?.finish();
   const result: RunResult = {
@@ -72,7 +71,11 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   };
   // What follows only looks ahead for a verdict, and is no part of the run.
   isOver = true;
-  return { ...result, failure: failure ?? attempt(() => watch.finish()) };
+  saves?.seal();
+  const verdict = failure ?? attempt(() => watch.finish());
+  if (!verdict) attempt(() => saves?.awaitRest());
+  saves?.report();
+  return { ...result, failure: verdict };
 }
 
 function attempt(play: () => void): ErrorRecord | undefined {

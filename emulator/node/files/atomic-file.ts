@@ -1,14 +1,23 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { threadId } from "node:worker_threads";
+import { crc32 } from "node:zlib";
+import { InputError } from "../../board/errors.ts";
 import { fileError } from "./file-error.ts";
+import { displayPath } from "./paths.ts";
+
+/** Leaves room, in the 255 bytes that a name may have, for what a draft adds. */
+const MAX_DRAFT_STEM = 50;
+/** Windows refuses a rename while a virus scanner or an indexer has either file open. */
+const PASSING_REFUSALS = ["EPERM", "EACCES", "EBUSY"];
+const RENAME_WAITS_MS = [10, 20, 50, 100, 200, 400, 800];
 
 /** Replaces a file in one step, making its folder if need be: a kill or a full disk leaves the old file whole. */
 export function writeAtomically(path: string, contents: Uint8Array | string): void {
   new AtomicFile(path).commit(contents);
 }
 
-/** The name of the file that a draft was meant for, if `name` is one that a kill has left behind. */
+/** The start of the name of the file that a draft was meant for, if `name` is one that a kill has left behind. */
 export function targetOfDraft(name: string): string | undefined {
   return /^\.(.+)\.\d+-\d+\.tmp$/.exec(name)?.[1];
 }
@@ -30,7 +39,7 @@ export class AtomicFile {
       // A device such as /dev/null or a pipe is written to, not replaced.
       if (statSync(path, { throwIfNoEntry: false })?.isFile() ?? true) {
         mkdirSync(dirname(path), { recursive: true });
-        this.draft = join(dirname(path), `.${basename(path)}.${process.pid}-${threadId}.tmp`);
+        this.draft = join(dirname(path), `.${shorten(basename(path))}.${process.pid}-${threadId}.tmp`);
       }
       this.descriptor = openSync(this.draft ?? path, "w");
     } catch (error) {
@@ -48,12 +57,12 @@ export class AtomicFile {
     try {
       writeFileSync(this.descriptor, rest);
       this.close();
-      if (this.draft) renameSync(this.draft, this.path);
     } catch (error) {
-      throw fileError("write", this.path, error);
-    } finally {
       this.discard();
+      throw fileError("write", this.path, error);
     }
+    process.off("exit", this.discard);
+    if (this.draft) putInPlace(this.draft, this.path);
   }
 
   private readonly discard = (): void => {
@@ -66,5 +75,28 @@ export class AtomicFile {
     if (!this.open) return;
     this.open = false;
     closeSync(this.descriptor);
+  }
+}
+
+function shorten(name: string): string {
+  const characters = [...name];
+  if (characters.length <= MAX_DRAFT_STEM) return name;
+  return `${characters.slice(0, MAX_DRAFT_STEM).join("")}${crc32(name).toString(16)}`;
+}
+
+function putInPlace(draft: string, path: string): void {
+  for (const waitMs of [...RENAME_WAITS_MS, undefined]) {
+    try {
+      renameSync(draft, path);
+      return;
+    } catch (error) {
+      const failure = fileError("write", path, error);
+      if (!PASSING_REFUSALS.includes((error as NodeJS.ErrnoException).code ?? "")) {
+        rmSync(draft, { force: true });
+        throw failure;
+      }
+      if (waitMs === undefined) throw new InputError(`${failure.message} The new file is ${displayPath(draft)}.`);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+    }
   }
 }

@@ -8,6 +8,7 @@ import { assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files/paths.ts";
 import { loadEsbuild } from "../installation/native-tools.ts";
 import { apiPlugin } from "./api-plugin.ts";
+import { readCartName } from "./cart-name.ts";
 import type { GameLocation } from "./locate-game.ts";
 
 const MAX_ERRORS_SHOWN = 5;
@@ -52,8 +53,10 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
     })
     .catch((failure) => explainFailure(failure, [...sources]));
   const output = (extension: string): string => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
+  const ownName = await readCartName(path);
+  const naming = ownName === undefined ? { name } : { name: ownName, isNamed: true };
   return {
-    bundle: { kind: "cart", name, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },
+    bundle: { kind: "cart", ...naming, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },
     sources: [...sources],
   };
 }

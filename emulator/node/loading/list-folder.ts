@@ -10,7 +10,7 @@ import { readUserFile } from "../files/read.ts";
 /** Files, folders and names that are passed over all count, so that no tree takes long to refuse. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;
 
-/** The files at every depth of a folder whose names are wanted. A game may read them all, so links must stay inside. */
+/** The files and empty folders, at every depth, whose names are wanted. A game may read them, so links must stay inside. */
 export function listFolder(root: string, isWanted: (name: string) => boolean): FolderEntry[] {
   const entries: FolderEntry[] = [];
   const source = displayPath(root);
@@ -21,6 +21,7 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
     const items = readAtMost(folder, namesLeft + 1);
     namesLeft -= items.length;
     if (namesLeft < 0) refuseTree(source);
+    const countBefore = entries.length;
     for (const item of items.filter(({ name }) => isWanted(name))) {
       const file = join(folder, item.name);
       const stats = statSync(file, { throwIfNoEntry: false });
@@ -33,6 +34,7 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
       else if (stats.isDirectory() && !ancestors.includes(real)) visit(file, `${path}/`, [...ancestors, real]);
       checkFileCount(source, entries.length);
     }
+    if (prefix && entries.length === countBefore) entries.push({ path: prefix, size: 0, read: () => new Uint8Array() });
   }
 
   try {

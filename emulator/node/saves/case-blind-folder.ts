@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { foldPath } from "../../board/card.ts";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { foldPath, isFolderPath } from "../../board/card.ts";
 import { fileError } from "../files/file-error.ts";
 
 /** Finds a card's paths in a folder of the host's, where they may be spelt in another case. */
@@ -13,17 +13,24 @@ export class CaseBlindFolder {
     return path.split("/").reduce((folder, name) => join(folder, this.spell(folder, name)), this.root);
   }
 
-  /** Also removes the folders that this leaves empty. */
-  remove(path: string): void {
-    const file = this.locate(path);
+  makeFolder(path: string): void {
     try {
-      if (!existsSync(file) || !statSync(file).isFile()) return;
-      rmSync(file);
-      for (const folder of foldersAbove(path).reverse()) {
-        if (readdirSync(this.locate(folder)).length === 0) rmdirSync(this.locate(folder));
-      }
+      mkdirSync(this.locate(path), { recursive: true });
     } catch (error) {
-      throw fileError("delete", file, error);
+      throw fileError("make", this.locate(path), error);
+    }
+  }
+
+  /** A folder stays if anything is left in it. */
+  remove(path: string): void {
+    const found = resolve(this.locate(path));
+    try {
+      const stats = existsSync(found) ? statSync(found) : undefined;
+      if (isFolderPath(path)) {
+        if (stats?.isDirectory() && readdirSync(found).length === 0) rmdirSync(found);
+      } else if (stats?.isFile()) rmSync(found);
+    } catch (error) {
+      throw fileError("delete", found, error);
     }
   }
 
@@ -37,9 +44,4 @@ export class CaseBlindFolder {
 
 function listNames(folder: string): string[] {
   return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
-}
-
-/** For a/b/c, a and a/b. */
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -72,7 +72,7 @@ Its manual is in \`node_modules/gbmeta/docs\`.
 export function projectFiles(folderName: string): Map<string, Uint8Array | string> {
   const name = packageName(folderName);
   return new Map([
-    ...packageFiles(STARTER_CART).map(copyOfStarter),
+    ...packageFiles(STARTER_CART).map((path) => copyOfStarter(path, name)),
     ["package.json", json(packageManifest(name))],
     ["tsconfig.json", json(TSCONFIG)],
     ["README.md", readme(name)],
@@ -82,9 +82,17 @@ export function projectFiles(folderName: string): Map<string, Uint8Array | strin
   ]);
 }
 
-function copyOfStarter(path: string): [string, Uint8Array | string] {
+function copyOfStarter(path: string, name: string): [string, Uint8Array | string] {
   const bytes = readFileSync(join(PACKAGE_ROOT, path));
-  return [path.slice(STARTER_CART.length + 1), isScenarioPath(path) ? withSchema(bytes.toString()) : bytes];
+  const inProject = path.slice(STARTER_CART.length + 1);
+  if (inProject === "cart.ts") return [inProject, withName(bytes.toString(), name)];
+  return [inProject, isScenarioPath(path) ? withSchema(bytes.toString()) : bytes];
+}
+
+/** The name goes after the imports. */
+function withName(cart: string, name: string): string {
+  const comment = "// The cart's folder on the card. Its saves follow this name, wherever the project goes.";
+  return cart.replace("\n\n", () => `\n\n${comment}\nexport const FOLDER_NAME = ${JSON.stringify(name)};\n\n`);
 }
 
 function withSchema(scenario: string): string {
