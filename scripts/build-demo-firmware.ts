@@ -9,6 +9,7 @@ const FOLDER = join(PACKAGE_ROOT, "tests", "firmware");
 const DEMO = ["board.c", "card.c", "main.c", "panel.c", "startup.c"];
 const DICE = ["board.c", "dice.c", "panel.c", "startup.c"];
 const BUGS = ["board.c", "bugs.cpp", "panel.c", "startup.c", "libraries/runtime.c", "libraries/memcpy.s"];
+const COINS = ["-Os", '-DFILE_NAME="SAVE    SAV"', "board.c", "card.c", "coins.cpp", "panel.c", "startup.c"];
 const BUILDS = {
   "demo.bin": ["-Os", ...DEMO],
   "demo-O2.bin": ["-O2", ...DEMO],
@@ -16,6 +17,10 @@ const BUILDS = {
   "dice-O2.bin": ["-O2", ...DICE],
   "dice-seeded.bin": ["-Os", "-DTESTING", ...DICE],
   "dice-seeded-O2.bin": ["-O2", "-DTESTING", ...DICE],
+  "coins.elf": COINS,
+  "coins-silent.elf": ["-DSILENT", ...COINS],
+  "coins-slow.elf": ["-DSLOW", ...COINS],
+  "coins-splash.elf": ["-DWITH_SPLASH", ...COINS],
   "bugs.elf": ["-Os", "-gdwarf-5", ...BUGS],
   "bugs-O2.elf": ["-O2", "-gdwarf-2", ...BUGS],
   "bugs-O0.elf": ["-O0", "-gdwarf-4", "-gz", ...BUGS],

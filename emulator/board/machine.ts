@@ -1,6 +1,6 @@
 import type { ButtonMask } from "./buttons.ts";
 import type { CardFollower, CardOverlay } from "./card.ts";
-import type { GameBundle } from "./game-bundle.ts";
+import type { FirmwareBundle, GameBundle } from "./game-bundle.ts";
 
 /** A console with a game in it. Nothing that drives one needs to know whether it runs a cart or firmware. */
 export interface Machine {
@@ -99,5 +99,7 @@ export interface MachineOptions {
 export interface Game {
   readonly kind: GameBundle["kind"];
   readonly name: string;
+  /** A compiled game's image, files and symbols. */
+  readonly firmware?: FirmwareBundle;
   start(options?: MachineOptions): Machine;
 }

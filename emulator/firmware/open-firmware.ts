@@ -7,6 +7,7 @@ export function openFirmware(bundle: FirmwareBundle): Game {
   return {
     kind: "firmware",
     name: bundle.name,
+    firmware: bundle,
     start: (options) => new FirmwareMachine(bundle, new GameCard(bundle.files, options?.card), options),
   };
 }

@@ -2,6 +2,10 @@
 // It looks in the first cluster of a folder only, and takes it that the card works and has room.
 #include "demo.h"
 
+#ifndef FILE_NAME
+#define FILE_NAME "COUNT   TXT"
+#endif
+
 enum { SECTOR_BYTES = 512, START_BLOCK = 0xfe, FOLDER = 0x10, ARCHIVE = 0x20, ROOT = 0 };
 
 typedef struct {
@@ -144,17 +148,17 @@ void card_mount(void) {
 
 // Leaves the text as it is if there is no file.
 void card_load(char *text, unsigned length) {
-  unsigned cluster = find(folder, "COUNT   TXT")->cluster;
+  unsigned cluster = find(folder, FILE_NAME)->cluster;
   if (cluster == 0) return;
   read_sector(first_sector(cluster));
   for (unsigned i = 0; i < length; i++) text[i] = buffer.bytes[i];
 }
 
 void card_save(const char *text, unsigned length) {
-  unsigned cluster = find(folder, "COUNT   TXT")->cluster;
+  unsigned cluster = find(folder, FILE_NAME)->cluster;
   if (cluster == 0) cluster = allocate_cluster();
   clear_buffer();
   for (unsigned i = 0; i < length; i++) buffer.bytes[i] = text[i];
   write_sector(first_sector(cluster));
-  link(folder, "COUNT   TXT", ARCHIVE, cluster, length);
+  link(folder, FILE_NAME, ARCHIVE, cluster, length);
 }

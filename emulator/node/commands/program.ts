@@ -37,10 +37,10 @@ function declareRun(program: Command): void {
   program
     .command("run")
     .description("run a game headless, as fast as possible")
-    .argument("<game>", GAME, path)
-    .requiredOption("--frames <n>", "how many frames to run", frameCount)
+    .argument("<game>", `${GAME}; or a scenario to play`, path)
+    .option("--frames <n>", "how many frames to run (required, unless a scenario says)", frameCount)
     .option("--input <script>", INPUT)
-    .option("--seed <n>", "seed of the game's randomness", seed, 0)
+    .option("--seed <n>", "seed of the game's randomness (default: the scenario's, or 0)", seed)
     .option("--sd <dir>", "files to put in the card's root", path)
     .option("--save-dir <dir>", "keep what the game writes to its card here, and start from it", path)
     .option("--screenshot <file.png>", "save the last frame", outputFile(".png"))

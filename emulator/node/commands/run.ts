@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
+import { isScenarioPath } from "../../snapshot/scenario.ts";
 import { AtomicFile, writeAtomically } from "../files/atomic-file.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game.ts";
@@ -11,14 +12,15 @@ import { readCardFolders } from "../saves/card-folders.ts";
 import type { SaveSession } from "../saves/save-session.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { exitOnSignals, finallyOrAtExit } from "../terminal/signals.ts";
+import type { Replay } from "../testing/read-replay.ts";
 import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
 
 type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
 export interface RunOptions {
-  frames: number;
+  frames?: number;
   input?: string;
-  seed: number;
+  seed?: number;
   sd?: string;
   saveDir?: string;
   screenshot?: string;
@@ -31,11 +33,16 @@ export interface RunOptions {
   interpret?: boolean;
 }
 
-export async function run(game: string, options: RunOptions): Promise<void> {
+export async function run(game: string, given: RunOptions): Promise<void> {
   exitOnSignals();
-  const location = locateGame(game);
+  const replay = isScenarioPath(game) ? await readScenario(game, given) : undefined;
+  if (!replay && given.frames === undefined) {
+    throw new InputError("Say how many frames to run, such as --frames 100, or give a scenario.");
+  }
+  const options = { ...given, seed: given.seed ?? replay?.seed, sd: given.sd ?? replay?.sd };
+  const location = replay?.game ?? locateGame(game);
   if (options.dumpRam) checkRamDump(options.dumpRam, location);
-  const input = readInput(options.input ?? "", "--input");
+  const input = replay ? { plan: replay.plan, pictures: replay.pictures } : readInput(options.input ?? "", "--input");
   const pool: RunPool = new SupervisedPool("run");
   try {
     const result = await play(pool, location, input, options);
@@ -45,6 +52,11 @@ export async function run(game: string, options: RunOptions): Promise<void> {
   } finally {
     await pool.close();
   }
+}
+
+async function readScenario(path: string, { input }: RunOptions): Promise<Replay> {
+  if (input !== undefined) throw new InputError(`${path} has its own input. Leave out --input, or name the game.`);
+  return (await import("../testing/read-replay.ts")).readReplay(resolve(path));
 }
 
 function checkRamDump(path: string, game: GameLocation): void {
@@ -58,7 +70,12 @@ function checkRamDump(path: string, game: GameLocation): void {
 }
 
 /** Runs the game, and writes what comes out of it on the way: the GIF, the sound and the saves. */
-async function play(pool: RunPool, location: GameLocation, input: string, options: RunOptions): Promise<RunResult> {
+async function play(
+  pool: RunPool,
+  location: GameLocation,
+  input: RunJob["input"],
+  options: RunOptions,
+): Promise<RunResult> {
   const { frames, seed, coldBoot, interpret, scale } = options;
   const bundle = await loadBundle(location);
   const saves = await openSaves(location, bundle, options);

@@ -1,20 +1,22 @@
 import type { CardWrite } from "../../board/card.ts";
 import { type ErrorRecord, GameFailure, recordError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import type { MachineOptions } from "../../board/machine.ts";
-import { parseInputScript } from "../../playback/input-script.ts";
+import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
+import { MAX_FRAME } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
-import { FreezeWatch } from "../../snapshot/freeze-watch.ts";
 import type { OpenFile } from "../files/atomic-file.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
+import { loadPlayback, type PlaybackHost, type PlaybackInput } from "../testing/playback.ts";
 import type { GifTarget } from "./record-gif.ts";
 import { tuneEngine } from "./tune-engine.ts";
 
 export interface RunJob {
   bundle: GameBundle;
-  frames: number;
-  input: string;
+  /** Without it, a scenario runs to its end. */
+  frames?: number;
+  /** An input script, or a scenario's plan. */
+  input: PlaybackInput;
   machine: Pick<MachineOptions, "seed" | "card" | "folder" | "sound" | "coldBoot" | "interpret">;
   gif?: GifTarget;
   wav?: OpenFile;
@@ -38,33 +40,48 @@ export interface RunResult {
 serveJobs(runJob);
 
 async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promise<RunResult> {
-  const input = parseInputScript(job.input);
-  tuneEngine(job.frames);
-  const game = await openGame(job.bundle);
+  const { input, frames } = job;
+  tuneEngine(frames ?? MAX_FRAME);
+  const opened = await openGame(job.bundle);
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);
+  const begin = await loadPlayback(input);
   const startMs = performance.now();
   let isOver = false;
+  let saves: SaveReporter | undefined;
+  const game: Game = {
+    ...opened,
+    start(options: MachineOptions = {}): Machine {
+      // A scenario may restart its game, and what the last machine saved comes first.
+      saves?.awaitRest();
+      saves?.report();
+      const machine = start(opened, options);
+      saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
+      return machine;
+    },
+  };
   const onPrint = (text: string): void => void (isOver || post(text));
-  const machine = start(game, { ...job.machine, onPrint, onWarning: (text) => onPrint(`warning: ${text}\n`) });
-  const saves = job.reportSaves ? new SaveReporter(machine, post) : undefined;
-  const watch = new FreezeWatch(machine, game.name);
-  let emulatedMs = 0;
-  const failure = attempt(() => {
-    while (machine.frame < job.frames) {
-      saves?.reportIfCheap();
-      const durationMs = watch.step(input.buttonsAt(machine.frame + 1));
-      emulatedMs += durationMs;
+  const totals = { frames: 0, emulatedMs: 0 };
+  const host: PlaybackHost = {
+    machine: { ...job.machine, onPrint, onWarning: (text) => onPrint(`warning: ${text}\n`) },
+    frames,
+    onRestart: () => saves?.seal(),
+    afterFrame(machine, durationMs, samples): void {
+      totals.frames++;
+      totals.emulatedMs += durationMs;
       gif?.add(machine, durationMs);
-      wav?.add(machine.takeSound());
-    }
-  });
+      if (samples) wav?.add(samples);
+      saves?.reportIfCheap();
+    },
+  };
+  const playback = begin(game, host);
+  const failure = attempt(() => playback.play());
   gif?.finish();
   wav?.finish();
+  const { machine } = playback;
   const result: RunResult = {
+    ...totals,
     wallMs: performance.now() - startMs,
-    frames: machine.frame,
-    emulatedMs,
     screen: machine.readScreen(),
     instructions: machine.processor?.instructions,
     ram: machine.processor?.readRam(),
@@ -72,7 +89,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   // What follows only looks ahead for a verdict, and is no part of the run.
   isOver = true;
   saves?.seal();
-  const verdict = failure ?? attempt(() => watch.finish());
+  const verdict = failure ?? attempt(() => playback.finish());
   if (!verdict) attempt(() => saves?.awaitRest());
   saves?.report();
   return { ...result, failure: verdict };

@@ -3,6 +3,7 @@ import { SCREEN_PIXELS } from "../../../core/screen.ts";
 import { type ErrorRecord, GameFailure, InputError, recordError } from "../../board/errors.ts";
 import type { Game, Machine } from "../../board/machine.ts";
 import { MAX_CHECKSUMS } from "../../snapshot/checksums.ts";
+import type { State } from "../../snapshot/expressions/states.ts";
 import { paintMasks, screenPicture } from "../../snapshot/picture.ts";
 import type { Origin, Plan } from "../../snapshot/plans/plan.ts";
 import {
@@ -21,7 +22,7 @@ export interface Capture {
   snapshots: Snapshot[];
   checksums?: Uint32Array;
   /** The first frame whose checksum is not the expected one. */
-  firstChanged?: Sighting;
+  firstChanged?: Sighting & { states: State[] };
   printed: string;
   broken?: BrokenRule;
   crash?: ErrorRecord;
@@ -49,7 +50,8 @@ export function capturePlan(game: Game, plan: Plan, host: PlanHost, everyFrame?:
       );
     }
     const checksum = checksumOf(runner.session.machine);
-    if (checksum !== (everyFrame?.expected?.[checksums.length] ?? checksum)) capture.firstChanged ??= runner.look();
+    if (checksum !== (everyFrame?.expected?.[checksums.length] ?? checksum))
+      capture.firstChanged ??= { ...runner.look(), states: runner.findStates() };
     checksums.push(checksum);
   };
   let runner: PlanRunner | undefined;

@@ -3,9 +3,9 @@ import type { CardOverlay } from "../../board/card.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Game } from "../../board/machine.ts";
 import { openGame } from "../../playback/open-game.ts";
-import { findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
+import { type Clues, findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
-import type { PlanHost, Position } from "../../snapshot/plans/plan-runner.ts";
+import type { PlanHost } from "../../snapshot/plans/plan-runner.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import { type Capture, capturePlan, type EveryFrame } from "./capture.ts";
 
@@ -22,7 +22,7 @@ export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures">
 }
 
 export interface CaptureResult extends Capture {
-  found?: (Position | undefined)[];
+  found?: Clues[];
 }
 
 let opened: { id: number; game: Game } | undefined;

@@ -1,16 +1,11 @@
 // From what a run showed to the reasons why its scenario fails.
 import { counted } from "../../board/wording.ts";
 import { describeDifference, findDifference } from "../../snapshot/difference.ts";
+import { describeStates } from "../../snapshot/expressions/states.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
-import { describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/find-pictures.ts";
+import { type Clues, describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/find-pictures.ts";
 import { describeOrigin } from "../../snapshot/plans/plan.ts";
-import {
-  describePosition,
-  describeStates,
-  type Position,
-  type Sighting,
-  type Snapshot,
-} from "../../snapshot/plans/plan-runner.ts";
+import { describePosition, type Position, type Sighting, type Snapshot } from "../../snapshot/plans/plan-runner.ts";
 import type { Failure } from "../../snapshot/results.ts";
 import { frameName, type Region } from "../../snapshot/scenario.ts";
 import { displayPath } from "../files/paths.ts";
@@ -22,7 +17,7 @@ const HOW_TO_UPDATE = "Run gbmeta test --update to write it.";
 /** Looking for a baseline in other frames takes a second run, as far as the last that is looked for. */
 const MAX_SEARCHED = 10;
 
-export type FindPictures = (missed: MissedPicture[]) => Promise<(Position | undefined)[]>;
+export type FindPictures = (missed: MissedPicture[]) => Promise<Clues[]>;
 
 /** A crash and a broken rule, which no update can approve. */
 export async function findBreaches({ crash, crashOrigin = {}, broken }: Capture): Promise<Failure[]> {
@@ -62,13 +57,12 @@ export async function findChanges(capture: Capture, folder: BaselineFolder, find
     snapshots.map((snapshot) => folder.baseline(snapshot.name).check(imageOf(snapshot, snapshots), HOW_TO_UPDATE)),
   );
   const differing = snapshots.filter((_, index) => checks[index]?.evidence?.images.expected);
-  const matches = await findElsewhere(differing.slice(0, MAX_SEARCHED), folder, find);
+  const found = await findElsewhere(differing.slice(0, MAX_SEARCHED), folder, find);
   const changes = snapshots.flatMap((snapshot, index): Failure[] => {
     const failure = checks[index];
     if (!failure) return [];
-    const match = matches.get(snapshot);
-    const clues = match ? [describeMatch(snapshot, match)] : [];
-    if (failure.evidence?.images.expected) clues.push(...describeStates(snapshot.states));
+    const { match, states = [] } = found.get(snapshot) ?? {};
+    const clues = [...(match ? [describeMatch(snapshot, match)] : []), ...describeStates(states)];
     const message = [`${subjectOf(snapshot)}: ${failure.message}`, ...clues].join("\n  ");
     return [{ ...failure, message, line: snapshot.line }];
   });
@@ -80,7 +74,7 @@ async function findElsewhere(
   snapshots: Snapshot[],
   folder: BaselineFolder,
   find: FindPictures,
-): Promise<Map<Snapshot, Position | undefined>> {
+): Promise<Map<Snapshot, Clues | undefined>> {
   const pictures = await folder.readPictures(snapshots.map(({ name }) => name));
   const missed = snapshots.flatMap((snapshot) => {
     const screen = pictures.get(snapshot.name);

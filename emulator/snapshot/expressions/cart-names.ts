@@ -9,12 +9,10 @@ export type ProxyTest = (object: object) => boolean;
 
 /** How the bundler exports a module's variable. */
 const LIVE_BINDING = /^\(\) ?=> ?[\w$]+$/;
-const MAX_STATE_LENGTH = 24;
 
 const intrinsic = (prototype: object, name: string): (() => number) =>
   Object.getOwnPropertyDescriptor(prototype, name)?.get as () => number;
-const TypedArray = Object.getPrototypeOf(Uint8Array);
-const typedLength = intrinsic(TypedArray.prototype, "length");
+const typedLength = intrinsic(Object.getPrototypeOf(Uint8Array.prototype), "length");
 const mapSize = intrinsic(Map.prototype, "size");
 const setSize = intrinsic(Set.prototype, "size");
 
@@ -50,18 +48,6 @@ export class CartNames implements Names {
     if (typeof values !== "object" || !values || this.isProxy(values)) return undefined;
     const label = Object.getOwnPropertyDescriptor(values, value)?.value;
     return typeof label === "string" ? label : undefined;
-  }
-
-  states(): [string, string][] {
-    return this.list().flatMap((name): [string, string][] => {
-      const value = this.raw(name);
-      if (typeof value === "string") {
-        const isConstant = name === name.toUpperCase() || /^(name|title|version)$/.test(name);
-        return !isConstant && value.length <= MAX_STATE_LENGTH ? [[name, JSON.stringify(value)]] : [];
-      }
-      const label = typeof value === "number" ? this.labelOf(name, value) : undefined;
-      return label ? [[name, label]] : [];
-    });
   }
 
   wrap(raw: unknown): Value {
@@ -102,6 +88,11 @@ export class CartNames implements Names {
   }
 }
 
+/** `instanceof` could meet a `Proxy` further up the chain of prototypes. */
+function isA<Instance>(object: object, type: { prototype: Instance }): object is object & Instance {
+  return Object.getPrototypeOf(object) === type.prototype;
+}
+
 function dataOf(object: object, key: string | number): unknown {
   const { value, get } = Object.getOwnPropertyDescriptor(object, key) ?? {};
   if (!get) return value;
@@ -118,11 +109,11 @@ class CartObject implements Structure {
   get length(): number | undefined {
     const { identity } = this;
     if (Array.isArray(identity)) return identity.length;
-    return ArrayBuffer.isView(identity) && identity instanceof TypedArray ? typedLength.call(identity) : undefined;
+    return ArrayBuffer.isView(identity) && !isA(identity, DataView) ? typedLength.call(identity) : undefined;
   }
 
   text(): string | undefined {
-    return this.identity instanceof Uint8Array ? cString(new Uint8Array(this.identity)) : undefined;
+    return isA(this.identity, Uint8Array) ? cString(new Uint8Array(this.identity)) : undefined;
   }
 
   memberNames(): string[] {
@@ -148,17 +139,13 @@ class CartObject implements Structure {
     if (length !== undefined && typeof key === "number") {
       return Object.hasOwn(identity, key) ? names.wrap(dataOf(identity, key)) : pastTheEnd(key, length);
     }
-    if (identity instanceof Map) return names.wrap(Map.prototype.get.call(identity, key));
-    if (identity instanceof Set) return Set.prototype.has.call(identity, key);
+    if (isA(identity, Map)) return names.wrap(Map.prototype.get.call(identity, key));
+    if (isA(identity, Set)) return Set.prototype.has.call(identity, key);
     return this.member(String(key));
   }
 
   private get size(): number | undefined {
     const { identity } = this;
-    return identity instanceof Map
-      ? mapSize.call(identity)
-      : identity instanceof Set
-        ? setSize.call(identity)
-        : undefined;
+    return isA(identity, Map) ? mapSize.call(identity) : isA(identity, Set) ? setSize.call(identity) : undefined;
   }
 }

@@ -12,13 +12,10 @@ export interface Names {
   find(name: string): (() => Value) | undefined;
   /** What an enum calls this value of a variable, where the value itself does not know. */
   labelOf?(name: string, value: number): string | undefined;
-  /** The variables that look as if they say what the game is doing, each with its value in words. */
-  states(): [name: string, value: string][];
 }
 
 export const NO_SYMBOLS: Names = {
   hint: "A compiled game has names only with its .elf: give that as the game, or put it beside the .bin.",
   list: () => [],
   find: () => undefined,
-  states: () => [],
 };

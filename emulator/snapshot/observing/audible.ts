@@ -1,6 +1,6 @@
 /** Half a step of the DAC. */
 const LEAST_SWING = 32;
-const LEAST_TURNS = 2;
+const LEAST_TURNS = 3;
 
 /**
  * Whether these samples hold a sound. A signal that swings up and down does; the one slow bump that follows a sound,

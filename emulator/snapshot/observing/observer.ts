@@ -2,7 +2,9 @@ import type { CardOverlay } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
 import type { SaveBlocks } from "../../cart/save/save-file.ts";
+import { symbolsOf } from "../../firmware/debug/symbols.ts";
 import { CartNames, type ProxyTest } from "../expressions/cart-names.ts";
+import { CompiledNames } from "../expressions/compiled-names.ts";
 import type { GameView } from "../expressions/expression.ts";
 import { type Names, NO_SYMBOLS } from "../expressions/names.ts";
 import type { Value } from "../expressions/values.ts";
@@ -39,7 +41,7 @@ export class Observer implements GameView {
     private current: { machine: Machine; card?: CardOverlay },
     private readonly options: ObserverOptions = {},
   ) {
-    this.names = game.kind === "cart" ? new CartNames(() => this.machine, options.isProxy) : NO_SYMBOLS;
+    this.names = namesOf(game, () => this.machine, options.isProxy);
     this.changes = options.still ? new ChangeWatch(options.compareBytes) : undefined;
     for (const [name, screen] of options.pictures ?? []) this.learnPicture(name, screen);
   }
@@ -59,7 +61,7 @@ export class Observer implements GameView {
   get savedBlocks(): SaveBlocks {
     const { machine, card = new Map() } = this.current;
     if (this.saves?.revision !== machine.cardRevision) {
-      const blocks = readSaveBlocks(this.game.name, card, machine.readCardChanges());
+      const blocks = readSaveBlocks(this.game, card, machine.readCardChanges());
       this.saves = { revision: machine.cardRevision, blocks };
     }
     return this.saves.blocks;
@@ -108,4 +110,11 @@ export class Observer implements GameView {
   printed(text: string): () => boolean {
     return this.output.lookFor(text);
   }
+}
+
+function namesOf({ firmware: bundle }: Game, machine: () => Machine, isProxy?: ProxyTest): Names {
+  if (!bundle) return new CartNames(machine, isProxy);
+  const symbols = symbolsOf(bundle);
+  if (symbols) return new CompiledNames(symbols, machine, bundle.image);
+  return { ...NO_SYMBOLS, hint: bundle.symbolsWarning ?? NO_SYMBOLS.hint };
 }

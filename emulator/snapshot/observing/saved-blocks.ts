@@ -1,5 +1,6 @@
-import { type CardOverlay, foldPath, overlayCard } from "../../board/card.ts";
+import { type CardOverlay, foldPath, mergeOverlays, overlayCard } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
+import type { Game } from "../../board/machine.ts";
 import { decodeSave, type SaveBlocks } from "../../cart/save/save-file.ts";
 import { cString, pastTheEnd, type Structure, Unreadable, type Value } from "../expressions/values.ts";
 
@@ -9,12 +10,12 @@ const SAVE_NAME = /(^|\/)save\.sav$/i;
  * The blocks of a game's `SAVE.SAV`: the one that it has written, or else the one that it started with. Of several,
  * that in the folder of the game's name counts.
  */
-export function readSaveBlocks(gameName: string, start: CardOverlay, changes: CardOverlay): SaveBlocks {
+export function readSaveBlocks(game: Game, start: CardOverlay, changes: CardOverlay): SaveBlocks {
   const savesIn = (card: CardOverlay): string[] => [...card.keys()].filter((path) => SAVE_NAME.test(path));
-  const card = overlayCard(overlayCard(new Map(), start), changes);
-  const written = savesIn(changes).filter((path) => card.has(path));
-  const paths = written.length > 0 ? written : savesIn(card);
-  const path = paths.length > 1 ? paths.find((each) => foldPath(each) === foldPath(`${gameName}/SAVE.SAV`)) : paths[0];
+  const own = game.firmware?.files ?? new Map();
+  const card = overlayCard(own, mergeOverlays(start, changes));
+  const paths = [changes, start, own].map(savesIn).find((found) => found.length > 0) ?? [];
+  const path = paths.length > 1 ? paths.find((each) => foldPath(each) === foldPath(`${game.name}/SAVE.SAV`)) : paths[0];
   if (!path && paths.length > 1) throw new Unreadable(`cannot tell which save is the game's: ${paths.join(", ")}.`);
   const file = path && card.get(path);
   try {

@@ -1,5 +1,6 @@
 import { GameFailure, InputError } from "../../board/errors.ts";
 import type { Game } from "../../board/machine.ts";
+import type { State } from "../expressions/states.ts";
 import { KnownPicture } from "../observing/screen-watch.ts";
 import type { Plan } from "./plan.ts";
 import { type PlanHost, PlanRunner, type Position } from "./plan-runner.ts";
@@ -15,21 +16,25 @@ export interface MissedPicture {
   screen: Uint16Array;
 }
 
-/** Plays a plan and a little beyond, and gives for each picture the nearest moment at which the game does show it. */
-export function findPictures(
-  game: Game,
-  plan: Plan,
-  missed: readonly MissedPicture[],
-  host: PlanHost,
-): (Position | undefined)[] {
+/** Why a picture may have been missed. */
+export interface Clues {
+  /** The nearest moment at which the game does show it. */
+  match?: Position;
+  /** What the game was doing instead. */
+  states: State[];
+}
+
+/** Plays a plan and a little beyond, for each picture's clues. */
+export function findPictures(game: Game, plan: Plan, missed: readonly MissedPicture[], host: PlanHost): Clues[] {
   const pictures = missed.map(({ screen }) => new KnownPicture(screen, plan.masks));
-  const found: (Position | undefined)[] = missed.map(() => undefined);
+  const found = missed.map((): Clues => ({ states: [] }));
   const afterFrame = (): void => {
     const { position, session } = runner;
     missed.forEach(({ played }, index) => {
-      const best = Math.abs((found[index]?.played ?? played + SEARCH_FRAMES + 1) - played);
+      if (position.played === played) found[index].states = runner.findStates();
+      const best = Math.abs((found[index].match?.played ?? played + SEARCH_FRAMES + 1) - played);
       if (Math.abs(position.played - played) < best && pictures[index].isShownBy(session.machine)) {
-        found[index] = position;
+        found[index].match = position;
       }
     });
   };
@@ -37,10 +42,7 @@ export function findPictures(
   const runner: PlanRunner = new PlanRunner(game, plan, { ...host, frameLimit, afterFrame });
   try {
     runner.play();
-    while (runner.position.played < frameLimit) {
-      runner.playOn();
-      afterFrame();
-    }
+    while (runner.position.played < frameLimit) runner.playOn();
   } catch (error) {
     // What goes wrong after the scenario's end is no concern of the scenario's.
     if (!(error instanceof GameFailure || error instanceof InputError)) throw error;

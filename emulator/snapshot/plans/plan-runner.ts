@@ -4,11 +4,10 @@ import type { Game, MachineOptions } from "../../board/machine.ts";
 import { counted } from "../../board/wording.ts";
 import { type InputScript, parseInputScript } from "../../playback/input-script.ts";
 import { Expression } from "../expressions/expression.ts";
+import { describeStates, findStates, type State } from "../expressions/states.ts";
 import type { ObserverOptions } from "../observing/observer.ts";
 import { Session } from "../observing/session.ts";
 import { type Action, describeOrigin, needsOf, type Origin, type Plan, type Rule } from "./plan.ts";
-
-const MAX_STATES_TOLD = 3;
 
 /** A moment of a run. */
 export interface Position {
@@ -22,8 +21,6 @@ export interface Position {
 /** What the game showed at a moment that somebody will want to look at. */
 export interface Sighting extends Position, Origin {
   screen: Uint16Array;
-  /** Such as `mode is GAME_OVER`, for the variables that seem to say what the game is doing. */
-  states: string[];
 }
 
 export interface Snapshot extends Sighting {
@@ -112,20 +109,19 @@ export class PlanRunner {
     this.checkWarning();
   }
 
-  /** Plays one frame beyond the plan, with the last script's buttons. */
+  /** Plays one frame beyond the plan, with the last script's buttons and no rules. */
   playOn(): void {
-    this.session.step(this.input.buttonsAt(++this.played - this.inputStart));
+    this.rulesApply = false;
+    this.step();
   }
 
   look(): Sighting {
-    const { machine, observer } = this.session;
-    const states = observer.names.states().slice(0, MAX_STATES_TOLD);
-    return {
-      ...this.position,
-      ...this.currentOrigin,
-      screen: machine.readScreen(),
-      states: states.map(([name, value]) => `${name} is ${value}`),
-    };
+    return { ...this.position, ...this.currentOrigin, screen: this.session.machine.readScreen() };
+  }
+
+  /** Only for a failure, since it reads a compiled game's symbols. */
+  findStates(): State[] {
+    return findStates(this.session.observer.names);
   }
 
   /** Returns whether the run goes on. */
@@ -232,7 +228,7 @@ export class PlanRunner {
   private fail(rule: Rule, problem: string): false {
     const sighting = this.look();
     const values = this.compile(rule).explain();
-    const others = sighting.states.filter((state) => !values.some((value) => value.startsWith(state)));
+    const others = this.findStates().filter(([name]) => !values.some((value) => value.startsWith(`${name} is `)));
     const heading = `${describeOrigin(rule)}, ${describePosition(sighting)}: ${problem}`;
     const message = [heading, ...values, ...describeStates(others)].join("\n  ");
     this.broken = { ...sighting, step: rule.step, line: rule.line, message };
@@ -243,12 +239,6 @@ export class PlanRunner {
 /** Such as "frame 5 after the restart". */
 export function describePosition({ frame, restarts }: Pick<Position, "frame" | "restarts">): string {
   return `frame ${frame}${restarts === 0 ? "" : restarts === 1 ? " after the restart" : ` after restart ${restarts}`}`;
-}
-
-/** A line that says what the game was doing, if that is known. */
-export function describeStates(states: readonly string[]): string[] {
-  const told = states.map((state) => state.replace(/^(\S+) is (.*)/s, "$2 ($1)"));
-  return told.length > 0 ? [`The game was in ${told.join(", ")}.`] : [];
 }
 
 function placed(error: unknown, place: string): unknown {

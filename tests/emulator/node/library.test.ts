@@ -6,6 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { expectFrame, GameFailure, loadGame, SAMPLE_RATE } from "../../../emulator/node/index.ts";
 import { distPath, PACKAGE_ROOT } from "../../../emulator/node/installation/package-paths.ts";
+import { COINS } from "../../helpers/coins.ts";
 import { assertSameImage, dotCart, dotImage } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
@@ -31,6 +32,22 @@ test("a script's frames count from the start of the game, however many calls pla
   assert.throws(() => game.pixel(160, 0), /x must be a whole number from 0 to 159/);
   assert.throws(() => game.run("1-5:right"), /The number of frames must be/);
 });
+
+for (const { kind, file, build } of COINS) {
+  test(`${kind} can be read, run until a condition, and asked for a block of its save`, async () => {
+    const game = await loadGame(join(scratch({ [file]: build() }), file));
+    game.runUntil("mode == TITLE").hold(1, "a");
+    assert.is(game.saved(0), undefined);
+    game.runUntil("score > 0", { hold: "right" });
+    assert.equal([game.read("hero.x"), game.saved(0), game.read("$sound")], [60, 10, true]);
+    assert.is(game.runUntil(() => game.read("hero.x") === 64, { hold: "right" }).read("hero").x, 64);
+    assert.throws(() => game.runUntil("mode == WON", { within: 3 }), /within 3 frames\n +mode is PLAYING \(2\)/);
+    assert.throws(() => game.runUntil(async () => false), /cannot be async/);
+    assert.is(game.restart().saved(0), 10);
+    if (file === "cart.ts") assert.is(game.exports.score, 10);
+    else assert.throws(() => game.exports, /exports nothing/);
+  });
+}
 
 test("a crash is thrown with its frame", async () => {
   const game = await loadGame(pathToFileURL("cart.ts"));

@@ -11,6 +11,8 @@ import { scenarioJsonSchema } from "../../../emulator/snapshot/scenario-schema.t
 
 const parse = (text: string) => parseScenario(text, "walk.scenario.json").scenario;
 const changed = (changes: object) => JSON.stringify({ game: "led", snapshots: [1], ...changes });
+const stepping = (...steps: object[]) =>
+  `{ "game": "led", "steps": [ // The first is fine.\r\n{ "wait": 1 },\r\n${steps.map((step) => JSON.stringify(step))},]}`;
 const mask = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
 
 test("snapshots are put in order and named once", () => {
@@ -31,6 +33,19 @@ for (const [name, text, message] of [
   ["masks over everything", changed({ masks: [mask(0, 0, 80, 128), mask(80, 0, 160, 128)] }), /whole screen/],
   ["a key given twice", '{ "snapshots": [1], "game": "{", "snapshot\\u0073" : [2] }', /appears twice/],
   ["a missing comma", '{\r\n"game": "led"\r\n"seed": 1 }', /not valid JSON \(comma expected .* on line 3/],
+  ["neither form", '{ "game": "led" }', /it needs "steps", or else "snapshots"/],
+  ["both forms", changed({ steps: [{ wait: 1 }] }), /with "steps" there is no "input" or "snapshots"/],
+  ["a misspelt step", stepping({ expcet: "x" }), /step 2 \(line 3\): unknown key "expcet". Did you mean "expect"\?/],
+  ["two steps in one", stepping({ press: "a", wait: 1 }), /"wait" does not go with "press". Make it a step of its own/],
+  ["a hold with no end", stepping({ hold: "a" }), /it needs "wait" or "until"/],
+  ["a wait in quotes", stepping({ wait: "5" }), /step 2 \(line 3\): "wait" must be a whole number/],
+  ["an unknown button", stepping({ press: "start" }), /"press" names the unknown button "start"/],
+  ["half an expression", stepping({ until: "x ==" }), /step 2 \(line 3\): cannot read "x ==": expected expression/],
+  ["a snapshot in another folder", stepping({ snapshot: "../up" }), /must be the name of the baseline/],
+  ["a picture from another folder", stepping({ until: "shows('../up')" }), /must be the name of the baseline/],
+  ["names that differ in case", stepping({ snapshot: "a" }, { snapshot: "A" }), /one file on some systems/],
+  ["a rule that never applies", '{ "game": "led", "always": ["x"], "steps": [{ "wait": 1 }] }', /check nothing/],
+  ["endless nesting", "[".repeat(100_000), /nested over 16 deep/],
   ["a list", "[]", /a scenario is an object/],
   ["too long a run for everyFrame", changed({ snapshots: [1_000_001], everyFrame: true }), /at most 1000000 frames/],
 ] as const) {
@@ -69,12 +84,17 @@ test("any text is read or refused as input", () => {
     "masks",
     "everyFrame",
     "$schema",
+    "steps",
+    "always",
+    "strict",
     "__proto__",
   );
-  const text = fc.oneof(fc.string(), fc.json(), fc.dictionary(key, fc.jsonValue({ maxDepth: 2 })).map(changed));
+  const stepKey = fc.constantFrom(..."press wait until input expect snapshot restart hold within".split(" "));
+  const steps = fc.dictionary(stepKey, fc.jsonValue({ maxDepth: 1 }), { maxKeys: 2 }).map((step) => stepping(step));
+  const text = fc.oneof(fc.string(), fc.json(), fc.dictionary(key, fc.jsonValue({ maxDepth: 2 })).map(changed), steps);
   const survives = fc.property(text, (json) => {
     try {
-      return parse(json).snapshots.length > 0;
+      return parse(json).game.length > 0;
     } catch (error) {
       return error instanceof InputError && !error.message.includes("must be undefined");
     }
