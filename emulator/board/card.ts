@@ -29,6 +29,9 @@ export interface CardFollower {
 /** Where an overlay is stored as a folder, this file lists the deleted paths, one a line. A file that is there wins. */
 export const DELETED_LIST: string = ".gbmeta-deleted";
 
+/** Keeps a stored folder that is otherwise empty, as git would not. It does not go onto the card. */
+export const FOLDER_MARK: string = ".gbmeta-folder";
+
 /** Every file takes at least a cluster of the card, so their number is limited as well as their size. */
 export const MAX_CARD_FILES: number = 10_000;
 export const MAX_CARD_MIB: number = 256;

@@ -26,8 +26,10 @@ export interface ServedGame {
   id: string;
   name: string;
   bundled: boolean;
-  /** Tells this game from any other on the machine, so that projects served on one port keep their saves apart. */
+  /** Tells this game's path from any other on the machine. 0.1.0 kept its saves under this. */
   saveKey: string;
+  /** Where it lies, for `recognise`. */
+  places: string[];
   /** The `game` of a scenario that is saved for it. */
   scenarioGame: string;
 }

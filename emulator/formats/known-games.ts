@@ -31,10 +31,10 @@ export interface Sighting {
 }
 
 /** The game among `games` that this is, if any. */
-export function recognise(
-  games: readonly KnownGame[],
+export function recognise<Game extends KnownGame>(
+  games: readonly Game[],
   { identity, places, isProject }: Sighting,
-): KnownGame | undefined {
+): Game | undefined {
   const { name, naming, build, marks } = identity;
   const hasName = (game: KnownGame): boolean => game.names.includes(name);
   const hasPlace = (game: KnownGame): boolean => places.some((place) => game.places.includes(place));

@@ -20,9 +20,13 @@ export class ShippedFiles {
     this.files = new Map([...files].map(([path, bytes]) => [foldPath(path), bytes]));
   }
 
+  read(path: string): Uint8Array | undefined {
+    return isFolderPath(path) ? undefined : this.files.get(foldPath(path));
+  }
+
   originalAt(path: string): Original {
     const key = foldPath(path);
-    const bytes = isFolderPath(key) ? undefined : this.files.get(key);
+    const bytes = this.read(key);
     if (bytes && !this.originals.has(key)) this.originals.set(key, `${bytes.length}-${crc32(bytes).toString(16)}`);
     return this.originals.get(key) ?? "";
   }

@@ -2,6 +2,7 @@ import { html, type nothing, type PropertyDeclarations, type PropertyValues, typ
 import { messageOf } from "../../board/errors.ts";
 import { zipArchive } from "../../formats/zip-archive.ts";
 import { Player } from "../player/player.ts";
+import { originAt } from "../saves/game-directory.ts";
 import { PlayerView } from "../ui/player-view.ts";
 import workerSource from "../worker/any-game.worker.ts?inline";
 import { fetchGame, type Progress } from "./fetch-game.ts";
@@ -113,7 +114,7 @@ export class EmbeddedPlayer extends PlayerView {
       this.pageSeed = seed;
       model.seed = this.seed ?? seed;
       this.starting = true;
-      await model.load(bundle);
+      await model.load(bundle, originAt(url, bundle));
     } catch (error) {
       if (signal.aborted) return;
       this.progress = undefined;

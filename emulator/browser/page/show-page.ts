@@ -1,4 +1,5 @@
 import { Player, type PlayerOptions } from "../player/player.ts";
+import { originAt } from "../saves/game-directory.ts";
 import { PlayerView } from "../ui/player-view.ts";
 import { readPage } from "./read-page.ts";
 
@@ -8,5 +9,5 @@ export async function showPage(options: PlayerOptions): Promise<void> {
   document.body.append(Object.assign(new PlayerView(), { model: player, alone: true }));
   const game = await readPage(document);
   player.seed = game?.seed;
-  if (game) await player.load(game.bundle);
+  if (game) await player.load(game.bundle, originAt(location, game.bundle));
 }

@@ -4,10 +4,13 @@ import { messageOf } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Archive } from "../../formats/zip-archive.ts";
 import { HeldButtons } from "../input/held-buttons.ts";
-import { GameSaves } from "../saves/game-saves.ts";
+import { findSaveKeys, type GameOrigin } from "../saves/game-directory.ts";
+import { GameSaves, type SaveWrite } from "../saves/game-saves.ts";
+import { explainRefusal } from "../saves/version-store.ts";
 import { SoundOutput } from "../sound/sound-output.ts";
 import { Model } from "../state/model.ts";
-import type { CardWrites, Picture, Report } from "../worker/protocol.ts";
+import { MAY_LACK_DOWNLOADS } from "../ui/files.ts";
+import type { Picture, Report } from "../worker/protocol.ts";
 import { GameThread } from "./game-thread.ts";
 
 export interface PlayerOptions {
@@ -24,6 +27,7 @@ export interface PlayerOptions {
 export class Player extends Model {
   readonly buttons = new HeldButtons((buttons) => {
     if (this.launching || !(this.bundle || this.failure)) this.pressedEarly |= buttons;
+    this.hasBeenPlayed ||= buttons !== 0;
     this.send("hold", buttons);
     this.changed();
   });
@@ -51,6 +55,9 @@ export class Player extends Model {
   private launching: object | undefined;
   /** What has been pressed while the game was still on its way. Its first frames get that as a tap. */
   private pressedEarly: ButtonMask = 0;
+  private origin: GameOrigin | undefined;
+  private hasBeenPlayed = false;
+  private readonly told = new Set<string>();
 
   constructor(readonly options: PlayerOptions) {
     super();
@@ -66,20 +73,22 @@ export class Player extends Model {
     return Boolean(this.paused || this.failure || document.hidden || (this.covered && this.picture?.frame));
   }
 
-  /** Starts a game with the saves that are kept under `saveKey`. */
-  load(bundle: GameBundle, saveKey: string = bundle.name): Promise<void> {
+  /** Starts a game with its saves. */
+  load(bundle: GameBundle, origin: GameOrigin): Promise<void> {
     // A thread of its own, so that nothing late from the last game is taken for this one's.
     this.stop();
-    this.saves = new GameSaves(saveKey, (notice) => this.tell(notice));
+    this.origin = origin;
+    this.told.clear();
     this.bundle = bundle;
     return this.restart();
   }
 
   /** `writes` go to the saves first. */
-  async restart(writes?: CardWrites): Promise<void> {
-    const { bundle, saves } = this;
-    if (!bundle || !saves) return;
+  async restart(writes?: readonly SaveWrite[]): Promise<void> {
+    const { bundle } = this;
+    if (!bundle) return;
     await this.launch(async (thread, superseded) => {
+      const saves = this.saves as GameSaves;
       if (writes) await saves.write(writes, true);
       const card = await saves.readCard();
       if (superseded()) return;
@@ -103,7 +112,9 @@ export class Player extends Model {
       this.thread ??= this.createThread();
       void this.sound.open();
       this.send("hold", this.buttons.held);
-      await start(this.thread, superseded);
+      const { thread } = this;
+      await this.openSaves(thread, superseded);
+      if (!superseded()) await start(thread, superseded);
     } catch (error) {
       if (superseded()) return;
       this.failure ??= messageOf(error);
@@ -149,6 +160,32 @@ export class Player extends Model {
     this.launching = this.bundle = this.saves = this.picture = this.still = this.notice = this.advice = undefined;
     this.failure = failure;
     this.changed();
+  }
+
+  /** A new build may be another game altogether, or come with other files. */
+  private async openSaves(thread: GameThread, superseded: () => boolean): Promise<void> {
+    const { bundle, origin, saves: earlier } = this;
+    if (!bundle || !origin || earlier?.bundle === bundle) return;
+    const identity = bundle.identity ?? (await thread.call("identify", bundle));
+    const keys = await findSaveKeys(identity, origin);
+    if (superseded()) return;
+    earlier?.close();
+    this.saves = new GameSaves(bundle, identity, keys, {
+      onOtherTab: () =>
+        this.tellOnce("This game has also saved in another tab. The newest save counts; the other stays under Saves."),
+      onRefusal: (error) => {
+        // What a game writes as it starts is nothing that its player would miss.
+        if (!this.hasBeenPlayed) return;
+        const advice = MAY_LACK_DOWNLOADS ? "" : " To keep it, export it under Saves.";
+        this.tellOnce(`${explainRefusal(error)}, so this save lasts only until you leave.${advice}`);
+      },
+    });
+    if (earlier) await this.saves.readCard();
+  }
+
+  private tellOnce(notice: string): void {
+    if (!this.told.has(notice)) this.tell(notice);
+    this.told.add(notice);
   }
 
   private dropThread(): void {

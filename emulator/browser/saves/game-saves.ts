@@ -1,119 +1,146 @@
-import { createStore, delMany, promisifyRequest, type UseStore } from "idb-keyval";
-import { type CardOverlay, foldPath } from "../../board/card.ts";
-import type { CardWrites } from "../worker/protocol.ts";
+import {
+  applyWrite,
+  type CardFiles,
+  type CardOverlay,
+  type CardWrite,
+  foldPath,
+  isSaveFile,
+} from "../../board/card.ts";
+import type { GameBundle, GameIdentity } from "../../board/game-bundle.ts";
+import { layOutFiles } from "../../formats/card-layout.ts";
+import { ShippedFiles } from "../../formats/shipped-files.ts";
+import { Model } from "../state/model.ts";
+import type { SaveKeys } from "./game-directory.ts";
+import { dropVersions, flushVersions, holdVersion, readVersions, type SaveVersion } from "./version-store.ts";
 
 /** Of each file. */
 const VERSIONS_KEPT = 10;
+/** Tells this page's saves from another tab's. */
+const PAGE = randomName();
 
-/** A file as one stretch of play left it. */
-export interface SaveVersion {
-  path: string;
-  /** Null for a file that is gone, undefined for one that is as the game came. */
-  contents: Uint8Array | null | undefined;
-  /** Names the stretch of play: it ends with a restart, a jump in time or the tab. */
-  writer: string;
-  savedAt: number;
+/** As a `CardWrite`, or undefined to have a file as the game came. */
+export type SaveWrite = readonly [path: string, contents: CardWrite[1] | undefined];
+
+export interface SaveListener {
+  onOtherTab(): void;
+  /** The browser has not taken a save. */
+  onRefusal(error: unknown): void;
 }
 
-const store: UseStore = createStore("gbmeta-saves", "versions");
-
-/**
- * One game's saves in IndexedDB. Each stretch of play writes its own version of a file and the newest counts, so
- * another tab or a rewind can outdate a save but never destroy it. A write needs no read before it, and so is handed
- * to the browser at once: closing the tab does not lose it.
- */
-export class GameSaves {
+/** One game's saves, laid over the files that it came with. */
+export class GameSaves extends Model {
+  /** As they lie on the card. */
+  readonly shippedFiles: CardFiles;
+  readonly shipped: ShippedFiles;
   private readonly otherTabs: BroadcastChannel;
-  /** What the browser has not taken yet, or has refused. It still counts while the page is open. */
-  private readonly unstored = new Map<string, SaveVersion>();
+  /** By folded path. */
+  private readonly newest = new Map<string, SaveVersion>();
   private writer = "";
   private latestSavedAt = 0;
-  private readonly told = new Set<string>();
+  private flushing: Promise<void> | undefined;
 
   constructor(
-    readonly key: string,
-    private readonly onNotice: (notice: string) => void,
+    readonly bundle: GameBundle,
+    readonly identity: GameIdentity,
+    readonly keys: SaveKeys,
+    private readonly listener: SaveListener,
   ) {
-    this.otherTabs = new BroadcastChannel(`gbmeta-saves ${key}`);
-    this.otherTabs.onmessage = () =>
-      this.tellOnce("This game has also saved in another tab. The newest save counts; the other stays under Saves.");
+    super();
+    this.shippedFiles = bundle.kind === "cart" ? new Map() : layOutFiles(bundle.files, identity.folder);
+    this.shipped = new ShippedFiles(this.shippedFiles);
+    this.otherTabs = new BroadcastChannel(`gbmeta-saves ${this.key}`);
+    this.otherTabs.onmessage = ({ data }) => {
+      if (data !== PAGE) listener.onOtherTab();
+      this.changed();
+    };
   }
 
-  /** Each file's versions, newest first. */
-  async readVersions(): Promise<SaveVersion[][]> {
-    const unstored = [...this.unstored.values()];
-    const range = IDBKeyRange.bound([this.key], [this.key, []]);
-    const stored = await this.transact<SaveVersion[]>("readonly", (table) => table.getAll(range)).catch(() => []);
-    const files = new Map<string, SaveVersion[]>();
-    for (const version of [...unstored, ...stored].sort((one, other) => other.savedAt - one.savedAt)) {
-      const versions = files.get(foldPath(version.path)) ?? [];
-      if (versions.every(({ writer }) => writer !== version.writer)) versions.push(version);
-      files.set(foldPath(version.path), versions);
-      this.latestSavedAt = Math.max(this.latestSavedAt, version.savedAt);
-    }
-    return [...files.values()];
+  get key(): string {
+    return this.keys.keys[0];
   }
 
-  /** What to lay over the game's own files. */
+  /** Each file's versions, newest first. A save that came with the game is among them, though it has none. */
+  async listFiles(): Promise<SaveVersion[][]> {
+    const files = await readVersions(this.keys.keys);
+    const listed = new Set(files.map(([{ path }]) => foldPath(path)));
+    const untouched = [...this.shippedFiles.keys()].filter((path) => isSaveFile(path) && !listed.has(foldPath(path)));
+    return [...files, ...untouched.map((path) => [{ path, contents: undefined, writer: "", savedAt: 0 }])];
+  }
+
+  /** What to lay over the game's own files. A change whose original has been replaced becomes an earlier version. */
   async readCard(): Promise<CardOverlay> {
-    const files = await this.readVersions();
-    const surplus = files.flatMap((versions) => versions.slice(VERSIONS_KEPT)).map((version) => this.keyOf(version));
-    if (surplus.length > 0) delMany(surplus, store).catch(() => {});
-    return new Map(files.flatMap(([{ path, contents }]) => (contents === undefined ? [] : [[path, contents]])));
+    const files = await readVersions(this.keys.keys);
+    dropVersions(
+      this.key,
+      files.flatMap((versions) => versions.slice(VERSIONS_KEPT)),
+    );
+    const outdated: SaveWrite[] = [];
+    const card = new Map<string, Uint8Array | null>();
+    for (const [version] of files) {
+      const { path, contents, original, savedAt } = version;
+      this.latestSavedAt = Math.max(this.latestSavedAt, savedAt);
+      this.newest.set(foldPath(path), version);
+      if (contents === undefined) continue;
+      if (this.shipped.outdates(path, original)) outdated.push([path, undefined]);
+      else card.set(path, contents);
+      if (original === undefined) this.hold(version);
+    }
+    if (outdated.length > 0) await this.write(outdated, true);
+    else if (files.some(([{ original }]) => original === undefined)) await flushVersions().catch(() => {});
+    return this.shipped.withOriginals(card);
+  }
+
+  /** The writes that give the game a fresh start, even if it came with a save. */
+  async erasure(): Promise<SaveWrite[]> {
+    const files = await this.listFiles();
+    return files.flatMap(([{ path, contents }]): SaveWrite[] => {
+      const fresh = isSaveFile(path) && this.shipped.originalAt(path) ? null : undefined;
+      return contents === fresh ? [] : [[path, fresh]];
+    });
   }
 
   /** `branched` starts a new stretch of play, which leaves the versions so far as they are. */
-  async write(writes: CardWrites, branched: boolean): Promise<void> {
-    if (branched) this.writer = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  async write(writes: readonly SaveWrite[], branched: boolean): Promise<void> {
+    if (branched) this.writer = randomName();
     // A clock that is set back must not make a new save look old.
     const savedAt = Math.max(Date.now(), this.latestSavedAt + 1);
     this.latestSavedAt = savedAt;
-    for (const [path, contents] of writes) {
-      const version = { path, contents, writer: this.writer, savedAt };
-      this.unstored.set(this.keyOf(version).join(), version);
+    for (const [path, write] of writes) {
+      const contents = write && applyWrite(this.newest.get(foldPath(path))?.contents, write);
+      this.hold({ path, contents, writer: this.writer, savedAt });
     }
-    this.otherTabs.postMessage("saved");
-    await this.flush().catch((error) =>
-      this.tellOnce(
-        `${explainRefusal(error)}, so this save lasts only until you leave. To keep it, export it under Saves.`,
-      ),
+    this.changed();
+    // The browser stores a large file whole, so its patches wait their turn and go together.
+    const earlier = this.flushing;
+    if (earlier && writes.every(([, write]) => write && "parts" in write)) {
+      await earlier;
+      if (this.flushing !== earlier) return;
+    }
+    this.flushing = flushVersions().then(
+      () => this.announce(),
+      (error) => this.listener.onRefusal(error),
     );
+    await this.flushing;
   }
 
   close(): void {
+    this.otherTabs.onmessage = null;
     this.otherTabs.close();
   }
 
-  private async flush(): Promise<void> {
-    const batch = [...this.unstored];
-    await this.transact("readwrite", (table) => {
-      for (const [, version] of batch) table.put(version, this.keyOf(version));
-      table.transaction.commit();
-      return table.transaction;
-    });
-    for (const [key, version] of batch) if (this.unstored.get(key) === version) this.unstored.delete(key);
+  private hold(version: SaveVersion): void {
+    const key = foldPath(version.path);
+    const kept = version.contents ? this.newest.get(key)?.original : undefined;
+    const noted = { ...version, original: this.shipped.originalAt(key) || (isSaveFile(key) && kept) || "" };
+    this.newest.set(key, noted);
+    holdVersion(this.key, noted);
   }
 
-  // Being async, it turns the exception that a forbidden store throws into a rejection.
-  private async transact<Result>(
-    mode: IDBTransactionMode,
-    work: (table: IDBObjectStore) => IDBRequest<Result> | IDBTransaction,
-  ): Promise<Result> {
-    return store(mode, (table) => promisifyRequest(work(table)));
-  }
-
-  private keyOf({ path, writer }: SaveVersion): string[] {
-    return [this.key, foldPath(path), writer];
-  }
-
-  private tellOnce(notice: string): void {
-    if (!this.told.has(notice)) this.onNotice(notice);
-    this.told.add(notice);
+  private announce(): void {
+    if (this.otherTabs.onmessage) this.otherTabs.postMessage(PAGE);
   }
 }
 
-/** The start of a sentence on why IndexedDB did not take something. */
-export function explainRefusal(error: unknown): string {
-  const full = error instanceof DOMException && error.name === "QuotaExceededError";
-  return `The browser's storage is ${full ? "full" : "forbidden on this page"}`;
+function randomName(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }

@@ -1,7 +1,7 @@
 import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay } from "../../board/card.ts";
+import { sameValues } from "../../board/same-values.ts";
 import type { Recording } from "../../playback/rewindable-run.ts";
-import { sameBytes } from "../saves/same-bytes.ts";
 
 /** The page's own copy of what has been played, which outlives a thread that hangs, and the marked frames. */
 export class Recorder implements Recording {
@@ -40,7 +40,10 @@ export class Recorder implements Recording {
   /** The marks on frames that `other` reaches by the same play. */
   marksSharedWith({ seed, card, inputs }: Recording): readonly number[] {
     const sameCard =
-      card.size === this.card.size && [...card].every(([path, contents]) => sameBytes(contents, this.card.get(path)));
+      card.size === this.card.size &&
+      [...card].every(
+        ([path, contents]) => this.card.has(path) && sameValues(contents ?? [], this.card.get(path) ?? []),
+      );
     if (seed !== this.seed || !sameCard) return [];
     const parting = this.inputs.findIndex((buttons, index) => buttons !== inputs[index]);
     return this.marks.filter((mark) => parting < 0 || mark <= parting);

@@ -12,7 +12,7 @@ import workerSource from "../worker/studio.worker.ts?inline";
 import { waitForDebuggers } from "./debugger-watch.ts";
 import { GameLog } from "./game-log.ts";
 import { checksum, fingerprint } from "./games/fingerprint.ts";
-import type { StudioGame } from "./games/studio-game.ts";
+import { originOf, type StudioGame } from "./games/studio-game.ts";
 import { Recorder } from "./recorder.ts";
 
 const ALONE_ADVICE =
@@ -89,7 +89,7 @@ export class Studio extends Model {
     this.changed();
     if (typeof bundle === "string") return;
     if (!player.bundle) {
-      const started = player.load(bundle, game.saveKey);
+      const started = player.load(bundle, originOf(game, bundle));
       if (bundle.kind === "firmware" && bundle.files.size === 0) player.advice = ALONE_ADVICE;
       return started;
     }

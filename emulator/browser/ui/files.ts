@@ -1,6 +1,9 @@
 /** How long a browser may take to start saving a download. */
 const DOWNLOAD_START_MS = 60_000;
 
+/** A sandboxed frame cannot learn whether its page allows them. */
+export const MAY_LACK_DOWNLOADS: boolean = window.origin === "null" && top !== self;
+
 export function download(name: string, contents: Blob | Uint8Array): void {
   const href = URL.createObjectURL(
     contents instanceof Blob ? contents : new Blob([contents as BlobPart], { type: "application/octet-stream" }),

@@ -1,12 +1,14 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
-import { overlayCard } from "../../board/card.ts";
+import { isFolderPath, overlayCard } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
+import { cartFolder } from "../../cart/cart-card.ts";
+import { ORIGINALS_LIST } from "../../formats/shipped-files.ts";
 import type { Archive } from "../../formats/zip-archive.ts";
 import type { Player } from "../player/player.ts";
-import type { GameSaves, SaveVersion } from "../saves/game-saves.ts";
+import type { GameSaves, SaveWrite } from "../saves/game-saves.ts";
 import { importSaves } from "../saves/import-saves.ts";
-import type { CardWrites } from "../worker/protocol.ts";
-import { chooseFiles, download } from "./files.ts";
+import { readVersions, type SaveVersion } from "../saves/version-store.ts";
+import { chooseFiles, download, MAY_LACK_DOWNLOADS } from "./files.ts";
 import { DOWNLOAD, iconButton } from "./icons.ts";
 import { define, ModelElement, withControls } from "./model-element.ts";
 import styles from "./panels.css?inline";
@@ -17,78 +19,138 @@ class SavesPanel extends ModelElement<Player> {
   static override styles = withControls(styles);
   declare private files: SaveVersion[][] | undefined;
   declare private error: string | undefined;
+  /** The newest files of each other game that has this one's name. */
+  private namesakes: SaveVersion[][] = [];
+  private listed: GameSaves | undefined;
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    void this.list();
+  constructor() {
+    super();
+    for (const type of ["dragenter", "dragover", "drop"] as const) {
+      this.addEventListener(type, (event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        const file = type === "drop" && event.dataTransfer?.files[0];
+        if (file) void this.import(file);
+      });
+    }
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.listenTo(undefined);
+  }
+
+  protected override willUpdate(): void {
+    if (this.isConnected && this.listed !== this.model.saves) this.listenTo(this.model.saves);
   }
 
   protected override render(): TemplateResult | typeof nothing {
     const { saves } = this.model;
     const { archive } = this.model.options;
     if (!saves || !this.files) return nothing;
-    const saved = this.files.filter(([newest]) => newest.contents !== undefined);
-    const erased = new Map(saved.map(([{ path }]) => [path, undefined]));
+    const isEmpty = !this.files.some(([newest]) => contentsOf(newest, saves));
     const exportButton = (zip: Archive): TemplateResult =>
       html`<button @click=${() => this.export(saves, zip)}>Export all</button>`;
     return html`
       <p class="soft">
-        ${saved.length > 0 ? "These are the console's own files, as on its card." : "This game has no saves yet."}
+        ${isEmpty ? "This game has no saves yet." : "These are the console's own files, as on its card."}
         Importing, restoring or erasing restarts the game, and keeps the version that it replaces.
+        ${MAY_LACK_DOWNLOADS && !isEmpty ? "The page around this game may forbid exports." : nothing}
       </p>
-      <ul>${this.files.map((versions) => this.renderFile(versions))}</ul>
+      <ul>${this.files.map((versions) => this.renderFile(versions, saves))}</ul>
+      ${this.renderNamesakes()}
       <p class="error" role="alert" ?hidden=${!this.error}>${this.error}</p>
       <div class="row">
-        ${archive && saved.length > 0 ? exportButton(archive) : nothing}
-        <button @click=${() => chooseFiles({}, ([file]) => this.import(saves, file))}>Import…</button>
-        <button ?disabled=${saved.length === 0} @click=${() => this.replace(erased)}>Erase</button>
+        ${archive && !isEmpty ? exportButton(archive) : nothing}
+        <button @click=${() => chooseFiles({}, ([file]) => this.import(file))}>Import…</button>
+        <button ?disabled=${isEmpty} @click=${async () => this.replace(await saves.erasure())}>Erase</button>
       </div>`;
   }
 
-  private renderFile([newest, ...earlier]: SaveVersion[]): TemplateResult {
+  private renderFile([newest, ...earlier]: SaveVersion[], saves: GameSaves): TemplateResult {
+    const asShipped = { ...newest, contents: undefined };
     const restorable = earlier.filter(({ contents }) => contents);
+    if (newest.contents !== undefined && contentsOf(asShipped, saves)) restorable.push(asShipped);
     const restoreButton = ({ path, contents }: SaveVersion): TemplateResult =>
-      html`<button @click=${() => this.replace(new Map([[path, contents]]))}>Restore</button>`;
+      html`<button @click=${() => this.replace([[path, contents]])}>Restore</button>`;
     return html`<li>
-      ${renderVersion(newest, html`<code>${newest.path}</code>`)}
+      ${renderVersion(newest, saves, html`<code>${newest.path}</code>`)}
       <details ?hidden=${restorable.length === 0}>
         <summary class="soft">Earlier versions (${restorable.length})</summary>
-        ${restorable.map((version) => renderVersion(version, restoreButton(version)))}
+        ${restorable.map((version) => renderVersion(version, saves, restoreButton(version)))}
       </details>
     </li>`;
   }
 
-  private async list(): Promise<void> {
-    this.files = await this.model.saves?.readVersions();
+  private renderNamesakes(): TemplateResult {
+    const renderGame = (files: SaveVersion[]): TemplateResult => html`<div class="row">
+      <button @click=${() => this.replace(files.map(({ path, contents }) => [path, contents]))}>Use</button>
+      <span class="soft">saved ${new Date(Math.max(...files.map(({ savedAt }) => savedAt))).toLocaleString()}</span>
+    </div>`;
+    return html`<details ?hidden=${this.namesakes.length === 0}>
+      <summary class="soft">Saves of other games with this name (${this.namesakes.length})</summary>
+      ${this.namesakes.map(renderGame)}
+    </details>`;
   }
+
+  private listenTo(saves: GameSaves | undefined): void {
+    this.listed?.removeEventListener("change", this.list);
+    this.listed = saves;
+    saves?.addEventListener("change", this.list);
+    void this.list();
+  }
+
+  private readonly list = async (): Promise<void> => {
+    const saves = this.listed;
+    const others = await Promise.all(saves?.keys.namesakes.map((key) => readVersions([key])) ?? []);
+    this.namesakes = others
+      .map((files) => files.map(([newest]) => newest).filter(({ contents }) => contents))
+      .filter((files) => files.length > 0);
+    this.files = (await saves?.listFiles())?.filter(([{ path }]) => !isFolderPath(path));
+  };
 
   private async export(saves: GameSaves, archive: Archive): Promise<void> {
-    download(`${this.model.bundle?.name}-saves.zip`, archive.pack(overlayCard(new Map(), await saves.readCard())));
+    const shown = this.files?.map(([newest]) => [newest.path, contentsOf(newest, saves) ?? null] as const);
+    const card = new Map([...new Map(shown), ...(await saves.readCard()), [ORIGINALS_LIST, null]]);
+    download(`${saves.bundle.name}-saves.zip`, archive.pack(overlayCard(new Map(), card)));
   }
 
-  private async import(saves: GameSaves, file: File): Promise<void> {
+  private async import(file: File): Promise<void> {
+    const { saves, options } = this.model;
+    if (!saves) return;
     try {
-      const { bundle, options } = this.model;
-      const target = { card: await saves.readCard(), gameFolder: bundle?.name ?? "", archive: options.archive };
-      await this.replace(await importSaves(file, target));
+      const { bundle, identity, shippedFiles } = saves;
+      const paths = [...new Set([...(await saves.listFiles()).map(([{ path }]) => path), ...shippedFiles.keys()])];
+      const game =
+        bundle.kind === "cart"
+          ? { folder: cartFolder(bundle.name, await saves.readCard()) }
+          : { folder: identity.folder, image: bundle.image };
+      await this.replace([...(await importSaves(file, { ...game, paths, archive: options.archive }))]);
     } catch (error) {
       this.error = messageOf(error);
     }
   }
 
-  private async replace(writes: CardWrites): Promise<void> {
+  private async replace(writes: SaveWrite[]): Promise<void> {
     this.error = undefined;
     await this.model.restart(writes);
-    await this.list();
   }
 }
 
-function renderVersion({ path, contents, savedAt }: SaveVersion, lead: TemplateResult): TemplateResult {
+/** What the game finds on its card. */
+function contentsOf({ path, contents }: SaveVersion, saves: GameSaves): Uint8Array | null | undefined {
+  return contents === undefined ? saves.shipped.read(path) : contents;
+}
+
+function renderVersion(version: SaveVersion, saves: GameSaves, lead: TemplateResult): TemplateResult {
+  const { path, savedAt } = version;
+  const contents = contentsOf(version, saves);
   const name = path.slice(path.lastIndexOf("/") + 1);
   const size = contents ? `${contents.length.toLocaleString()} bytes` : "erased";
+  const when = contents && !version.contents ? "came with the game" : new Date(savedAt).toLocaleString();
   return html`<div class="row">
     ${lead}
-    <span class="grow soft">${size}, ${new Date(savedAt).toLocaleString()}</span>
+    <span class="grow soft">${size}, ${when}</span>
     ${contents ? iconButton(DOWNLOAD, `Export ${name}`, () => download(name, contents)) : nothing}
   </div>`;
 }

@@ -1,6 +1,5 @@
-import type { CardOverlay } from "../../board/card.ts";
+import type { CardFollower } from "../../board/card.ts";
 import type { Machine } from "../../board/machine.ts";
-import { sameBytes } from "../saves/same-bytes.ts";
 import { report } from "./serve.ts";
 
 /**
@@ -8,29 +7,16 @@ import { report } from "./serve.ts";
  * never takes a save away: only a game that saves again does.
  */
 export class CardWatch {
-  private revision: number;
-  private reported: CardOverlay = new Map();
+  private readonly follower: CardFollower;
   private branched = true;
 
-  constructor(
-    private readonly machine: Machine,
-    private readonly startingCard: CardOverlay,
-  ) {
-    // What a cart's setup writes is a save like any other.
-    this.revision = machine.frame === 0 ? 0 : machine.cardRevision;
+  constructor(machine: Machine) {
+    this.follower = machine.followCard();
   }
 
   check(): void {
-    if (this.machine.cardRevision === this.revision) return;
-    this.revision = this.machine.cardRevision;
-    const changes = this.machine.readCardChanges();
-    const writes = new Map<string, Uint8Array | null | undefined>();
-    for (const path of new Set([...this.reported.keys(), ...changes.keys()])) {
-      if (sameBytes(changes.get(path), this.reported.get(path))) continue;
-      writes.set(path, (changes.has(path) ? changes : this.startingCard).get(path));
-    }
-    this.reported = changes;
-    if (writes.size === 0) return;
+    const writes = this.follower.take();
+    if (writes.length === 0) return;
     report({ type: "saved", writes, branched: this.branched });
     this.branched = false;
   }

@@ -1,5 +1,4 @@
 import type { ButtonMask } from "../../board/buttons.ts";
-import type { CardOverlay } from "../../board/card.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Machine } from "../../board/machine.ts";
 import { ButtonLatch } from "../../playback/button-latch.ts";
@@ -44,8 +43,8 @@ export class FrameLoop {
   }
 
   /** Takes up a run that has just started or jumped, and shows where it is. */
-  follow(run: Run, startingCard: CardOverlay): void {
-    this.current = { run, card: new CardWatch(run.machine, startingCard) };
+  follow(run: Run): void {
+    this.current = { run, card: new CardWatch(run.machine) };
     this.show();
   }
 

@@ -14,7 +14,7 @@ export function playCommands<Bundle extends GameBundle>(
       loop.leave();
       report({ type: "entering", frame: 0 });
       const machine = (await open(bundle as Bundle)).start({ sound: true, seed, card });
-      loop.follow({ machine, step: (buttons) => machine.step(buttons) }, card);
+      loop.follow({ machine, step: (buttons) => machine.step(buttons) });
     },
     hold: (buttons) => loop.hold(buttons),
     setSpeed: (speed) => loop.setSpeed(speed),

@@ -1,7 +1,7 @@
 // What passes between a page and the worker that runs its game.
 import type { ButtonMask } from "../../board/buttons.ts";
-import type { CardOverlay } from "../../board/card.ts";
-import type { GameBundle } from "../../board/game-bundle.ts";
+import type { CardOverlay, CardWrite } from "../../board/card.ts";
+import type { GameBundle, GameIdentity } from "../../board/game-bundle.ts";
 import type { Checkpoint } from "../../board/machine.ts";
 import type { FrameTiming, Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
@@ -15,6 +15,11 @@ export interface PlayCommands {
   setSpeed(speed: number): void;
   /** Its reply shows that the worker is alive. */
   ping(): void;
+}
+
+/** For a worker that may be given a game with no identity worked out. A built page's never is. */
+export interface IdentifyCommands {
+  identify(bundle: GameBundle): Promise<GameIdentity>;
 }
 
 /** Only the studio's worker takes these. */
@@ -32,7 +37,7 @@ export interface StudioCommands {
   gif(spanMs: number, scale: number): Blob;
 }
 
-export type Commands = PlayCommands & StudioCommands;
+export type Commands = PlayCommands & IdentifyCommands & StudioCommands;
 
 export interface Request {
   id: number;
@@ -49,9 +54,6 @@ export interface Picture {
   timing?: FrameTiming;
 }
 
-/** By path: new contents, null for a file that is gone, or undefined for one that is as the game came. */
-export type CardWrites = ReadonlyMap<string, Uint8Array | null | undefined>;
-
 export type Report =
   /** The game's code is about to run. `buttons` come with a frame that is not a replay. */
   | { type: "entering"; frame: number; buttons?: ButtonMask }
@@ -61,6 +63,6 @@ export type Report =
   | { type: "warning"; frame: number; message: string }
   | { type: "sound"; samples: Int16Array }
   /** `branched` marks the first writes since a start or a jump in time. */
-  | { type: "saved"; writes: CardWrites; branched: boolean }
+  | { type: "saved"; writes: CardWrite[]; branched: boolean }
   | { type: "failure"; message: string }
   | { type: "reply"; id: number; result?: unknown; error?: string };

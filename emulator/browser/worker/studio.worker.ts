@@ -1,3 +1,4 @@
+import { identifyGame } from "../../playback/identify-game.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { playCommands } from "./play-commands.ts";
 import type { Commands } from "./protocol.ts";
@@ -17,6 +18,7 @@ workWhenIdle(
 serve({
   ...playCommands(loop, openGame),
   ...captureCommands(session),
+  identify: identifyGame,
   start: (bundle, seed, card) => session.replay(bundle, { seed, card, inputs: [] }, 0),
   replay: (...values) => session.replay(...values),
   step: () => loop.stepOnce(),

@@ -101,7 +101,12 @@ function declareBuild(program: Command): void {
     .command("build")
     .description("make one web page that holds a game and plays it, even from file://")
     .argument("<game>", GAME, path)
-    .option("-o, --output <file.html>", "the page to write (default: named after the game)", outputFile(".html"))
+    .option(
+      "-o, --output <file.html>",
+      "the page to write, or its folder (default: named after the game)",
+      outputFile(".html"),
+    )
+    .option("--data <dir>", "a compiled game's card files, in place of those beside it", path)
     .option("--seed <n>", "seed of the game's randomness (default: a new one for each play)", seed)
     .action(async (game, options) => (await import("./build.ts")).build(game, options));
 }

@@ -14,7 +14,6 @@ import { ReportFolder } from "../testing/report-folder.ts";
 import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
 import { ScenarioFile } from "../testing/scenario-file.ts";
 import { logFailures, logResult } from "../testing/test-log.ts";
-import { watchScenarios } from "../testing/watch-scenarios.ts";
 
 export interface TestOptions {
   update?: boolean;
@@ -32,7 +31,14 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
     return options.shard ? { ...found, scenarios: takeShard(found.scenarios, options.shard) } : found;
   };
   if (options.watch) {
-    await watchScenarios({ search, run: (files) => run(files, options), conclude: (all) => conclude(all, options) });
+    const { watchScenarios } = await import("../testing/watch-scenarios.ts");
+    const outputs = [options.junit, options.report].flatMap((path) => (path ? resolve(path) : []));
+    await watchScenarios({
+      outputs,
+      search,
+      run: (files) => run(files, options),
+      conclude: (all) => conclude(all, options),
+    });
   }
   const { scenarios, orphans } = search();
   // The search found some, so this is no slip, and deleting a scenario must not break a CI matrix.

@@ -150,7 +150,7 @@ export class SaveSession {
 
 /** Finds a cart's folder on the card: the one that it has had, or else its name, numbered if another cart has that. */
 function enterCart(records: SaveRecords, location: GameLocation, identity: GameIdentity): string {
-  const sighting = { identity, places: placesOf(location, identity.build) };
+  const sighting = { identity, places: placesOf(location) };
   const known = recognise(records.carts, sighting);
   const others = records.carts.filter((cart) => cart !== known);
   const isTaken = (folder: string): boolean => others.some(({ key }) => foldPath(key) === foldPath(folder));

@@ -106,11 +106,13 @@ export class DevServer {
     if (method !== "POST" || headers.origin !== `http://${headers.host}` || headers[TOKEN_HEADER] !== this.token) {
       throw new Refusal(403, "Only the page that this server sent may write. If it has restarted, reload the page.");
     }
-    const { testFolder } = this.gameAt(route, TEST_ROUTE);
+    const game = this.gameAt(route, TEST_ROUTE);
     if (!(Number(headers["content-length"]) <= MAX_TEST_BYTES)) {
       throw new Refusal(413, `A test must state its length, of at most ${MAX_TEST_BYTES >> 20} MiB.`);
     }
-    const path = storeTest(await buffer(request), testFolder);
+    const zip = await buffer(request);
+    await game.checkTestable();
+    const path = storeTest(zip, game.testFolder);
     this.log(`Saved ${path}.`);
     return { type: TEXT, body: path };
   }

@@ -7,6 +7,7 @@ import { Refusal } from "./refusal.ts";
 
 export const MAX_TEST_BYTES: number = 256 << 20;
 
+const MAX_NAME_BYTES = 255;
 const SCENARIO = /^([\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .-]{0,99})\.scenario\.json$/u;
 const BASELINE = /^\.snapshots\/\d{4,10}\.png$/;
 /** A FAT name has none of these characters, and cannot end in a dot, which rules out `.` and `..`. */
@@ -20,6 +21,9 @@ export function storeTest(zip: Uint8Array, folder: string): string {
   const files = unzip(zip);
   const [scenario, name] = Object.keys(files).flatMap((path) => SCENARIO.exec(path) ?? []);
   if (!scenario) throw new Refusal(400, "A test's name takes up to 100 letters, digits, spaces, dots, - and _.");
+  if (Buffer.byteLength(scenario) > MAX_NAME_BYTES) {
+    throw new Refusal(400, "That name is too long for a file. Choose a shorter one.");
+  }
   const companions = Object.keys(files).filter((path) => path !== scenario);
   for (const path of companions) {
     const rest = path.slice(name.length);

@@ -1,13 +1,15 @@
-import { createHash } from "node:crypto";
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ServedGame } from "../../formats/dev-protocol.ts";
 import { packServedBundle } from "../../formats/served-bundle.ts";
-import { isInside } from "../files/paths.ts";
-import { SourceWatcher } from "../files/source-watcher.ts";
-import { bundleCart, CartBuildError } from "../loading/bundle-cart.ts";
-import { loadBundle } from "../loading/load-bundle.ts";
+import { displayPath, isInside } from "../files/paths.ts";
 import { type GameLocation, gameReference } from "../loading/locate-game.ts";
+import { hashOf, placesOf } from "../saves/game-places.ts";
+import { loadWithSources } from "../watching/game-sources.ts";
+import { type Source, SourceStamps } from "../watching/source-stamps.ts";
+import { SourceWatcher } from "../watching/source-watcher.ts";
+import { Refusal } from "./refusal.ts";
 
 export type Build = { packed: Uint8Array } | { error: string };
 
@@ -16,9 +18,11 @@ export class WatchedGame {
   readonly description: ServedGame;
   /** Where tests that are recorded on it go. */
   readonly testFolder: string;
-  private readonly watcher = new SourceWatcher(() => void this.rebuild());
-  private sources: string[];
+  private readonly watcher = new SourceWatcher(() => void this.latest());
+  /** Of the last build, once it has ended. */
+  private stamps: SourceStamps | undefined;
   private build: Promise<Build> | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly location: GameLocation,
@@ -28,48 +32,54 @@ export class WatchedGame {
     const { kind, name, path, bundled } = location;
     const beside = !bundled && (kind === "cart" || isInside(dirname(path), projectFolder));
     this.testFolder = beside ? dirname(path) : projectFolder;
-    this.sources = [path];
     this.description = {
       id: bundled ? name : "own",
       name,
       bundled,
-      saveKey: bundled ? name : `${name}-${createHash("sha256").update(path).digest("hex").slice(0, 12)}`,
+      saveKey: bundled ? name : `${name}-${hashOf(path)}`,
+      places: placesOf(location),
       scenarioGame: gameReference(location, this.testFolder),
     };
   }
 
+  /** The game as it is on disk now, whether or not a watch has noticed. */
   latest(): Promise<Build> {
-    this.build ??= this.load();
+    const { stamps } = this;
+    if (this.build && !stamps?.hasChanged) return this.build;
+    // One build at a time: what is saved during it shows in its stamps.
+    this.stamps = undefined;
+    this.build = this.load(new SourceStamps(stamps?.sources ?? [this.location.path]));
+    if (stamps) void this.build.then((build) => this.onChange(this, build));
     return this.build;
   }
 
+  /** Refuses a test that could not pass, since `gbmeta test` would not get the game that was played. */
+  async checkTestable(): Promise<void> {
+    const { name, bundled, scenarioGame } = this.description;
+    if ("error" in (await this.latest())) {
+      throw new Refusal(409, `${name} does not build now, so a test of it cannot pass. Mend it, then save the test.`);
+    }
+    if (bundled && existsSync(join(this.testFolder, scenarioGame))) {
+      const own = displayPath(join(this.testFolder, scenarioGame));
+      throw new Refusal(409, `This is the bundled ${name}, but a test here would run your ${own}. Play that instead.`);
+    }
+  }
+
   close(): void {
+    this.isClosed = true;
     this.watcher.close();
   }
 
-  private async rebuild(): Promise<void> {
-    // One build at a time, so that the last save is the one that stays.
-    const build = Promise.resolve(this.build).then(() => this.load());
-    this.build = build;
-    const result = await build;
-    if (this.build === build) this.onChange(this, result);
-  }
-
-  private async load(): Promise<Build> {
-    const { location } = this;
+  private async load(stamps: SourceStamps): Promise<Build> {
+    const sources = new Set<Source>();
     try {
-      const { bundle, sources } =
-        location.kind === "cart"
-          ? await bundleCart(location)
-          : { bundle: await loadBundle(location), sources: this.sources };
-      this.sources = sources;
-      this.watcher.watch(sources);
-      return { packed: packServedBundle(bundle) };
+      return { packed: packServedBundle(await loadWithSources(this.location, sources)) };
     } catch (error) {
-      // The cure may be a file that does not exist yet, so its likely folders are watched whole.
-      const sources = [...this.sources, ...(error instanceof CartBuildError ? error.sources : [])];
-      this.watcher.watch([...sources, ...sources.map((path) => dirname(path))]);
       return { error: messageOf(error) };
+    } finally {
+      stamps.settle(sources);
+      this.stamps = stamps;
+      if (!this.isClosed) this.watcher.watch(stamps.sources);
     }
   }
 }

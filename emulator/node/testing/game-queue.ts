@@ -1,38 +1,23 @@
 import type { GameBundle } from "../../board/game-bundle.ts";
-import { loadBundle } from "../loading/load-bundle.ts";
 import type { GameLocation } from "../loading/locate-game.ts";
+import { loadWithSources } from "../watching/game-sources.ts";
 
 /** The work that waits on one game, which is loaded once, when its turn comes. */
 export class GameGroup<Work> {
   readonly waiting: Work[] = [];
   /** The files that the game was built from, or that kept it from building. */
-  sources: string[];
+  readonly sources = new Set<string>();
   threads = 0;
   private bundle: Promise<GameBundle> | undefined;
 
   constructor(
     readonly id: number,
     private readonly location: GameLocation,
-  ) {
-    this.sources = [location.path];
-  }
+  ) {}
 
   load(): Promise<GameBundle> {
-    const { location } = this;
-    this.bundle ??= location.kind === "cart" && !location.bundled ? this.buildCart() : loadBundle(location);
+    this.bundle ??= loadWithSources(this.location, this.sources);
     return this.bundle;
-  }
-
-  private async buildCart(): Promise<GameBundle> {
-    const { bundleCart, CartBuildError } = await import("../loading/bundle-cart.ts");
-    try {
-      const { bundle, sources } = await bundleCart(this.location);
-      this.sources = sources;
-      return bundle;
-    } catch (error) {
-      if (error instanceof CartBuildError) this.sources.push(...error.sources);
-      throw error;
-    }
   }
 }
 

@@ -1,11 +1,14 @@
 import type { CardFiles } from "../../../board/card.ts";
 import type { GameBundle } from "../../../board/game-bundle.ts";
+import type { GameOrigin } from "../../saves/game-directory.ts";
 
 /** A game that the studio can open. */
 export interface StudioGame {
   name: string;
-  /** What its saves and save states are kept under. */
+  /** What 0.1.0 kept its saves and save states under. */
   saveKey: string;
+  /** Where it lies, if that is known. */
+  places?: string[];
   /** How a scenario names it. With `files`, this is a path among them. */
   scenarioGame: string;
   /** The files that it came as, if a test has to carry them along. */
@@ -14,6 +17,10 @@ export interface StudioGame {
   load(): Promise<GameBundle>;
   /** Writes a zipped test into the project, and returns the scenario's path. Without it, tests are downloaded. */
   storeTest?(zip: Uint8Array): Promise<string>;
+}
+
+export function originOf({ saveKey, places }: StudioGame, { kind }: GameBundle): GameOrigin {
+  return { formerKey: saveKey, places: places ?? [], isProject: kind === "cart" && places !== undefined };
 }
 
 export interface GalleryCard {
@@ -28,6 +35,8 @@ export type Gallery = Record<string, GalleryCard & { bundle?: GameBundle }>;
 /** The games of the static site, which needs no server. */
 export function staticGames(gallery: Gallery): StudioGame[] {
   return Object.entries(gallery).flatMap(([name, { bundle, ...card }]) =>
-    bundle ? [{ name, saveKey: name, scenarioGame: name, card, load: async () => bundle }] : [],
+    bundle
+      ? [{ name, saveKey: name, places: [`bundled ${name}`], scenarioGame: name, card, load: async () => bundle }]
+      : [],
   );
 }

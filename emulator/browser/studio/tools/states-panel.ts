@@ -5,7 +5,7 @@ import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
 import type { Recording } from "../../../playback/rewindable-run.ts";
 import type { Moment } from "../../../playback/sparse-history.ts";
-import { explainRefusal } from "../../saves/game-saves.ts";
+import { explainRefusal } from "../../saves/version-store.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import { drawScreen } from "../../ui/pixels.ts";
 import type { Recorder } from "../recorder.ts";
@@ -40,13 +40,19 @@ class StatesPanel extends ModelElement<Studio> {
   }
 
   protected override render(): TemplateResult {
-    return html`<ul>${SLOTS.map((slot) => this.renderSlot(slot))}</ul>`;
+    const keys = this.model.player.saves?.keys.keys ?? [];
+    return html`<ul>${SLOTS.map((slot) =>
+      this.renderSlot(
+        slot,
+        keys.map((game) => `${game} ${slot}`),
+      ),
+    )}</ul>`;
   }
 
-  private renderSlot(slot: number): TemplateResult {
-    const key = `${this.model.game?.saveKey} ${slot}`;
-    if (!this.states.has(key)) void this.read(key);
-    const state = this.states.get(key);
+  /** A state is saved under the first of `keys`. The others are where 0.1.0 may have left one. */
+  private renderSlot(slot: number, keys: string[]): TemplateResult {
+    for (const key of keys) if (!this.states.has(key)) void this.read(key);
+    const state = keys.map((key) => this.states.get(key)).find(Boolean);
     const savedAt = state && new Date(state.savedAt).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
     const idle = this.model.frame === 0;
     return html`<li class="row slot">
@@ -55,8 +61,8 @@ class StatesPanel extends ModelElement<Studio> {
         ${state ? `Frame ${state.recording.inputs.length}` : "Empty"}<br />
         <span class="soft">${savedAt}</span>
       </p>
-      <button aria-label="Save state ${slot}" ?disabled=${idle} @click=${() => this.save(key)}>Save</button>
-      <button aria-label="Load state ${slot}" ?disabled=${!state} @click=${() => this.load(key)}>Load</button>
+      <button aria-label="Save state ${slot}" ?disabled=${idle} @click=${() => this.save(keys[0])}>Save</button>
+      <button aria-label="Load state ${slot}" ?disabled=${!state} @click=${() => this.load(state)}>Load</button>
     </li>`;
   }
 
@@ -92,8 +98,7 @@ class StatesPanel extends ModelElement<Studio> {
     this.requestUpdate();
   }
 
-  private async load(key: string): Promise<void> {
-    const state = this.states.get(key);
+  private async load(state: SaveState | undefined): Promise<void> {
     if (!state) return;
     const { model } = this;
     model.player.takeKeys();

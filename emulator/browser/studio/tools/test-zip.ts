@@ -1,5 +1,5 @@
 import { strToU8 } from "fflate";
-import { DELETED_LIST } from "../../../board/card.ts";
+import { DELETED_LIST, FOLDER_MARK, isFolderPath } from "../../../board/card.ts";
 import { zipArchive } from "../../../formats/zip-archive.ts";
 import { formatInputScript } from "../../../playback/holds.ts";
 import type { Recording } from "../../../playback/rewindable-run.ts";
@@ -20,7 +20,9 @@ export async function zipTest(
     files[`${name}${BASELINES_SUFFIX}/${baselineName(frame)}`] = await bytesOf(encodePng(screen));
   }
   for (const [path, contents] of game.files ?? []) files[`${name}.game/${path}`] = contents;
-  for (const [path, contents] of card) if (contents) files[`${name}.sd/${path}`] = contents;
+  for (const [path, contents] of card) {
+    if (contents) files[`${name}.sd/${path}${isFolderPath(path) ? FOLDER_MARK : ""}`] = contents;
+  }
   const deleted = [...card].flatMap(([path, contents]) => (contents ? [] : `${path}\n`));
   if (deleted.length > 0) files[`${name}.sd/${DELETED_LIST}`] = strToU8(deleted.join(""));
   const scenario = formatScenario({

@@ -1,4 +1,3 @@
-import type { CardOverlay } from "../../../board/card.ts";
 import type { GameBundle } from "../../../board/game-bundle.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
 import { type Recording, RewindableRun } from "../../../playback/rewindable-run.ts";
@@ -14,38 +13,33 @@ const SIGN_OF_LIFE_MS = 100;
 export class Session {
   readonly loop: FrameLoop = new FrameLoop();
   private readonly prints = new PrintRelay();
-  private current: { run: RewindableRun; card: CardOverlay } | undefined;
-  private lastHeardMs = 0;
-
   /** Absent until a game has started. */
-  get run(): RewindableRun | undefined {
-    return this.current?.run;
-  }
+  run: RewindableRun | undefined;
+  private lastHeardMs = 0;
 
   async replay(bundle: GameBundle, recording: Recording, frame: number, shortcut?: Moment<Checkpoint>): Promise<void> {
     this.loop.leave();
-    this.current = undefined;
+    this.run = undefined;
     this.announce(0, false);
-    const run = new RewindableRun(await openTraceable(bundle), recording, {
+    this.run = new RewindableRun(await openTraceable(bundle), recording, {
       sound: true,
       shortcut,
       onReplay: (replayed, runBefore) => this.announce(replayed, runBefore),
       onPrint: (text, from) => this.prints.print(text, from),
       onWarning: (message, from) => report({ type: "warning", frame: from, message }),
     });
-    this.current = { run, card: recording.card };
     this.seek(frame);
   }
 
   seek(frame: number): void {
-    const { run, card } = this.running();
+    const run = this.running();
     this.loop.attempt(() => run.seek(frame));
-    this.loop.follow(run, card);
+    this.loop.follow(run);
   }
 
   /** Visits other frames, and comes back. */
   detour<Result>(visit: (run: RewindableRun) => Result): Result {
-    const { run } = this.running();
+    const run = this.running();
     const { frame } = run.machine;
     try {
       return visit(run);
@@ -54,9 +48,9 @@ export class Session {
     }
   }
 
-  private running(): { run: RewindableRun; card: CardOverlay } {
-    if (!this.current) throw new Error("No game is running.");
-    return this.current;
+  private running(): RewindableRun {
+    if (!this.run) throw new Error("No game is running.");
+    return this.run;
   }
 
   /** A message costs about as much as a frame, so frames that are known to end send only the odd sign of life. */
