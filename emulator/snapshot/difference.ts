@@ -14,6 +14,7 @@ export interface Difference {
   first: Point;
   /** Changed pixels in red and masks in blue, over a dim grey copy of the actual picture. */
   picture: Picture;
+  masks: readonly Region[];
 }
 
 /** Compares two pictures of one size, exactly, outside the masks. */
@@ -41,7 +42,7 @@ export function findDifference(
   }
   const top = Math.floor(first / width);
   const box = { x: left, y: top, width: right - left + 1, height: Math.floor(last / width) - top + 1 };
-  return { count, box, first: { x: first % width, y: top }, picture };
+  return { count, box, first: { x: first % width, y: top }, picture, masks };
 }
 
 /** Such as "12 pixels differ, in the 4x3 box from (10, 20) to (13, 22)". */

@@ -1,4 +1,5 @@
 import type { Point } from "./picture.ts";
+import type { Region } from "./scenario.ts";
 
 export const IMAGE_KINDS = ["expected", "actual", "diff"] as const;
 
@@ -20,6 +21,10 @@ export interface Evidence {
   images: { expected?: Uint8Array; actual: Uint8Array; diff?: Uint8Array };
   /** A pixel that changed, to zoom in on. */
   focus?: Point;
+  /** What was left out of the comparison. */
+  masks?: readonly Region[];
+  /** There is no expected picture because only the frame's checksum is stored. */
+  byChecksum?: boolean;
 }
 
 export interface BaselineChange {

@@ -14,8 +14,8 @@ export async function showDifference(
   { frame, name }: Subject,
   expected: Picture,
   actual: Picture,
-  { first, picture }: Difference,
+  { first, picture, masks }: Difference,
 ): Promise<Evidence> {
   const pngs = await Promise.all([expected, actual, picture].map((each) => encodePicturePng(each)));
-  return { frame, name, focus: first, images: { expected: pngs[0], actual: pngs[1], diff: pngs[2] } };
+  return { frame, name, focus: first, masks, images: { expected: pngs[0], actual: pngs[1], diff: pngs[2] } };
 }

@@ -2,6 +2,7 @@
 export const STYLE: string = `
 :root {
   color-scheme: light dark;
+  --edge: 20px;
   --page: #f4f3ef; --card: #fff; --line: #dedbd3; --text: #1f2024; --faint: #66686f;
   --passed: #1a7f4b; --failed: #cf1f50; --warning: #8a5a00; --code: ui-monospace, Menlo, Consolas, monospace;
 }
@@ -18,21 +19,35 @@ body {
 }
 header { display: flex; flex-wrap: wrap; gap: 12px; align-items: baseline; justify-content: space-between; }
 h1 { font-size: 26px; letter-spacing: -0.02em; }
-h1 span, small, figcaption, .tools { color: var(--faint); font-weight: 400; }
+h1 span, small, figcaption, .legend, .tools { color: var(--faint); font-weight: 400; }
 h2 { flex: 1; font: 600 14px/1.5 var(--code); overflow-wrap: anywhere; }
 h3 { font-size: 15px; font-weight: 500; overflow-wrap: anywhere; }
 pre { margin-top: 8px; padding: 12px; border-radius: 6px; background: var(--page); font: 13px/1.5 var(--code); overflow-x: auto; }
+code { font: 13px/1.5 var(--code); overflow-wrap: anywhere; }
+a { color: inherit; text-underline-offset: 3px; }
 .passed { color: var(--passed); }
 .failed { color: var(--failed); }
 .meter { display: flex; width: 100%; height: 6px; border-radius: 3px; overflow: hidden; }
 .meter i { background: currentColor; }
 .card { margin-top: 20px; padding: 0; border: 1px solid var(--line); border-radius: 10px; background: var(--card); list-style: none; }
-summary, li > div { display: flex; gap: 12px; align-items: baseline; padding: 12px 20px; }
+summary, li > div { display: flex; gap: 12px; align-items: baseline; padding: 12px var(--edge); }
 summary { cursor: pointer; }
 b { width: 60px; font-size: 12px; letter-spacing: 0.06em; text-transform: uppercase; }
 section, li + li { border-top: 1px solid var(--line); }
-section { padding: 16px 20px; content-visibility: auto; contain-intrinsic-size: auto 400px; }
-.warning { padding: 0 20px 12px; color: var(--warning); }
+section { padding: 16px var(--edge); content-visibility: auto; contain-intrinsic-size: auto 400px; }
+section header { flex-wrap: nowrap; }
+section header a { color: var(--faint); font-size: 13px; }
+.note, .warning, .links { padding: 0 var(--edge) 12px; overflow-wrap: anywhere; }
+.warning { color: var(--warning); white-space: pre-wrap; }
+.command { user-select: all; -webkit-user-select: all; }
+.links { display: flex; flex-wrap: wrap; gap: 6px; max-height: 146px; overflow-y: auto; }
+.links a { padding: 4px 8px; border-radius: 6px; background: var(--page); font-size: 13px; text-decoration: none; }
+.links a:hover { color: var(--failed); }
+nav small { white-space: nowrap; }
+.legend { max-width: 80ch; margin-top: 8px; font-size: 13px; }
+.legend i { display: inline-block; width: 10px; height: 10px; border-radius: 2px; }
+.changed { background: rgb(255 0 96); }
+.masked { margin-left: 12px; background: rgb(40 72 152); }
 .viewer { --shape: 5 / 4; --zoom: 1; --left: 0%; --top: 0%; --wipe: 50%; }
 .panes { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 8px; }
 figure { width: 320px; max-width: 100%; }
@@ -43,8 +58,19 @@ figcaption { margin-bottom: 4px; font-size: 13px; }
 .pane > .over { clip-path: inset(0 0 0 var(--wipe)); }
 .pane > .over::after { content: ""; position: absolute; inset: 0 auto 0 var(--wipe); width: 2px; background: var(--failed); }
 .wipe { display: block; width: 100%; margin-top: 8px; }
-.tools { display: flex; flex-wrap: wrap; gap: 4px 24px; align-items: center; margin-top: 8px; font-size: 13px; }
+.tools {
+  position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: 4px 24px; align-items: center;
+  padding: 8px 0; background: var(--card); font-size: 13px;
+}
 .tools label { display: flex; gap: 8px; align-items: center; }
 .factor { width: 3ch; }
 output { color: var(--text); font-family: var(--code); white-space: pre-wrap; }
+@media (width < 760px) {
+  :root { --edge: 10px; }
+  body { padding: 16px 6px; }
+  .panes { gap: 8px; }
+  figure { width: calc(50% - 4px); }
+  figure:only-child { width: 320px; }
+  summary { flex-wrap: wrap; }
+}
 `;

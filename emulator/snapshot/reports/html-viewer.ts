@@ -1,3 +1,5 @@
+import type { Region } from "../scenario.ts";
+
 /**
  * The report's script: a slider, and a zoom and a pixel probe that the panes of one failure share.
  * The page holds this function's text, so it can use nothing from outside itself.
@@ -22,9 +24,15 @@ export function startViewers(): void {
   function startZoom(viewer: HTMLElement, frames: HTMLImageElement[]): void {
     const zoom = viewer.querySelector(".zoom") as HTMLInputElement;
     const focus = { x: Number(viewer.dataset.x), y: Number(viewer.dataset.y) };
+    const masks: Region[] = JSON.parse(viewer.dataset.masks ?? "[]");
     const report = ({ x, y }: typeof focus): void => {
       const colors = frames.map((image) => `${image.className} ${colorAt(image, x, y)}`);
-      viewer.querySelector("output")?.replaceChildren([`(${x}, ${y})`, ...colors].join("   "));
+      const masked = masks.some(
+        (mask) => x >= mask.x && x < mask.x + mask.width && y >= mask.y && y < mask.y + mask.height,
+      );
+      viewer
+        .querySelector("output")
+        ?.replaceChildren([`(${x}, ${y})`, ...colors, ...(masked ? ["masked"] : [])].join("  "));
     };
     const show = (): void => {
       const factor = 2 ** zoom.valueAsNumber;
