@@ -172,6 +172,22 @@ browserTest("pixels are crisp and all of one size at a fractional pixel ratio", 
   );
 });
 
+browserTest("a page plays under any character set, and says so if it is cut short", async () => {
+  const body = readFileSync(new URL(await buildCart(readFileSync(probeCart, "utf8"), "début.ts")));
+  const page = await newPage();
+  await page.route("http://localhost/*", (route) => {
+    const share = Number(route.request().url().split("/").pop());
+    return route.fulfill({ contentType: "text/html; charset=iso-8859-1", body: body.subarray(0, body.length * share) });
+  });
+  await page.goto("http://localhost/1");
+  await probe(page).settle();
+  assert.is(await page.title(), "début");
+  for (const share of [0.04, 0.5, 0.999]) {
+    await page.goto(`http://localhost/${share}`);
+    await page.getByRole("alert").getByText("cut short").waitFor();
+  }
+});
+
 browserTest("a name and an error that are HTML stay text", async () => {
   const name = "<img src=x onerror=alert(1)>&amp;";
   const message = "</script><b>bold</b><!--";

@@ -141,6 +141,40 @@ browserTest("a key can be given to another button, and stays there after a reloa
   await game.holds("home");
 });
 
+browserTest("a dialog holds the game, and waiting for a key outlasts a click and ends with Escape", async () => {
+  const { page, game } = await openProbe();
+  await button(page, "Controls").click();
+  // The ping's answer comes after any frame that was under way.
+  const frame = () =>
+    page.evaluate(`(async ({ model }) => (await model.thread.call("ping"), model.picture.frame))(
+    document.querySelector("gbmeta-player-view"))`);
+  const heldAt = await frame();
+  await button(page, "Add a key for Home").click();
+  await page.getByRole("heading", { name: "Controls" }).click();
+  await page.keyboard.press("KeyQ");
+  await button(page, "Remove Q from Home").waitFor();
+  await button(page, "Add a key for Menu").click();
+  await page.keyboard.press("Escape");
+  await page.getByText("Press a key").waitFor({ state: "hidden" });
+  assert.ok(await page.getByRole("dialog").isVisible());
+  assert.is(await frame(), heldAt);
+  await page.keyboard.press("Escape");
+  await game.settle();
+});
+
+browserTest("controls that are changed in two tabs are both kept", async () => {
+  const { page } = await openProbe();
+  const other = await page.context().newPage();
+  await other.goto(url);
+  for (const tab of [page, other]) await button(tab, "Controls").click();
+  await button(page, "Add a key for Home").click();
+  await page.keyboard.press("KeyQ");
+  await button(other, "Remove Q from Home").waitFor();
+  await button(other, "Add a key for Menu").click();
+  await other.keyboard.press("KeyE");
+  for (const name of ["Remove Q from Home", "Remove E from Menu"]) await button(page, name).waitFor();
+});
+
 browserTest("two players on a page stay apart, and leave the rest of the page its keys", async () => {
   const player = '<gbmeta-player src="game.html" style="width: 400px"></gbmeta-player>';
   const page = await openSite(`<script type="module" src="player.js"></script>${player}${player}`, {

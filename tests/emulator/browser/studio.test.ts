@@ -1,11 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { distPath } from "../../../emulator/node/installation/package-paths.ts";
 import {
   browserTest,
   button,
@@ -21,10 +19,9 @@ import { gbmeta } from "../../helpers/cli.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
 import { startPlay } from "../../helpers/play.ts";
 import { scratch } from "../../helpers/scratch.ts";
-import { studio } from "./studio.ts";
+import { SITE, studio, useProjects, WAIT_FOR_EVER } from "./studio.ts";
 
 useChromium();
-const SITE = pathToFileURL(distPath("site/index.html")).href;
 const DEMO = "tests/firmware/demo.bin";
 
 /** Its picture depends on all its input so far, on its saves, and on functions that engines round differently. */
@@ -41,23 +38,7 @@ export function loop(gb) {
   ${extra}
 }`;
 
-/** A hang that, unlike an endless loop, leaves the processor to the other tests. */
-const WAIT_FOR_EVER =
-  "Atomics.wait(new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer), 0, 0)";
-
-const servers: Awaited<ReturnType<typeof startPlay>>[] = [];
-test.after.each(() => Promise.all(servers.splice(0).map(({ stop }) => stop())));
-
-/** Runs `gbmeta play` in a new project, with its page paused before frame 1. */
-async function playProject(name: string, contents: string | Uint8Array) {
-  const project = scratch({ [name]: contents });
-  const server = await startPlay([name], project);
-  servers.push(server);
-  const page = await openPage(server.url);
-  const controls = studio(page);
-  await controls.rewindToStart();
-  return { project, path: join(project, name), page, ...controls };
-}
+const { playProject, servers } = useProjects();
 
 async function saveAsTest(page: Page, name: string) {
   await page.getByLabel("Test name").fill(name);

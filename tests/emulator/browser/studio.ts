@@ -1,5 +1,36 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import { button, until } from "../../helpers/browser.ts";
+import { test } from "uvu";
+import { distPath } from "../../../emulator/node/installation/package-paths.ts";
+import { button, openPage, until } from "../../helpers/browser.ts";
+import { startPlay } from "../../helpers/play.ts";
+import { scratch } from "../../helpers/scratch.ts";
+
+export const SITE = pathToFileURL(distPath("site/index.html")).href;
+
+/** A hang that, unlike an endless loop, leaves the processor to the other tests. */
+export const WAIT_FOR_EVER =
+  "Atomics.wait(new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer), 0, 0)";
+
+/** Stops each test's servers after it. */
+export function useProjects() {
+  const servers: Awaited<ReturnType<typeof startPlay>>[] = [];
+  test.after.each(() => Promise.all(servers.splice(0).map(({ stop }) => stop())));
+  return {
+    servers,
+    /** Runs `gbmeta play` in a new project, with its page paused before frame 1. */
+    async playProject(name: string, contents: string | Uint8Array) {
+      const project = scratch({ [name]: contents });
+      const server = await startPlay([name], project);
+      servers.push(server);
+      const page = await openPage(server.url);
+      const controls = studio(page);
+      await controls.rewindToStart();
+      return { project, path: join(project, name), page, ...controls };
+    },
+  };
+}
 
 /** Drives the studio frame by frame through its own controls, so that nothing depends on real time. */
 export function studio(page: Page) {
