@@ -98,7 +98,7 @@ async function checkEveryFrame(capture: Capture, folder: BaselineFolder): Promis
     return {
       message: [`${heading} (${changed} of ${checksums.length} did).`, ...clues].join("\n  "),
       line: firstChanged.line,
-      evidence: shown ? undefined : await show(firstChanged),
+      evidence: shown ? undefined : { ...(await show(firstChanged)), byChecksum: true },
     };
   }
   if (stored.length === checksums.length || capture.crash || capture.broken) return undefined;

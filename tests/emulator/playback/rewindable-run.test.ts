@@ -111,6 +111,21 @@ test("spares that ran on input which has since been replaced are not used", () =
   assertSamePixels(run.machine.readScreen(), straight.readScreen());
 });
 
+test("the frames that a shortcut passes over are run in idle time, and heard once", () => {
+  const recording = { ...BLANK, inputs: [0, 16, ...Array(38).fill(0)] };
+  const first = new RewindableRun(firmware, recording);
+  first.seek(40);
+  let printed = "";
+  const onPrint = (text: string) => (printed += text);
+  const second = new RewindableRun(firmware, recording, { shortcut: first.shortcutTo(40), onPrint });
+  second.seek(40);
+  assert.is(second.preview(10), undefined);
+  while (second.prepare());
+  assertSamePixels(second.preview(10), first.preview(10));
+  second.seek(5);
+  assert.is(printed, "count 000\ncount 001\n");
+});
+
 test("a full history thins out evenly", () => {
   const history = new SparseHistory<number>(8, 1);
   for (let frame = 0; frame < 100; frame++) history.offer(frame, () => frame);
