@@ -60,6 +60,12 @@ function declareTest(program: Command): void {
     .description("run scenarios and compare their frames with the baselines")
     .argument("[paths...]", "*.scenario.json files, or folders to search (default: this folder)")
     .option("-u, --update", "write the baselines that differ, and remove those that are no longer named")
+    .addOption(
+      new Option(
+        "--repair",
+        "shift a recording whose game has gained or lost frames, if every baseline then matches",
+      ).conflicts(["update", "watch"]),
+    )
     .option("--shard <i/n>", "run only the i-th of n shares, for a CI matrix", shard)
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("--junit <file>", "write the results as JUnit XML", outputFile(".xml"))

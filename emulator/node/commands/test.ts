@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
 import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
-import { junitReport } from "../../snapshot/reports/junit.ts";
+import { type Attachments, junitReport } from "../../snapshot/reports/junit.ts";
 import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
@@ -17,6 +17,7 @@ import { logFailures, logResult } from "../testing/test-log.ts";
 
 export interface TestOptions {
   update?: boolean;
+  repair?: boolean;
   shard?: Shard;
   jobs?: number;
   junit?: string;
@@ -52,13 +53,13 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
   if (results.some(hasFailed)) process.exitCode = results.some(({ unusable }) => unusable) ? 2 : 1;
 }
 
-async function run(files: ScenarioFile[], { jobs, update = false }: TestOptions): Promise<ScenarioResult[]> {
+async function run(files: ScenarioFile[], { jobs, repair, update = false }: TestOptions): Promise<ScenarioResult[]> {
   const threads = Math.min(jobs ?? availableParallelism(), files.length);
   const pool: CapturePool = new SupervisedPool("scenario", threads);
   const progress = await Progress.start(files.length);
   const onResult = (result: ScenarioResult): void => progress.advance(() => logResult(result));
   try {
-    return await runScenarios(files, { pool, threads, update, onResult });
+    return await runScenarios(files, { pool, threads, update, repair, onResult });
   } finally {
     progress.stop();
     await pool.close();
@@ -74,11 +75,7 @@ function conclude(results: ScenarioResult[], options: TestOptions): void {
   log("");
   if (options.update) log(`${counted(results.flatMap(({ changes }) => changes).length, "baseline")} changed`);
   try {
-    if (options.junit)
-      writeAtomically(
-        options.junit,
-        junitReport(results, (result) => attachments(result, report)),
-      );
+    if (options.junit) writeAtomically(options.junit, junitReport(results, attachmentsIn(report)));
     if (failed.length > 0 || options.report) log(`Report: ${report.write(results)}`);
     // An earlier run's report would go on showing failures that are fixed.
     else if (report.hasPage) report.write(results);
@@ -88,11 +85,12 @@ function conclude(results: ScenarioResult[], options: TestOptions): void {
 }
 
 /** GitLab takes paths from the project's root, and shows only the first. Jenkins takes absolute ones. */
-function attachments({ name, failures }: ScenarioResult, report: ReportFolder): string[] {
+function attachmentsIn(report: ReportFolder): Attachments {
   const root = process.env.CI_PROJECT_DIR;
-  return failures
-    .flatMap(({ evidence }) => (evidence ? report.imagesOf(name, evidence).reverse() : []))
-    .map(([path]) => (root ? relative(root, path).replaceAll(sep, "/") : resolve(path)));
+  return ({ name, failures }) =>
+    failures
+      .flatMap(({ evidence }) => (evidence ? report.imagesOf(name, evidence).reverse() : []))
+      .map(([path]) => (root ? relative(root, path).replaceAll(sep, "/") : resolve(path)));
 }
 
 function annotate(results: ScenarioResult[]): void {

@@ -16,13 +16,14 @@ export interface RunSettings {
   pool: CapturePool;
   threads: number;
   update: boolean;
+  repair?: boolean;
   onResult(result: ScenarioResult): void;
 }
 
 /** Runs scenarios on the pool's threads, and gives their results in order. Whatever goes wrong in one stays in it. */
 export async function runScenarios(files: readonly ScenarioFile[], settings: RunSettings): Promise<ScenarioResult[]> {
   const queue = new GameQueue<[ScenarioRun, LoadedScenario]>();
-  const runs = files.map((file) => new ScenarioRun(file, settings));
+  const runs = files.map((file) => new ScenarioRun(file, files, settings));
   for (const run of runs) {
     const loaded = run.read();
     if (loaded) queue.add(loaded.game, [run, loaded]);
@@ -43,9 +44,12 @@ export async function runScenarios(files: readonly ScenarioFile[], settings: Run
 }
 
 interface Played {
+  loaded: LoadedScenario;
+  group: GameGroup<unknown>;
   capture: Capture;
   baselines: BaselineFolder;
-  findPictures: FindPictures;
+  /** Runs the job again as a search. That plays what the scenario does not, so a hang in it only means no answer. */
+  search(changes: Partial<CaptureJob>): Promise<Partial<CaptureResult>>;
 }
 
 /** One scenario on its way through three stages. A stage that fails ends it, and returns nothing. */
@@ -54,6 +58,7 @@ class ScenarioRun {
 
   constructor(
     private readonly file: ScenarioFile,
+    private readonly files: readonly ScenarioFile[],
     private readonly settings: RunSettings,
   ) {
     this.result = emptyResult(file.name);
@@ -69,7 +74,8 @@ class ScenarioRun {
     }
   }
 
-  async play({ scenario, plan, sd, game }: LoadedScenario, group: GameGroup<unknown>): Promise<Played | undefined> {
+  async play(loaded: LoadedScenario, group: GameGroup<unknown>): Promise<Played | undefined> {
+    const { scenario, plan, sd, game } = loaded;
     const { result, file } = this;
     const { pool, update } = this.settings;
     const startMs = performance.now();
@@ -92,31 +98,54 @@ class ScenarioRun {
       const capture = await pool.run(job, { name, onNote: (text) => result.warnings.push(text) }).finally(() => {
         result.durationMs = performance.now() - startMs;
       });
-      // The search plays past the scenario's end, where a hang is not the scenario's concern.
-      const findPictures: FindPictures = (missed) =>
-        pool.run({ ...job, missed }, { name }).then(
-          ({ found = [] }) => found,
-          (error) => (error instanceof GameFailure ? [] : Promise.reject(error)),
-        );
-      return { capture, baselines, findPictures };
+      const search: Played["search"] = (changes) =>
+        pool
+          .run({ ...job, ...changes }, { name })
+          .catch((error) => (error instanceof GameFailure ? {} : Promise.reject(error)));
+      return { loaded, group, capture, baselines, search };
     } catch (error) {
       return this.abandon(error);
     }
   }
 
-  async judge({ capture, baselines, findPictures }: Played): Promise<void> {
-    const { result } = this;
+  async judge(played: Played): Promise<void> {
+    const { result, settings } = this;
+    const { capture, baselines, search } = played;
+    const findPictures: FindPictures = async (missed) => (await search({ missed })).found ?? [];
     result.printed = capture.printed;
     try {
       result.failures = await findBreaches(capture);
-      const more = this.settings.update
-        ? this.update(capture, baselines)
-        : findChanges(capture, baselines, findPictures);
+      const more = settings.update ? this.update(capture, baselines) : findChanges(capture, baselines, findPictures);
       result.failures.push(...(await more));
+      if (settings.repair && hasFailed(result) && !result.repair && (await this.repair(played))) {
+        return await this.runAgain(played.group);
+      }
     } catch (error) {
       return this.abandon(error);
     }
     this.end();
+  }
+
+  private async repair({ loaded, baselines, search }: Played): Promise<boolean> {
+    const { file, result } = this;
+    const { repairScenario } = await import("./repair.ts");
+    const { isRepaired, note } = await repairScenario({
+      file,
+      loaded,
+      baselines,
+      others: this.files.filter((other) => other !== file),
+      search: async (repair) => (await search({ repair })).repair ?? "none",
+      onChange: (change) => result.changes.push(change),
+    });
+    result.repair = note;
+    return isRepaired;
+  }
+
+  /** The verdict on a repaired scenario is that of an ordinary run of what is now on the disk. */
+  private async runAgain(group: GameGroup<unknown>): Promise<void> {
+    Object.assign(this.result, { failures: [], warnings: [] });
+    const played = await this.play(this.file.read(), group);
+    if (played) await this.judge(played);
   }
 
   /** A run that crashed or broke a rule is no model for later ones, even in the frames that it finished. */

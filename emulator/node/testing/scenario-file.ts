@@ -38,13 +38,15 @@ export class ScenarioFile {
     return `gbmeta play ${/["$`\\!]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`}`;
   }
 
-  read(): LoadedScenario {
-    const text = readUserText(this.path, MAX_SCRIPT_MIB);
+  /** To try a change before it is written, give the scenario's `text`, and `scripts` by the paths of their files. */
+  read(text: string = readUserText(this.path, MAX_SCRIPT_MIB), scripts?: ReadonlyMap<string, string>): LoadedScenario {
     const { scenario, lineOf } = parseScenario(text, this.name);
     const folder = dirname(this.path);
     const sd = scenario.sd && resolve(folder, portable(scenario.sd).trim());
     if (sd) this.sources.add(sd);
-    const plan = planScenario(scenario, { lineOf, readInput: (input, origin) => this.readInput(input, origin) });
+    const readInput = (input: string, origin: Origin): string =>
+      scripts?.get(this.inputFileOf(input) ?? "") ?? this.readInput(input, origin);
+    const plan = planScenario(scenario, { lineOf, readInput });
     return { scenario, plan, sd, text, game: this.locate(portable(scenario.game).trim(), folder) };
   }
 

@@ -6,8 +6,10 @@ import { openGame } from "../../playback/open-game.ts";
 import { type Clues, findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import type { PlanHost } from "../../snapshot/plans/plan-runner.ts";
+import type { SearchResult } from "../../snapshot/repair/find-shift.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
-import { type Capture, capturePlan, type EveryFrame } from "./capture.ts";
+import { type Capture, capturePlan, type EveryFrame, maskedChecksum } from "./capture.ts";
+import type { RepairRequest } from "./repair.ts";
 
 export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures"> {
   /** Jobs with the same id have the same bundle, which a thread then opens only once. */
@@ -19,10 +21,13 @@ export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures">
   everyFrame?: EveryFrame;
   /** Makes the job a search for these pictures, whose only result is `found`. */
   missed?: MissedPicture[];
+  /** Makes the job a search for a shift, whose only result is `repair`. */
+  repair?: RepairRequest;
 }
 
 export interface CaptureResult extends Capture {
   found?: Clues[];
+  repair?: SearchResult;
 }
 
 let opened: { id: number; game: Game } | undefined;
@@ -35,5 +40,20 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   const machine = { seed, card, checkDma: !missed, failOnFreeze: true, compareBytes: Buffer.compare, onWarning: post };
   const host: PlanHost = { machine, pictures, renewPictures, isProxy: types.isProxy };
   if (missed) return { snapshots: [], printed: "", found: findPictures(timed, plan, missed, host) };
+  if (job.repair) return { snapshots: [], printed: "", repair: await findShift(timed, job, job.repair, host) };
   return capturePlan(timed, plan, host, job.everyFrame);
 });
+
+async function findShift(game: Game, job: CaptureJob, request: RepairRequest, host: PlanHost): Promise<SearchResult> {
+  const { ShiftSearch } = await import("../../snapshot/repair/find-shift.ts");
+  const { plan } = job;
+  const expected = job.everyFrame?.expected;
+  const endMs = performance.now() + request.budgetMs;
+  return new ShiftSearch(game, plan, request.recording, {
+    ...host,
+    machine: { ...host.machine, checkDma: plan.strict, onWarning: undefined },
+    pictures: request.pictures,
+    everyFrame: expected && { expected, checksumOf: maskedChecksum(plan.masks) },
+    hasTime: () => performance.now() < endMs,
+  }).find();
+}

@@ -38,6 +38,8 @@ export interface PlanHost extends Pick<ObserverOptions, "isProxy" | "pictures"> 
   renewPictures?: boolean;
   /** Ends the run early, after this many frames. */
   frameLimit?: number;
+  /** Asked before each frame, and ends the run by saying no. */
+  goesOn?(): boolean;
   beforeFrame?(buttons: ButtonMask): void;
   afterFrame?(durationMs: number): void;
   /** Called before the game is switched off. */
@@ -152,7 +154,7 @@ export class PlanRunner {
 
   private step(): boolean {
     const { host } = this;
-    if (this.played === host.frameLimit) return false;
+    if (this.played === host.frameLimit || host.goesOn?.() === false) return false;
     const buttons = this.input.buttonsAt(this.played + 1 - this.inputStart);
     host.beforeFrame?.(buttons);
     const durationMs = this.session.step(buttons);
