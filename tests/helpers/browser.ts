@@ -108,6 +108,15 @@ export async function chooseFile(page: Page, opener: string, files: Parameters<P
   await chooser.setFiles(files);
 }
 
+/** Drops a file or a folder from the disk near the page's corner. */
+export async function dropFile(page: Page, path: string) {
+  const protocol = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await protocol.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
+  }
+}
+
 /** What Node shows after these frames. */
 export async function headlessFrame(game: string, frames: number, input = "") {
   const machine = (await openPath(game)).start();

@@ -120,6 +120,8 @@ export class Studio extends Model {
 
   /** Pauses on a recorded frame. Of the calls that come while one is under way, only the last is carried out. */
   async seek(frame: number): Promise<void> {
+    // The game is still on its way, or has never got as far as a frame.
+    if (!this.player.picture) return;
     this.headFor(frame);
     if (this.seeking) return;
     this.seeking = true;

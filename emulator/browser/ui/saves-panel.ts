@@ -23,15 +23,17 @@ class SavesPanel extends ModelElement<Player> {
   private namesakes: SaveVersion[][] = [];
   private listed: GameSaves | undefined;
 
-  constructor() {
-    super();
+  override connectedCallback(): void {
+    super.connectedCallback();
+    // The panel's dialog covers the page, so a drop anywhere is meant for it.
+    const takeDrop = (event: DragEvent): void => {
+      event.preventDefault();
+      event.stopPropagation();
+      const file = event.type === "drop" && event.dataTransfer?.files[0];
+      if (file) void this.import(file);
+    };
     for (const type of ["dragenter", "dragover", "drop"] as const) {
-      this.addEventListener(type, (event) => {
-        event.preventDefault();
-        event.stopPropagation();
-        const file = type === "drop" && event.dataTransfer?.files[0];
-        if (file) void this.import(file);
-      });
+      addEventListener(type, takeDrop, { signal: this.signal, capture: true });
     }
   }
 

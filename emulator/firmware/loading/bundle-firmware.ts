@@ -60,7 +60,7 @@ function explainChoice(source: string, programs: readonly FolderEntry[], zipped:
   });
   if (programs.length > shown.length) lines.push(`  and ${programs.length - shown.length} more`);
   return (
-    `${source} holds several games and no loader. To browse all ${programs.length}, drop it on the player. ` +
+    `${source} holds several games and no loader. To browse all ${programs.length}, drop it on the page of gbmeta play. ` +
     `To pick one, ${zipped ? "unpack it and " : ""}give one of these in its place:\n${lines.join("\n")}`
   );
 }

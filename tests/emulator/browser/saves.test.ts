@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { test } from "uvu";
@@ -8,12 +10,16 @@ import {
   button,
   chooseFile,
   downloadOf,
+  dropFile,
   newPage,
   openPage,
+  openSite,
+  until,
   useChromium,
 } from "../../helpers/browser.ts";
 import { openPath } from "../../helpers/carts.ts";
 import { startPlay } from "../../helpers/play.ts";
+import { scratch } from "../../helpers/scratch.ts";
 import { probe, probeCart } from "./probe.ts";
 import { studio } from "./studio.ts";
 
@@ -106,6 +112,45 @@ browserTest("a full store is said plainly, and the save still counts while the p
   await button(page, "Restart").click();
   await probe(page).settle();
   await countUp(page, 1, 2);
+});
+
+browserTest("a save that is dropped anywhere while Saves is open is imported", async () => {
+  const machine = (await openPath(probeCart)).start();
+  machine.step(16);
+  const path = join(scratch({ "SAVE.SAV": machine.readCardChanges().get("probe/SAVE.SAV") }), "SAVE.SAV");
+  const page = await openPage(server.url);
+  await probe(page).hasSaved(0);
+  await dropFile(page, path);
+  await page.getByRole("alert").getByText("import it under Saves").waitFor();
+  await button(page, "Saves").click();
+  await page.getByText("no saves yet").waitFor();
+  await dropFile(page, path);
+  await probe(page).hasSaved(1);
+});
+
+browserTest("two players of one game on a page do not take each other for another tab", async () => {
+  const player = '<gbmeta-player src="game.html" width="400"></gbmeta-player>';
+  const page = await openSite(`<script type="module" src="player.js"></script>${player}${player}`, {
+    "game.html": readFileSync(new URL(url)),
+  });
+  const players = [0, 1].map((index) => page.locator("gbmeta-player").nth(index));
+  for (const each of players) await probe(each).settle();
+  await button(players[0], "a button").click();
+  await probe(players[0]).hasSaved(1);
+  await probe(players[1]).settle();
+  assert.is(await page.getByRole("alert").count(), 0);
+});
+
+browserTest("a sandbox says nothing of what a game saves as it starts, and never advises an export", async () => {
+  const cart = "export function loop(gb) { gb.save.set(0, gb.frameCount); }";
+  const page = await openSite('<iframe src="game.html" sandbox="allow-scripts" width="720" height="450"></iframe>', {
+    "game.html": readFileSync(new URL(await buildPage(join(scratch({ "eager.ts": cart }), "eager.ts")))),
+  });
+  const [frame] = page.mainFrame().childFrames();
+  await until(() => frame.evaluate('document.querySelector("gbmeta-player-view")?.model.picture?.frame > 10'), true);
+  assert.is(await frame.getByRole("alert").count(), 0);
+  await button(frame, "a button").click();
+  assert.match(await frame.getByRole("alert").textContent(), /lasts only until you leave\.\s*$/);
 });
 
 test.run();

@@ -9,6 +9,7 @@ import {
   button,
   chooseFile,
   downloadOf,
+  dropFile,
   headlessFrame,
   openPage,
   readCanvas,
@@ -166,27 +167,20 @@ browserTest(
 browserTest("the site plays a dropped game whose name is HTML, and its downloaded test passes anywhere", async () => {
   const page = await openPage(SITE);
   const { play, rewindToStart } = studio(page);
-  const protocol = await page.context().newCDPSession(page);
-  const drop = async (path: string) => {
-    const data = { items: [], files: [path], dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-      await protocol.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
-    }
-  };
   const demo = readFileSync(DEMO);
   const folder = scratch({ "<u onclick=x>demo.bin": demo, "picked/inner.bin": demo, "picked/COUNT.TXT": "041" });
   await chooseFile(page, "Open .bin or .zip", { name: "notes.bin", mimeType: "", buffer: Buffer.from("not a game") });
   await page.getByRole("alert").getByText("notes.bin").waitFor();
   await chooseFile(page, "Open .bin or .zip", { name: "cart.ts", mimeType: "", buffer: Buffer.from(wanderer()) });
   await page.getByRole("alert").getByText("Run gbmeta play").waitFor();
-  await drop(join(folder, "<u onclick=x>demo.bin"));
+  await dropFile(page, join(folder, "<u onclick=x>demo.bin"));
   await page.getByRole("img", { name: "Screen of <u onclick=x>demo" }).waitFor();
   assert.is(await page.locator("u").count(), 0);
   await rewindToStart();
   await play(3, "ArrowUp");
   await assertTestsPass(scratch((await downloadOf(page, () => button(page, "Save as test").click())).unzip()));
 
-  await drop(join(folder, "picked"));
+  await dropFile(page, join(folder, "picked"));
   await page.getByRole("alert").getByText("Use Open folder instead").waitFor();
   await chooseFile(page, "Open folder", join(folder, "picked"));
   await page.getByRole("img", { name: "Screen of inner" }).waitFor();
@@ -194,7 +188,7 @@ browserTest("the site plays a dropped game whose name is HTML, and its downloade
   servers.push(await startPlay(["hello"], folder));
   await page.goto(servers[0].url);
   await rewindToStart();
-  await drop(join(folder, "picked"));
+  await dropFile(page, join(folder, "picked"));
   await page.getByRole("img", { name: "Screen of inner" }).waitFor();
   await rewindToStart();
   await play(3, "ArrowUp");

@@ -71,6 +71,12 @@ function gamesInZip(zipPath: string, file: File, bytes: Uint8Array): FoundGame[]
   }
 }
 
+/** Build tools give every game's program one name, so such a game goes by its folder. */
+function nameOf(path: string): string {
+  const name = stem(path).replace(/\.ino(\..*)?$/i, "");
+  return (/^(firmware|sketch|main)$/i.test(name) && path.split("/").at(-2)) || name;
+}
+
 function unpacking(entry: FolderEntry): FoundFile {
   return { path: entry.path, size: entry.size, read: () => new File([entry.read() as BlobPart], entry.path) };
 }
@@ -82,6 +88,6 @@ function describe(programs: readonly FolderEntry[], files: FoundFile[]): FoundGa
       checkTotalSize(place, contents);
       return new Map(contents.map((file) => [file.path, file.read()]));
     };
-    return { name: stem(place), place, contents, pick };
+    return { name: nameOf(place), place, contents, pick };
   });
 }

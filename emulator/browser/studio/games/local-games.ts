@@ -33,6 +33,8 @@ export async function localGame(chosen: LocalFiles): Promise<StudioGame> {
   const [source, ...below] = firstPath.split("/");
   const alone = chosen.size === 1 && below.length === 0;
   if (alone && isCartSource(source)) throw new InputError(`${source} is a cart's source. Run gbmeta play on it.`);
+  if (alone && /\.sav$/i.test(source))
+    throw new InputError(`${source} is a save. Open its game, and import it under Saves.`);
   const wanted = [...chosen].filter(([path]) => alone || path.split("/").slice(1).every(belongsToGame));
   checkFileCount(source, wanted.length);
   checkTotalSize(

@@ -27,6 +27,8 @@ export class GameShelf extends LitElement {
     const dialog = this.dialog;
     dialog.returnValue = "";
     dialog.showModal();
+    // A phone would put its keyboard over the games.
+    if (matchMedia("(hover: none)").matches) dialog.querySelector("button")?.focus();
     await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
     return dialog.returnValue ? this.games[Number(dialog.returnValue)] : undefined;
   }
