@@ -1,5 +1,6 @@
 export { constrain, map, wrap } from "./arithmetic.ts";
 export { type Blend, blendGamma, blendLinear } from "./blit/blend.ts";
+export { type BlendModeName, layerBlend } from "./blit/blend-modes.ts";
 export { blit, blitScaled } from "./blit/blit.ts";
 export { ditherPattern, PatternCanvas } from "./effects/fill-pattern.ts";
 export { Halo, type HaloShape, type HaloTexture } from "./effects/halo.ts";
@@ -20,6 +21,7 @@ export { SCREEN_HEIGHT, SCREEN_WIDTH } from "./screen.ts";
 export { drawCircle, drawLine, fillCircle, fillTriangle } from "./shapes.ts";
 export { type Renderable, type SliceOutput, SliceRenderer } from "./slice-renderer.ts";
 export { Animation, type AnimationSteps } from "./sprites/animation.ts";
+export type { SheetAtlas, SpriteSlice } from "./sprites/atlas.ts";
 export { Flip } from "./sprites/sprite-frame.ts";
 export { type SheetLayout, SpriteSheet } from "./sprites/sprite-sheet.ts";
 export { font3x3, font3x5, font5x7 } from "./text/fonts.ts";

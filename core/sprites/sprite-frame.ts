@@ -2,6 +2,8 @@
 import { blit } from "../blit/blit.ts";
 import { PALETTE_SIZE } from "../pixels/palette.ts";
 import { PixelFormat, Surface } from "../pixels/surface.ts";
+import type { Size } from "../tiles/camera.ts";
+import type { SheetCell } from "./atlas.ts";
 
 /** Bits that turn a picture over. As in Tiled, `diagonal` swaps x and y, and comes first. */
 export enum Flip {
@@ -16,15 +18,8 @@ export enum Flip {
 
 export type CutFrame = Surface & { alpha: Uint8Array };
 
-/** A flipped copy of a rectangle that lies within `source`, with `alpha` in place of any key. */
-export function cutFrame(
-  source: Surface,
-  left: number,
-  top: number,
-  width: number,
-  height: number,
-  flip: Flip,
-): CutFrame {
+/** A flipped copy of a frame whose pixels are a cell of `source`, with `alpha` in place of any key. */
+export function cutFrame(source: Surface, cell: SheetCell, { width, height }: Size, flip: Flip): CutFrame {
   const turned = (flip & Flip.diagonal) !== 0;
   const frame = new Surface(source.format, turned ? height : width, turned ? width : height);
   const alpha = new Uint8Array(frame.stride * frame.height);
@@ -32,7 +27,10 @@ export function cutFrame(
     const v = flip & Flip.vertical ? frame.height - 1 - y : y;
     for (let x = 0, to = y * frame.stride; x < frame.width; x++, to++) {
       const u = flip & Flip.horizontal ? frame.width - 1 - x : x;
-      const from = (top + (turned ? u : v)) * source.stride + left + (turned ? v : u);
+      const column = (turned ? v : u) - cell.left;
+      const row = (turned ? u : v) - cell.top;
+      if (column < 0 || column >= cell.width || row < 0 || row >= cell.height) continue;
+      const from = (cell.y + row) * source.stride + cell.x + column;
       const pixel = source.read(from);
       frame.write(to, pixel);
       if (pixel !== source.key) alpha[to] = source.alpha ? source.alpha[from] : 255;

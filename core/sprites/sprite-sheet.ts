@@ -3,6 +3,9 @@ import { blit } from "../blit/blit.ts";
 import { PaletteCopy } from "../pixels/palette.ts";
 import { type Picture, pagesOf, surfaceOf } from "../pixels/picture.ts";
 import { PixelFormat, type Surface } from "../pixels/surface.ts";
+import type { Size } from "../tiles/camera.ts";
+import { Animation } from "./animation.ts";
+import { type NamedAnimations, readAtlas, type SheetAtlas, type SheetCell } from "./atlas.ts";
 import { type CutFrame, cutFrame, Flip, fitFrame } from "./sprite-frame.ts";
 
 const FLIP_COUNT = 8;
@@ -15,21 +18,27 @@ export interface SheetLayout {
   margin?: number;
   /** Pixels between frames. */
   spacing?: number;
+  animations?: NamedAnimations;
+}
+
+/** Where the frames lie in a picture. */
+interface Cutting extends Size {
+  count: number;
+  cellAt(frame: number): SheetCell;
+  animations?: NamedAnimations;
 }
 
 /**
- * A copy of a picture, cut into frames that are numbered row by row, and on through an `Image`'s own frames.
+ * A copy of a picture, cut into frames that are numbered row by row or as an atlas lists them, and on through an `Image`'s own frames.
  * A frame is flipped and converted to its target's format when it is first drawn, and kept that way.
  */
 export class SpriteSheet {
   readonly width: number;
   readonly height: number;
   readonly frameCount: number;
+  readonly animations: Readonly<Record<string, Animation>>;
   private readonly pages: readonly Surface[];
-  private readonly columns: number;
-  private readonly rows: number;
-  private readonly margin: number;
-  private readonly spacing: number;
+  private readonly cutting: Cutting;
   /** For each target format, by frame and flip. */
   private readonly fitted: (Surface | null)[][] = [[], [], []];
   /** The palette that the indexed frames were matched to. */
@@ -37,26 +46,30 @@ export class SpriteSheet {
 
   constructor(
     private readonly picture: Picture,
-    layout: SheetLayout = {},
+    layout: SheetLayout | SheetAtlas = {},
   ) {
     const original = surfaceOf(picture);
-    const { width = original.width, height = original.height, margin = 0, spacing = 0 } = layout;
-    const columns = Math.floor((original.width - margin + spacing) / (width + spacing));
-    const rows = Math.floor((original.height - margin + spacing) / (height + spacing));
-    if (![width - 1, height - 1, margin, spacing, columns - 1, rows - 1].every((size) => size === size >>> 0)) {
-      throw new RangeError(
-        `A ${original.width}x${original.height} picture cannot be cut into frames of ${width}x${height} ` +
-          `with a margin of ${margin} and a spacing of ${spacing}.`,
-      );
-    }
+    this.cutting = isAtlas(layout) ? cutByAtlas(original, layout) : cutByGrid(original, layout);
+    const { width, height, count, animations = {} } = this.cutting;
     this.width = width;
     this.height = height;
-    this.columns = columns;
-    this.rows = rows;
-    this.margin = margin;
-    this.spacing = spacing;
     this.pages = pagesOf(picture).map((page) => page.copy());
-    this.frameCount = this.pages.length * columns * rows;
+    this.frameCount = this.pages.length * count;
+    this.animations = Object.fromEntries(
+      Object.entries(animations).map(([name, steps]) => [name, new Animation(steps)]),
+    );
+  }
+
+  /** One of `animations`. A name that the sheet lacks is an error. */
+  animation(name: string): Animation {
+    if (Object.hasOwn(this.animations, name)) return this.animations[name];
+    const names = Object.keys(this.animations).join(", ") || "none";
+    throw new RangeError(`This sheet has no animation ${JSON.stringify(name)}. It has: ${names}.`);
+  }
+
+  /** Draws the frame that an animation shows `elapsedMs` after its start. */
+  play(target: Picture, x: number, y: number, name: string, elapsedMs: number, flip?: Flip, blend?: Blend): void {
+    this.draw(target, x, y, this.animation(name).frameAt(elapsedMs), flip, blend);
   }
 
   /** Draws a frame with its top left corner at (x, y). A frame that the sheet lacks draws nothing. */
@@ -80,9 +93,37 @@ export class SpriteSheet {
   }
 
   private cut(frame: number, flip: Flip): CutFrame {
-    const { width, height, columns, rows, margin, spacing } = this;
-    const left = margin + (frame % columns) * (width + spacing);
-    const top = margin + (Math.floor(frame / columns) % rows) * (height + spacing);
-    return cutFrame(this.pages[Math.floor(frame / (columns * rows))], left, top, width, height, flip);
+    const { count, cellAt } = this.cutting;
+    return cutFrame(this.pages[Math.floor(frame / count)], cellAt(frame % count), this, flip);
   }
+}
+
+function isAtlas(layout: SheetLayout | SheetAtlas): layout is SheetAtlas {
+  return "frames" in layout && typeof layout.frames === "object";
+}
+
+function cutByAtlas(picture: Size, atlas: SheetAtlas): Cutting {
+  const { cells, ...rest } = readAtlas(atlas, picture);
+  return { ...rest, count: cells.length, cellAt: (frame) => cells[frame] };
+}
+
+function cutByGrid(picture: Size, layout: SheetLayout): Cutting {
+  const { width = picture.width, height = picture.height, margin = 0, spacing = 0, animations } = layout;
+  const columns = Math.floor((picture.width - margin + spacing) / (width + spacing));
+  const rows = Math.floor((picture.height - margin + spacing) / (height + spacing));
+  if (![width - 1, height - 1, margin, spacing, columns - 1, rows - 1].every((size) => size === size >>> 0)) {
+    throw new RangeError(
+      `A ${picture.width}x${picture.height} picture cannot be cut into frames of ${width}x${height} ` +
+        `with a margin of ${margin} and a spacing of ${spacing}.`,
+    );
+  }
+  const cellAt = (frame: number): SheetCell => ({
+    x: margin + (frame % columns) * (width + spacing),
+    y: margin + Math.floor(frame / columns) * (height + spacing),
+    width,
+    height,
+    left: 0,
+    top: 0,
+  });
+  return { width, height, count: columns * rows, cellAt, animations };
 }

@@ -33,6 +33,8 @@ export interface GFXfont {
   readonly first: number;
   readonly last: number;
   readonly yAdvance: number;
+  /** Glyphs for the characters past code 255, by code point. The library has no such field. */
+  readonly unicode?: Readonly<Record<number, GFXglyph>>;
 }
 
 export interface TextStyle {

@@ -3,18 +3,94 @@
 declare module "*.png" {
   const image: import("./index.ts").Image;
   export default image;
+  /** Only `with { palette: ... }`: the 16 colours that its indices stand for. */
+  export const palette: import("./index.ts").Color[];
+  /** Only `with { font: "8x8" }`: the picture as a grid of characters. */
+  export const font: import("./index.ts").GFXfont;
 }
 
 declare module "*.PNG" {
-  export { default } from "*.png";
+  export { default, font, palette } from "*.png";
 }
 
 declare module "*.bmp" {
-  export { default } from "*.png";
+  export { default, font, palette } from "*.png";
 }
 
 declare module "*.BMP" {
-  export { default } from "*.png";
+  export { default, font, palette } from "*.png";
+}
+
+declare module "*.aseprite" {
+  const sheet: import("./index.ts").SpriteSheet;
+  export default sheet;
+  /** The same frames, for `drawImage`. */
+  export const image: import("./index.ts").Image;
+  /** Only `with { palette: ... }`: the 16 colours that its indices stand for. */
+  export const palette: import("./index.ts").Color[];
+  export const slices: import("./index.ts").SpriteSlice[];
+}
+
+declare module "*.ASEPRITE" {
+  export { default, image, palette, slices } from "*.aseprite";
+}
+
+declare module "*.ase" {
+  export { default, image, palette, slices } from "*.aseprite";
+}
+
+declare module "*.ASE" {
+  export { default, image, palette, slices } from "*.aseprite";
+}
+
+declare module "*.gif" {
+  export { default, image, palette, slices } from "*.aseprite";
+}
+
+declare module "*.GIF" {
+  export { default, image, palette, slices } from "*.aseprite";
+}
+
+declare module "*.gpl" {
+  const palette: import("./index.ts").Color[];
+  export default palette;
+}
+
+declare module "*.GPL" {
+  export { default } from "*.gpl";
+}
+
+declare module "*.hex" {
+  export { default } from "*.gpl";
+}
+
+declare module "*.HEX" {
+  export { default } from "*.gpl";
+}
+
+declare module "*.pal" {
+  export { default } from "*.gpl";
+}
+
+declare module "*.PAL" {
+  export { default } from "*.gpl";
+}
+
+declare module "*.bdf" {
+  const font: import("./index.ts").GFXfont;
+  export default font;
+}
+
+declare module "*.BDF" {
+  export { default } from "*.bdf";
+}
+
+declare module "*.fnt" {
+  export { default } from "*.bdf";
+}
+
+declare module "*.FNT" {
+  export { default } from "*.bdf";
 }
 
 declare module "*.wav" {
@@ -23,6 +99,30 @@ declare module "*.wav" {
 }
 
 declare module "*.WAV" {
+  export { default } from "*.wav";
+}
+
+declare module "*.ogg" {
+  export { default } from "*.wav";
+}
+
+declare module "*.OGG" {
+  export { default } from "*.wav";
+}
+
+declare module "*.oga" {
+  export { default } from "*.wav";
+}
+
+declare module "*.OGA" {
+  export { default } from "*.wav";
+}
+
+declare module "*.mp3" {
+  export { default } from "*.wav";
+}
+
+declare module "*.MP3" {
   export { default } from "*.wav";
 }
 

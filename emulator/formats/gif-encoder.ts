@@ -2,6 +2,7 @@
 import gifenc, { type Palette } from "gifenc/dist/gifenc.js";
 import { blueOf, greenOf, redOf } from "../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
+import { quantize } from "./quantize.ts";
 
 const MAX_COLORS = 256;
 /** GIF counts time in hundredths of a second. */
@@ -66,7 +67,7 @@ export class GifEncoder {
 
   private writeFrame(screen: Uint16Array, delayMs: number): void {
     const { scale, first } = this;
-    const { palette, indices } = this.indexExactly(screen) ?? quantize(screen);
+    const { palette, indices } = this.indexExactly(screen) ?? indexNearly(screen);
     const options = { first, palette, delay: delayMs };
     this.encoder.writeFrame(enlarge(indices, scale), SCREEN_WIDTH * scale, SCREEN_HEIGHT * scale, options);
     this.first = false;
@@ -95,14 +96,8 @@ export class GifEncoder {
   }
 }
 
-function quantize(screen: Uint16Array): IndexedFrame {
-  const rgba = new Uint8Array(SCREEN_PIXELS * 4);
-  screen.forEach((color, i) => {
-    rgba.set([redOf(color), greenOf(color), blueOf(color), 0xff], i * 4);
-  });
-  // The quantiser takes time in the square of the colours that it tells apart: seconds for a photograph in RGB565.
-  const format = new Set(screen).size > 4 * MAX_COLORS ? "rgb444" : "rgb565";
-  const palette = gifenc.quantize(rgba, MAX_COLORS, { format });
+function indexNearly(screen: Uint16Array): IndexedFrame {
+  const { palette, rgba } = quantize(screen, MAX_COLORS);
   return { palette, indices: gifenc.applyPalette(rgba, palette) };
 }
 

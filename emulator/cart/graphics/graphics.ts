@@ -5,7 +5,7 @@ import type { Translatable } from "../language.ts";
 import { refuseMembers } from "../missing-members.ts";
 import { type ImageArray, readImageArray } from "./image-array.ts";
 import { type Crop, type Drawable, stillPicture } from "./library-images.ts";
-import { codeAt, drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
+import { drawCharacter, measureText, type TextBounds, writeText } from "./library-text.ts";
 import { Painter } from "./painter.ts";
 import { formatNumber, formatPrintf } from "./print-format.ts";
 
@@ -74,15 +74,22 @@ export abstract class Graphics extends Painter {
   /** Prints a text, or the character with this code. */
   write(text: string | number): void {
     const { state } = this;
-    const characters = typeof text === "number" ? String.fromCharCode(text & 0xff) : text;
-    writeText(state, this.canvas, characters, this.pen, this.adopt(state.background));
+    writeText(state, this.canvas, toText(text), this.pen, this.adopt(state.background));
   }
 
   /** Leaves the cursor alone. */
   drawChar(x: number, y: number, character: string | number, size: number = this.state.fontSize): void {
     const { state } = this;
-    const code = typeof character === "string" ? codeAt(character, 0) : character & 0xff;
-    drawCharacter(state, this.canvas, int16(x), int16(y), code, size & 0xff, this.pen, this.adopt(state.background));
+    drawCharacter(
+      state,
+      this.canvas,
+      int16(x),
+      int16(y),
+      toText(character),
+      size & 0xff,
+      this.pen,
+      this.adopt(state.background),
+    );
   }
 
   /** Returns what the library writes through its pointers. */
@@ -225,6 +232,10 @@ export abstract class Graphics extends Painter {
       ? formatNumber(Number(value), format)
       : this.state.language.get(value);
   }
+}
+
+function toText(textOrCode: string | number): string {
+  return typeof textOrCode === "string" ? textOrCode : String.fromCharCode(textOrCode & 0xff);
 }
 
 refuseMembers(Graphics.prototype, {

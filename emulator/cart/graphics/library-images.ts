@@ -42,7 +42,7 @@ export function paste(
   if (!canShow(target, picture)) return;
   // Quirk unblended-index: a whole indexed image with no key is never blended.
   const plain = !crop && source.format === PixelFormat.indexed4 && key === NO_KEY;
-  const blend = plain ? undefined : prepareBlend(state, target, source);
+  const blend = plain ? undefined : prepareBlend(state, target, picture);
   blit(target, x, y, source, crop?.x, crop?.y, crop?.width, crop?.height, blend);
   source.key = key;
 }
@@ -60,7 +60,7 @@ export function pasteScaled(
   const { surface: source, imported } = picture;
   const { key } = source;
   if (!canShow(target, picture)) return;
-  const blend = prepareBlend(state, target, source);
+  const blend = prepareBlend(state, target, picture);
   const laps = !imported && x < 0 && target.width > 0 ? Math.ceil((x + Math.abs(width)) / target.width) : 1;
   for (let lap = Math.min(laps, target.height) - 1; lap >= 0; lap--) {
     const below = lap === 0 ? target : target.rows(lap, target.height - lap);
@@ -75,10 +75,14 @@ function canShow(target: Surface, picture: Drawable): boolean {
 }
 
 /** The blend that the state and the source's key call for. It may take over the key, which the caller restores. */
-function prepareBlend(state: DrawingState, target: Surface, source: Surface): Blend | undefined {
+function prepareBlend(
+  state: DrawingState,
+  target: Surface,
+  { surface: source, imported }: Drawable,
+): Blend | undefined {
   if (target.format === PixelFormat.indexed4) return undefined;
   const blend = isBlending(state) ? createBlend(state) : undefined;
-  if (source.format !== PixelFormat.indexed4 || (!blend && keysOnlyItself(source))) return blend;
+  if (imported || source.format !== PixelFormat.indexed4 || (!blend && keysOnlyItself(source))) return blend;
   // Quirk key-by-colour. The library's two paths also disagree on which colour means "no key".
   const keyColor =
     source.key === NO_KEY ? UNKEYED_COLOR : source.key < PALETTE_SIZE ? source.decode(source.key) : NO_KEY;

@@ -64,16 +64,16 @@ export function drawCharacter(
   canvas: Canvas,
   x: number,
   y: number,
-  code: number,
+  character: string,
   size: number,
   ink: Pixel,
   background: Pixel,
 ): void {
   const { gfxFont } = state;
-  const glyph = gfxFont && glyphFor(gfxFont, code);
+  const glyph = gfxFont && glyphFor(gfxFont, character, 0);
   if (glyph) drawGlyph(canvas, x, y, gfxFont, glyph, size, ink);
   if (gfxFont) return;
-  pendingGlyphs[0] = glyphNumber(code, state.cp437);
+  pendingGlyphs[0] = glyphNumber(codeAt(character, 0), state.cp437);
   drawRun(canvas, x, y, 1, { font: cellFont(state), size, ink, background });
 }
 
@@ -127,7 +127,7 @@ function layOut(
   const { fontSize, textWrap } = state;
   for (let i = 0; i < text.length; i++) {
     const code = codeAt(text, i);
-    const glyph = code === LINE_FEED || code === CARRIAGE_RETURN ? undefined : glyphFor(font, code);
+    const glyph = code === LINE_FEED || code === CARRIAGE_RETURN ? undefined : glyphFor(font, text, i);
     // The library wraps at a blank glyph when it measures, but not when it prints.
     const mayWrap = textWrap && glyph && (cursor !== state || glyph.width * glyph.height > 0);
     if (code === LINE_FEED || (mayWrap && cursor.cursorX + (glyph.xOffset + glyph.width) * fontSize >= lineWidth)) {
@@ -140,12 +140,15 @@ function layOut(
   }
 }
 
-function glyphFor({ glyph, first, last }: GFXfont, code: number): GFXglyph | undefined {
-  return code >= first && code <= last ? glyph[code - first] : undefined;
+function glyphFor({ glyph, first, last, unicode }: GFXfont, text: string, position: number): GFXglyph | undefined {
+  const code = codeAt(text, position);
+  return (
+    unicode?.[text.codePointAt(position) ?? 0] ?? (code >= first && code <= last ? glyph[code - first] : undefined)
+  );
 }
 
 /** The second half of a surrogate pair reads as a carriage return, which draws nothing. */
-export function codeAt(text: string, position: number): number {
+function codeAt(text: string, position: number): number {
   const unit = text.charCodeAt(position);
   if (unit < 256) return unit;
   return (unit & 0xfc00) === 0xdc00 ? CARRIAGE_RETURN : symbolCode(unit | 0);

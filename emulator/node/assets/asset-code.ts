@@ -9,6 +9,14 @@ export const BYTES_PREFIX: string = "gbmeta-bytes:";
 export class AssetCode {
   /** By module name, which is a hash, so that a tile set that several maps use is in the cart once. */
   readonly bytes = new Map<string, Uint8Array>();
+  private readonly constants: string[] = [];
+
+  /** A name for a value that several expressions share. */
+  constant(expression: string): string {
+    const name = `value_${this.constants.length}`;
+    this.constants.push(`const ${name} = ${expression};`);
+    return name;
+  }
 
   /** An expression for a copy of this array. */
   array(values: Uint8Array | Uint16Array): string {
@@ -33,9 +41,10 @@ export class AssetCode {
       (name) => `import ${identifier(name.slice(BYTES_PREFIX.length))} from "${name}";`,
     );
     const declarations = Object.entries(exports).map(
-      ([name, expression]) => `export ${name === "default" ? name : `const ${name} =`} ${expression};`,
+      ([name, expression], place) =>
+        `const export_${place} = ${expression};\nexport { export_${place} as ${JSON.stringify(name)} };`,
     );
-    return ['import * as gbmeta from "gbmeta";', ...imports, ...declarations].join("\n");
+    return ['import * as gbmeta from "gbmeta";', ...imports, ...this.constants, ...declarations].join("\n");
   }
 }
 

@@ -1,49 +1,37 @@
-import { extname } from "node:path";
-import type { OnLoadArgs, OnLoadResult, Plugin } from "esbuild";
+import { dirname, relative, resolve } from "node:path";
+import type { Message, OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { displayPath } from "../files/paths.ts";
 import { AssetCode, BYTES_PREFIX } from "./asset-code.ts";
+import type { AssetExports, AssetImport } from "./asset-import.ts";
+import { ASSET_EXTENSIONS, type AssetKind, adviceFor, kindOf } from "./asset-kinds.ts";
 
-export interface AssetImport {
-  path: string;
-  /** What the cart wrote after `with`. */
-  attributes: Record<string, string>;
-  code: AssetCode;
-  /** Every file that the build reads, or tries to. An importer adds those that its file refers to. */
-  sources: Set<string>;
-}
+export const ASSET_PLUGIN: string = "gbmeta-assets";
 
-/** Gives the expression for each name that the file exports. */
-type Importer = (asset: AssetImport) => Promise<Record<string, string>>;
-
-// A decoder is loaded only for a cart that needs it.
-const picture: Importer = async (asset) => (await import("./pictures/import-image.ts")).importImage(asset);
-const sound: Importer = async ({ path, code }) => {
-  const { samples, sampleRate } = (await import("./sounds/wav.ts")).readWav(path);
-  return { default: `{ samples: ${code.array(samples)}, sampleRate: ${sampleRate} }` };
+/** A decoder is loaded only for a cart that needs it. One that gives nothing leaves the file to esbuild. */
+const IMPORTERS: Record<AssetKind, (asset: AssetImport) => Promise<AssetExports | undefined>> = {
+  picture: async (asset) => (await import("./pictures/import-image.ts")).importImage(asset),
+  sprite: async (asset) => (await import("./pictures/import-image.ts")).importSprite(asset),
+  palette: async (asset) => (await import("./palettes/read-palette.ts")).importPalette(asset),
+  font: async (asset) => (await import("./fonts/import-font.ts")).importFont(asset),
+  sound: async (asset) => (await import("./sounds/read-sound.ts")).importSound(asset),
+  map: async (asset) => (await import("./tiled/import-map.ts")).importMap(asset),
+  json: async (asset) => (await import("./import-json.ts")).importJson(asset),
 };
-const map: Importer = async (asset) => (await import("./tiled/import-map.ts")).importMap(asset);
 
-const IMPORTERS = new Map([
-  [".png", picture],
-  [".bmp", picture],
-  [".wav", sound],
-  [".tmx", map],
-  [".tmj", map],
-]);
-
-/** For the files that are most often imported by mistake. */
-const ADVICE: [extension: RegExp, advice: string][] = [
-  [/^\.(gif|jpe?g|webp|gmv|ase(prite)?)$/, "Save the picture as a PNG or a BMP."],
-  [/^\.(mp3|ogg|flac|m4a)$/, "Save the sound as a WAV."],
-  [/^\.ts[xj]$/, "A Tiled tile set comes with the map that uses it: import the .tmx or .tmj."],
+/** What esbuild's own messages leave unsaid. */
+const HINTS: [message: RegExp, hint: string][] = [
+  [/^No loader is configured/, `Besides code, a cart imports ${ASSET_EXTENSIONS}, and any file with { type: "text" }.`],
+  [/^No matching export in .*\.(png|bmp|ase|aseprite|gif)\b.* "palette"$/i, 'Import it with { palette: "own" }.'],
+  [/^No matching export in .*\.(png|bmp)\b.* "font"$/i, 'Give the size of a character: with { font: "8x8" }.'],
 ];
 
-/** Decodes the pictures, sounds and maps that a cart imports, and notes every file of the build in `sources`. */
+/** Decodes the assets that a cart imports, and notes every file of the build in `sources`. */
 export function assetPlugin(sources: Set<string>): Plugin {
   return {
-    name: "gbmeta-assets",
+    name: ASSET_PLUGIN,
     setup(build): void {
+      build.onResolve({ filter: /\.(png|bmp|ase|aseprite|gif)$/i }, (request) => noteImporter(request, build));
       build.onLoad({ filter: /./, namespace: "file" }, (file) => loadFile(file, sources));
       build.onResolve({ filter: new RegExp(`^${BYTES_PREFIX}`) }, ({ path, pluginData }) => ({
         path,
@@ -54,23 +42,44 @@ export function assetPlugin(sources: Set<string>): Plugin {
         contents: pluginData,
         loader: "binary",
       }));
+      build.onEnd(({ errors }) => errors.forEach(addHint));
     },
   };
 }
 
-async function loadFile({ path, with: attributes }: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
+/** A palette's path starts from the importing file, as the picture's does, so the way there joins the module's name. */
+async function noteImporter(request: OnResolveArgs, build: PluginBuild): Promise<OnResolveResult | undefined> {
+  if (!request.with.palette) return undefined;
+  const { resolveDir, kind } = request;
+  const { path } = await build.resolve(request.path, { resolveDir, kind });
+  return path ? { path, suffix: `?${relative(dirname(path), resolveDir)}` } : undefined;
+}
+
+async function loadFile({ path, suffix, with: given }: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
   sources.add(path);
-  const extension = extname(path).toLowerCase();
-  const advice = ADVICE.find(([pattern]) => pattern.test(extension))?.[1];
+  if (["json", "text", "bytes"].includes(given.type)) return null;
+  const kind = kindOf(path);
+  const advice = adviceFor(path);
   if (advice) return { errors: [{ text: `Cannot import ${displayPath(path)}. ${advice}` }] };
-  const importer = IMPORTERS.get(extension);
-  if (!importer) return null;
+  if (!kind) return null;
+  const { warnings: setting = "on", ...attributes } = given;
   const code = new AssetCode();
+  const warnings: { text: string }[] = [];
+  const warn = (problem: string): void => void warnings.push({ text: `${displayPath(path)}: ${problem}` });
   try {
-    return { contents: code.module(await importer({ path, attributes, code, sources })), pluginData: code };
+    if (setting !== "on" && setting !== "off") throw new Error(`warnings is "on" or "off", not "${setting}".`);
+    const importerFolder = resolve(dirname(path), suffix.slice(1));
+    const exports = await IMPORTERS[kind]({ path, importerFolder, attributes, code, sources, warn });
+    if (!exports) return null;
+    return { contents: code.module(exports), pluginData: code, warnings: setting === "on" ? warnings : [] };
   } catch (error) {
     const text =
       error instanceof InputError ? error.message : `Cannot import ${displayPath(path)}. ${messageOf(error)}`;
     return { errors: [{ text }] };
   }
+}
+
+function addHint(error: Message): void {
+  const hint = HINTS.find(([pattern]) => pattern.test(error.text))?.[1];
+  if (hint) error.text += `. ${hint}`;
 }

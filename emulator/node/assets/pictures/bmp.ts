@@ -1,3 +1,4 @@
+import { rgb565 } from "../../../../core/pixels/color.ts";
 import { checkImageSize, type RgbaImage } from "./rgba-image.ts";
 
 const FILE_HEADER_BYTES = 14;
@@ -41,8 +42,8 @@ export function decodeBmp(file: Buffer): RgbaImage {
   const { width, height, depth, compression } = header;
   const isRunLength = compression === BI_RLE8 || compression === BI_RLE4;
   const values = isRunLength ? readRuns(file, header) : readRows(file, header);
-  const rgba = depth <= 8 ? lookUpColors(values, file, header) : splitChannels(values, masksOf(file, header, values));
-  return { width, height, rgba };
+  if (depth <= 8) return { width, height, ...lookUpColors(values, file, header) };
+  return { width, height, rgba: splitChannels(values, masksOf(file, header, values)) };
 }
 
 function readHeader(file: Buffer): Header {
@@ -133,7 +134,11 @@ function readRuns(file: Buffer, header: Header): Uint32Array {
   return values;
 }
 
-function lookUpColors(indices: Uint32Array, file: Buffer, { headerBytes, pixelOffset }: Header): Uint8Array {
+function lookUpColors(
+  indices: Uint32Array,
+  file: Buffer,
+  { headerBytes, pixelOffset, depth }: Header,
+): Omit<RgbaImage, "width" | "height"> {
   const palette = file.subarray(FILE_HEADER_BYTES + headerBytes, pixelOffset);
   const entryBytes = headerBytes === CORE_HEADER_BYTES ? 3 : 4;
   const rgba = new Uint8Array(indices.length * 4).fill(255);
@@ -142,7 +147,11 @@ function lookUpColors(indices: Uint32Array, file: Buffer, { headerBytes, pixelOf
     if (entry + 3 > palette.length) throw new Error(`it uses colour ${indices[i]}, which its palette lacks`);
     for (let channel = 0; channel < 3; channel++) rgba[i * 4 + channel] = palette[entry + 2 - channel];
   }
-  return rgba;
+  const colors = Array.from({ length: Math.min(palette.length / entryBytes, 1 << depth) }, (_, index) => {
+    const [blue, green, red] = palette.subarray(index * entryBytes);
+    return rgb565(red, green, blue);
+  });
+  return { rgba, palette: colors, indices: new Uint8Array(indices) };
 }
 
 /** The bits of red, green, blue and alpha in a pixel. */

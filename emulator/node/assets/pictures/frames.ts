@@ -2,11 +2,10 @@ import { type Rgb565, rgb565 } from "../../../../core/pixels/color.ts";
 import { surfaceFromBytes } from "../../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY, type Surface } from "../../../../core/pixels/surface.ts";
 import type { Size } from "../../../../core/tiles/camera.ts";
-import type { RgbaImage } from "./rgba-image.ts";
+import { type AssetContext, counted } from "../asset-import.ts";
+import { type Artwork, checkFrameCount, type RgbaImage, stackCells } from "./rgba-image.ts";
 
 const MAGENTA = 0xf81f;
-/** An Image counts its frames in 16 bits. */
-const MAX_FRAMES = 0xffff;
 
 /** How to take a picture, as the user wrote it. */
 export interface FrameOptions {
@@ -23,16 +22,40 @@ export interface Frames {
 }
 
 /** Turns a picture into RGB565 frames, and uses it up. */
-export function cutFrames(image: RgbaImage, { frame, transparent }: FrameOptions): Frames {
+export function cutFrames(artwork: Artwork, options: FrameOptions): Frames {
+  const { image, count, key } = arrangeFrames(artwork, options);
+  return { surface: toSurface(image, key), count };
+}
+
+/** Clears the transparent colour, which is the best `key`, and cuts a sheet into frames row by row. */
+export function arrangeFrames(
+  { image, count }: Artwork,
+  { frame, transparent }: FrameOptions,
+): Artwork & { key: Rgb565 } {
   const key = transparent === undefined ? MAGENTA : clearColor(image, transparent);
-  if (frame === undefined) return { surface: toSurface(image, key), count: 1 };
+  if (frame === undefined) return { image, count, key };
+  if (count > 1) throw new Error(`It has ${count} frames already, so it cannot be cut into others.`);
   const size = parseSize(frame);
-  if (image.width % size.width || image.height % size.height) {
+  const [columns, rows] = [image.width / size.width, image.height / size.height];
+  if (!Number.isInteger(columns) || !Number.isInteger(rows)) {
     throw new Error(`Its ${image.width}x${image.height} pixels do not divide into frames of ${frame.trim()}.`);
   }
-  const count = (image.width / size.width) * (image.height / size.height);
-  if (count > MAX_FRAMES) throw new Error(`Its ${count} frames are over the limit of ${MAX_FRAMES}.`);
-  return { surface: toSurface(stackFrames(image, size), key), count };
+  checkFrameCount(columns * rows);
+  const cells = Array.from({ length: columns * rows }, (_, cell) => ({
+    x: (cell % columns) * size.width,
+    y: Math.floor(cell / columns) * size.height,
+    ...size,
+    left: 0,
+    top: 0,
+  }));
+  return { image: stackCells(image, size, cells), count: cells.length, key };
+}
+
+/** For a picture that is about to get a key in place of its alpha. */
+export function warnOfAlpha({ rgba }: RgbaImage, { warn }: AssetContext): void {
+  let partial = 0;
+  for (let at = 3; at < rgba.length; at += 4) if (rgba[at] > 0 && rgba[at] < 255) partial++;
+  if (partial > 0) warn(`Partial transparency is lost in ${counted(partial, "pixel")}: each becomes solid or clear.`);
 }
 
 function parseSize(text: string): Size {
@@ -51,20 +74,6 @@ function clearColor({ rgba }: RgbaImage, text: string): Rgb565 {
     if (pack(rgba[at], rgba[at + 1], rgba[at + 2]) === color) rgba[at + 3] = 0;
   }
   return short ? color : rgb565(color >> 16, color >> 8, color);
-}
-
-/** Frames are taken row by row. */
-function stackFrames(sheet: RgbaImage, { width, height }: Size): RgbaImage {
-  const columns = sheet.width / width;
-  const rgba = new Uint8Array(sheet.rgba.length);
-  for (let y = 0, from = 0; y < sheet.height; y++) {
-    for (let column = 0; column < columns; column++) {
-      const frame = Math.floor(y / height) * columns + column;
-      const start = (frame * height + (y % height)) * width * 4;
-      for (let to = start; to < start + width * 4; to++) rgba[to] = sheet.rgba[from++];
-    }
-  }
-  return { width, height: sheet.height * columns, rgba };
 }
 
 /**

@@ -1,10 +1,6 @@
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import type { z } from "zod";
-import { InputError, messageOf } from "../../../board/errors.ts";
-import { fileError } from "../../files/file-error.ts";
-import { displayPath } from "../../files/paths.ts";
-import { readUserText } from "../../files/read.ts";
+import { messageOf } from "../../../board/errors.ts";
+import { readAssetText } from "../asset-file.ts";
 import { xmlToJson } from "./xml-to-json.ts";
 
 /** Room for the largest layer as CSV. */
@@ -14,26 +10,9 @@ const MAX_ELEMENTS = 500_000;
 const XML_ELEMENTS = /[<&]|=\s*["']/;
 const JSON_ELEMENTS = /[[{:]/;
 
-/** The file that another refers to, which is noted in `sources`. */
-export function follow(from: string, reference: string, sources: Set<string>): string {
-  const path = resolve(dirname(from), reference.trim().replaceAll("\\", "/"));
-  sources.add(path);
-  if (!existsSync(path)) throw new Error(`it uses ${displayPath(path)}, which does not exist`);
-  return path;
-}
-
-/** Runs `work`, and names `path` in any error that does not name a file yet. */
-export async function blaming<Result>(path: string, work: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof InputError ? error : fileError("read", path, messageOf(error).replace(/\.$/, ""));
-  }
-}
-
 /** Reads a map, tile set or template in either of Tiled's syntaxes, whatever its extension, into the shape of its JSON. */
 export function readDocument(path: string): unknown {
-  const text = readUserText(path, MAX_FILE_MIB).trim();
+  const text = readAssetText(path, MAX_FILE_MIB).trim();
   if (text === "") throw new Error("it is empty. Save it again from Tiled");
   const isXml = text.startsWith("<");
   checkElementCount(text, isXml ? XML_ELEMENTS : JSON_ELEMENTS);

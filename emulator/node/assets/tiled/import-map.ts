@@ -1,9 +1,10 @@
 import type { TileLayer } from "../../../../core/tiles/tile-layer.ts";
 import type { MapObject } from "../../../../core/tiles/tile-map.ts";
 import type { AssetCode } from "../asset-code.ts";
-import type { AssetImport } from "../asset-plugin.ts";
+import { blaming, follow } from "../asset-file.ts";
+import type { AssetImport } from "../asset-import.ts";
 import { readImage } from "../pictures/read-image.ts";
-import { blaming, check, follow, readDocument } from "./document.ts";
+import { check, readDocument } from "./document.ts";
 import { toBackdrop } from "./image-layers.ts";
 import { flattenLayers } from "./layers.ts";
 import { MapObjects } from "./objects.ts";

@@ -1,6 +1,7 @@
 import type { Point } from "../../../../core/tiles/camera.ts";
 import type { MapObject } from "../../../../core/tiles/tile-map.ts";
-import { blaming, check, follow, readDocument } from "./document.ts";
+import { blaming, follow } from "../asset-file.ts";
+import { check, readDocument } from "./document.ts";
 import { flipOf, typeOf } from "./global-ids.ts";
 import { OBJECT, TEMPLATE, type TiledLayer, type TiledObject } from "./schema.ts";
 import type { MapTiles } from "./tile-sets.ts";

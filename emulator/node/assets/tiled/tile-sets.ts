@@ -3,10 +3,11 @@ import type { AnimationSteps } from "../../../../core/sprites/animation.ts";
 import { type SheetLayout, SpriteSheet } from "../../../../core/sprites/sprite-sheet.ts";
 import type { Point, Size } from "../../../../core/tiles/camera.ts";
 import type { Properties } from "../../../../core/tiles/tile-layer.ts";
+import { blaming, follow } from "../asset-file.ts";
 import { cutFrames } from "../pictures/frames.ts";
 import { readImage } from "../pictures/read-image.ts";
 import { cropImage, MAX_IMAGE_PIXELS, type RgbaImage } from "../pictures/rgba-image.ts";
-import { blaming, check, follow, readDocument } from "./document.ts";
+import { check, readDocument } from "./document.ts";
 import { TILE_SET, type TiledMap, type TiledTileSet } from "./schema.ts";
 
 const MAX_TYPE = 0xffff;
@@ -101,7 +102,7 @@ export class MapTiles {
       throw new Error("its pictures are over the limit of 4096x4096 pixels in all");
     }
     // A copy, since cutting uses the picture up.
-    const { surface } = cutFrames({ ...image, rgba: new Uint8Array(image.rgba) }, { transparent });
+    const { surface } = cutFrames({ image: { ...image, rgba: new Uint8Array(image.rgba) }, count: 1 }, { transparent });
     const endType = plan.firstType + new SpriteSheet(surface, plan.layout).frameCount;
     if (endType > MAX_TYPE + 1) throw new Error(`its tiles' numbers go past the limit of ${MAX_TYPE}`);
     for (let type = plan.firstType; type < endType; type++) this.sheetsByType[type] = plan;

@@ -5,9 +5,9 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ColorMode, Image } from "../../../../emulator/cart/index.ts";
-import { formatArraySource } from "../../../../emulator/node/assets/source/array-source.ts";
+import { SourceFile } from "../../../../emulator/node/assets/source/source-file.ts";
 import { convert } from "../../../../emulator/node/commands/convert.ts";
-import { importAsset, png, refusal } from "../../../helpers/assets.ts";
+import { exportsOf, importAsset, png, refusal, converted as runConvert } from "../../../helpers/assets.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { testWith } from "../../../helpers/programs.ts";
 import { scratch } from "../../../helpers/scratch.ts";
@@ -26,12 +26,6 @@ async function converted(target: string, output: string, file = "hero.png") {
   const options = { for: target, frame: "3x1", frameLoop: 2, transparent: "ff00ff", output: join(folder, output) };
   await convert(join(folder, file), options);
   return readFileSync(options.output, "utf8");
-}
-
-function exportsOf(source: string) {
-  const values = {};
-  new Function("values", source.replaceAll("export const ", "values."))(values);
-  return values;
 }
 
 /** Both frames side by side, over green. */
@@ -73,7 +67,7 @@ test("an imported sheet draws the same, in both modes", async () => {
 
 test("an import's mistake is shown at its line", async () => {
   const message = await refusal(importAsset("a.png", { "a.png": SHEET }, 'with { frames: "2" }'));
-  assert.match(message, /cart\.ts:1:\d+: Cannot import .*a\.png\. A picture takes frame, frameLoop and transparent/);
+  assert.match(message, /cart\.ts:1:\d+: Cannot import .*a\.png\. A picture takes frame, frameLoop, transparent/);
 });
 
 testWith("g++")("the C++ compiles without a warning, under awkward names too", async () => {
@@ -82,7 +76,8 @@ testWith("g++")("the C++ compiles without a warning, under awkward names too", a
     writeFileSync(join(folder, name), SHEET);
     await converted(target, `${target}.h`, name);
   }
-  const includes = Object.keys(names).map((target) => `#include "${target}.h"\n`);
+  await convert(join(folder, "hero.png"), { palette: "own", output: join(folder, "own.h") });
+  const includes = [...Object.keys(names), "own"].map((target) => `#include "${target}.h"\n`);
   const check = 'static_assert(sizeof image1HeroData == 12 && sizeof classData == 24 && sizeof imageData == 11, "");';
   writeFileSync(join(folder, "main.cpp"), `${includes.join("")}${check}\n`);
   assert.not.throws(() =>
@@ -91,10 +86,11 @@ testWith("g++")("the C++ compiles without a warning, under awkward names too", a
 });
 
 test("any file name gives one valid identifier, and stays inside its comment", () => {
-  const array = { purpose: "a test", header: {}, pixels: Uint8Array.of(7), valuesPerRow: 1, constants: {} };
   const names = fc.string({ unit: fc.constantFrom(...'aZ9_$ .-é日\n\r\u2028*\\"`') });
   const property = fc.property(names, (name) => {
-    const [[identifier, data], ...others] = Object.entries(exportsOf(formatArraySource(array, name, "ts")));
+    const source = new SourceFile(name, "a test", "ts");
+    source.array("Data", { values: Uint8Array.of(7) });
+    const [[identifier, data], ...others] = Object.entries(exportsOf(source.text));
     return /^[a-z][a-zA-Z\d]*Data$/.test(identifier) && data[0] === 7 && others.length === 0;
   });
   fc.assert(property, { seed: 1 });
@@ -106,6 +102,47 @@ test("what an array cannot hold, or an output over a picture, is refused", async
   assert.match(await attempt({}), /wide\.png\. An indexed frame has up to 255 pixels a side, not 256x1/);
   assert.match(await attempt({ frame: "16" }), /written like 16x16/);
   assert.match(await attempt({ output: join(folder, "wide.png") }), /writes source code/);
+});
+
+test("an option that does not apply to the file is refused", async () => {
+  const attempt = (options: object) => refusal(convert(join(folder, "hero.png"), options));
+  assert.match(await attempt({ sampleRate: 8000 }), /--sample-rate does not apply to a picture/);
+  assert.match(await attempt({ for: "tft", palette: "own" }), /--palette goes with --for index/);
+});
+
+test("an array that is larger than the console's flash gets a warning", async () => {
+  const stderrFor = async (height: number) =>
+    (await runConvert(["a.png", "-o", "a.h"], { "a.png": await png(320, height, () => 0xff) })).stderr;
+  assert.is(await stderrFor(383), "");
+  assert.match(await stderrFor(384), /a\.png: It takes 245,772 bytes, and a console has 245,760 of flash/);
+});
+
+const POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 412\n";
+for (const name of ["a.png", "a.aseprite", "a.ogg", "a.bdf", "a.gpl", "a.tmx", "a.json"]) {
+  test(`a Git LFS pointer in place of ${name} is named as one`, async () => {
+    assert.match(await refusal(importAsset(name, { [name]: POINTER })), /is a Git LFS pointer.*git lfs pull/);
+  });
+}
+
+for (const [name, advice] of Object.entries({
+  "a.ldtk": /Save as Tiled TMX files/,
+  "a.csv": /Import a map as its \.tmx.*type: "text"/,
+  "a.ttf": /as BDF or BMFont/,
+  "a.xyz": /Besides code, a cart imports \.png/,
+})) {
+  test(`importing ${name} gets advice`, async () =>
+    assert.match(await refusal(importAsset(name, { [name]: "1" })), advice));
+}
+
+test("any file can be imported as text", async () => {
+  assert.is((await importAsset("a.csv", { "a.csv": "1,2" }, 'with { type: "text" }')).default, "1,2");
+});
+
+test("an input script in UTF-16 is refused with the cause", async () => {
+  const cwd = scratch({ "play.txt": Buffer.from("\ufeff10:a", "utf16le") });
+  const { status, stderr } = await gbmeta(["run", "hello", "--frames", "1", "--input", "@play.txt"], { cwd });
+  assert.is(status, 2);
+  assert.match(stderr, /play\.txt: it is UTF-16.*Save it as UTF-8/);
 });
 
 test.run();

@@ -134,8 +134,8 @@ test("a file that is no picture, is cut short or would unpack past the limit is 
   bomb.writeUInt32BE(30_000, 20);
   bomb.writeUInt32BE(crc32(bomb.subarray(12, 29)), 29);
   for (const [file, message] of [
-    ["GIF89a", /a\.png: it is neither a PNG nor a BMP/],
-    ["", /neither a PNG nor a BMP/],
+    ["GIF89a", /a\.png: the GIF is damaged/],
+    ["", /not a PNG, a BMP/],
     [small.subarray(0, small.length - 20), /PNG is damaged/],
     [bomb, /30000x30000 pixels are over the limit/],
     [bmp({ width: 30_000, height: 30_000, depth: 8, compression: 1, table: PALETTE }, "0001"), /over the limit/],
@@ -149,7 +149,7 @@ test("a file that is no picture, is cut short or would unpack past the limit is 
 function imageOf(width: number, colors: number[]) {
   const rgba = Buffer.alloc(colors.length * 4);
   for (const [i, color] of colors.entries()) rgba.writeUInt32BE(color, i * 4);
-  return { width, height: colors.length / width, rgba };
+  return { image: { width, height: colors.length / width, rgba }, count: 1 };
 }
 
 test("a sheet's frames are taken row by row", () => {
