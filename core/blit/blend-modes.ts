@@ -5,7 +5,11 @@ import { type Blend, blendLinear } from "./blend.ts";
 /** Mixes one channel, from 0 to 255. */
 export type ChannelBlend = (under: number, over: number) => number;
 
-export const multiply: ChannelBlend = (under, over) => Math.round((under * over) / 255);
+/** The product over 255, rounded: adding a value's top byte to it turns a shift by 8 into that division. */
+export const multiply: ChannelBlend = (under, over) => {
+  const product = under * over + 128;
+  return (product + (product >> 8)) >> 8;
+};
 const screen: ChannelBlend = (under, over) => under + over - multiply(under, over);
 const hardLight: ChannelBlend = (under, over) =>
   over < 128 ? multiply(under, 2 * over) : screen(under, 2 * over - 255);

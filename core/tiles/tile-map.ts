@@ -1,30 +1,19 @@
 import { wrap } from "../arithmetic.ts";
-import { type Blend, blendLinear } from "../blit/blend.ts";
 import { blit } from "../blit/blit.ts";
+import type { Rgb565 } from "../pixels/color.ts";
 import { type Picture, surfaceOf } from "../pixels/picture.ts";
 import type { Surface } from "../pixels/surface.ts";
 import { Flip } from "../sprites/sprite-frame.ts";
 import { ORIGIN, type Point } from "./camera.ts";
+import { fade, type Properties } from "./layer.ts";
+import type { MapObject, ObjectLayer } from "./object-layer.ts";
 import { type Box, type Cell, CellAxis, TileCollider, type TileTest } from "./tile-collision.ts";
 import { TileGrid } from "./tile-grid.ts";
-import { type Properties, TileLayer } from "./tile-layer.ts";
+import { TileLayer } from "./tile-layer.ts";
 import { TileSet } from "./tile-set.ts";
 
-/** Something placed on a map, such as a start point or an enemy. The map only lists it. */
-export interface MapObject extends Box {
-  /** Its number in Tiled, by which properties refer to it. */
-  id?: number;
-  name: string;
-  type: string;
-  /** The name of the layer that it came from. */
-  layer: string;
-  /** Its tile type, if it has a picture. */
-  tile?: number;
-  flip?: Flip;
-  /** A polygon's or polyline's corners, counted from x and y. */
-  points?: readonly Point[];
-  properties: Properties;
-}
+/** The way that cells are drawn along a row, and then the way that rows are. Where tiles overlap, the later is in front. */
+export type RenderOrder = "right-down" | "right-up" | "left-down" | "left-up";
 
 export interface TileMapParts {
   tileWidth: number;
@@ -37,6 +26,10 @@ export interface TileMapParts {
   columns?: number;
   rows?: number;
   objects?: readonly MapObject[];
+  /** From the back to the front. */
+  objectLayers?: readonly ObjectLayer[];
+  renderOrder?: RenderOrder;
+  backgroundColor?: Rgb565;
   properties?: Properties;
 }
 
@@ -52,6 +45,10 @@ export class TileMap {
   readonly height: number;
   readonly layers: readonly TileLayer[];
   readonly objects: readonly MapObject[];
+  readonly objectLayers: readonly ObjectLayer[];
+  readonly renderOrder: RenderOrder;
+  /** For the game to clear the screen with. */
+  readonly backgroundColor: Rgb565 | undefined;
   readonly properties: Properties;
   /** Assign another to give the same types other pictures. */
   tileSet: TileSet;
@@ -67,6 +64,9 @@ export class TileMap {
     this.width = tileWidth * (columns ?? Math.max(0, ...this.layers.map(({ grid }) => grid.columns)));
     this.height = tileHeight * (rows ?? Math.max(0, ...this.layers.map(({ grid }) => grid.rows)));
     this.objects = extras.objects ?? [];
+    this.objectLayers = extras.objectLayers ?? [];
+    this.renderOrder = extras.renderOrder ?? "right-down";
+    this.backgroundColor = extras.backgroundColor;
     this.properties = extras.properties ?? {};
   }
 
@@ -83,14 +83,32 @@ export class TileMap {
     throw new RangeError(`This map has no tile layer ${JSON.stringify(id)}. It has: ${names.join(", ")}.`);
   }
 
-  /** Draws the visible layers. `timeMs` moves animated tiles. Pixels that no tile covers are left alone. */
-  draw(target: Picture, camera: Readonly<Point> = ORIGIN, timeMs: number = 0): void {
-    for (const layer of this.layers) if (layer.visible) this.paint(surfaceOf(target), layer, camera, timeMs);
+  objectLayer(name: string): ObjectLayer {
+    const layer = this.objectLayers.find((one) => one.name === name);
+    if (layer) return layer;
+    const names = this.objectLayers.map((one) => `"${one.name}"`).join(", ") || "none";
+    throw new RangeError(`This map has no object layer ${JSON.stringify(name)}. It has: ${names}.`);
   }
 
-  /** Draws one layer, visible or not, so that sprites can go between two. */
+  /** Draws the visible layers. `timeMs` moves animated tiles. Pixels that no tile covers are left alone. */
+  draw(target: Picture, camera: Readonly<Point> = ORIGIN, timeMs: number = 0): void {
+    const { layers, objectLayers, tileSet } = this;
+    const surface = surfaceOf(target);
+    for (let place = 0; place <= layers.length; place++) {
+      for (const objects of objectLayers) {
+        if (objects.visible && Math.min(objects.place, layers.length) === place)
+          objects.paint(surface, tileSet, camera, timeMs);
+      }
+      if (layers[place]?.visible) this.paint(surface, layers[place], camera, timeMs);
+    }
+  }
+
+  /** Draws one layer of tiles or of objects, visible or not, so that sprites can go between two. */
   drawLayer(target: Picture, id: LayerId, camera: Readonly<Point> = ORIGIN, timeMs: number = 0): void {
-    this.paint(surfaceOf(target), this.layer(id), camera, timeMs);
+    const isNamed = ({ name }: { name: string }): boolean => name === id;
+    const objects = this.layers.some(isNamed) ? undefined : this.objectLayers.find(isNamed);
+    if (objects) objects.paint(surfaceOf(target), this.tileSet, camera, timeMs);
+    else this.paint(surfaceOf(target), this.layer(id), camera, timeMs);
   }
 
   /** The type at a world pixel, or `NO_TILE`. */
@@ -131,13 +149,16 @@ export class TileMap {
     const top = Math.floor((scrollY + target.top - longestOffset) / tileHeight);
     const bottom = Math.ceil((scrollY + target.top + target.height + longestSide + longestOffset) / tileHeight) - 1;
     const [repeatsX, repeatsY] = [repeat && repeat !== "y", repeat && repeat !== "x"];
-    const blend = layer.opacity < 1 ? fade(layer.opacity) : undefined;
+    const [goesLeft, goesUp] = [this.renderOrder.startsWith("left"), this.renderOrder.endsWith("up")];
+    const blend = fade(layer.blend, layer.opacity);
     let picture: Surface | null = null;
     let offset = ORIGIN;
     let pictured = -1;
-    for (let row = top; row < bottom; row++) {
+    for (let down = top; down < bottom; down++) {
+      const row = goesUp ? top + bottom - 1 - down : down;
       const gridRow = repeatsY ? wrap(row, grid.rows) : row;
-      for (let column = left; column < right; column++) {
+      for (let across = left; across < right; across++) {
+        const column = goesLeft ? left + right - 1 - across : across;
         const gridColumn = repeatsX ? wrap(column, grid.columns) : column;
         const type = grid.typeAt(gridColumn, gridRow);
         if (type < 0) continue;
@@ -156,8 +177,4 @@ export class TileMap {
       }
     }
   }
-}
-
-function fade(opacity: number): Blend {
-  return (under, over, alpha) => blendLinear(under, over, Math.round(alpha * Math.max(opacity, 0)));
 }

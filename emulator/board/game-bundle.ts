@@ -16,6 +16,8 @@ export interface CartBundle {
   code: string;
   /** The source map of `code` as JSON, sources included, to show where an error came from. */
   sourceMap?: string;
+  /** What its assets lost on the way in. Each run starts by warning of these. */
+  warnings?: string[];
 }
 
 export interface FirmwareBundle {

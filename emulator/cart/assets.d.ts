@@ -129,18 +129,20 @@ declare module "*.MP3" {
 declare module "*.tmx" {
   const map: import("./index.ts").TileMap;
   export default map;
-  /** By tile type, the class and properties that the tile sets give. */
-  export const tiles: Record<number, { type: string; properties: import("./index.ts").Properties } | undefined>;
+  /** By tile type, what the tile sets say of a tile. */
+  export const tiles: Record<number, import("./index.ts").TileDetails | undefined>;
+  /** The rest that the map holds: its class, and those of its layers and tile sets, with their properties. */
+  export const details: import("./index.ts").MapDetails;
 }
 
 declare module "*.TMX" {
-  export { default, tiles } from "*.tmx";
+  export { default, details, tiles } from "*.tmx";
 }
 
 declare module "*.tmj" {
-  export { default, tiles } from "*.tmx";
+  export { default, details, tiles } from "*.tmx";
 }
 
 declare module "*.TMJ" {
-  export { default, tiles } from "*.tmx";
+  export { default, details, tiles } from "*.tmx";
 }

@@ -12,7 +12,10 @@ const loadByEval: ScriptLoader = (code) => ({
   url: CART_URL,
 });
 
-export function openCart({ name, entry, code, sourceMap }: CartBundle, load: ScriptLoader = loadByEval): Game {
+export function openCart(
+  { name, entry, code, sourceMap, warnings = [] }: CartBundle,
+  load: ScriptLoader = loadByEval,
+): Game {
   const { value, url } = load(code);
   const program: CartProgram = {
     name,
@@ -20,5 +23,9 @@ export function openCart({ name, entry, code, sourceMap }: CartBundle, load: Scr
     factory: value as CartProgram["factory"],
     locate: (error) => (sourceMap ? locateInSource(error, sourceMap, url) : undefined),
   };
-  return { kind: "cart", name, start: (options) => new CartMachine(program, options) };
+  const start: Game["start"] = (options) => {
+    for (const warning of warnings) options?.onWarning?.(warning);
+    return new CartMachine(program, options);
+  };
+  return { kind: "cart", name, start };
 }

@@ -4,7 +4,7 @@ import { InputError } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
 import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
-import { assetPlugin } from "../assets/asset-plugin.ts";
+import { ASSET_PLUGIN, assetPlugin } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files/paths.ts";
 import { loadEsbuild } from "../installation/native-tools.ts";
 import { apiPlugin } from "./api-plugin.ts";
@@ -32,7 +32,7 @@ export class CartBuildError extends InputError {
 /** Bundles a cart and its imports into a `CartFactory`. `"gbmeta"` is left for the machine to supply. */
 export async function bundleCart({ name, path }: GameLocation, { minify = false } = {}): Promise<BundledCart> {
   const sources = new Set<string>();
-  const { outputFiles } = await loadEsbuild()
+  const { outputFiles, warnings } = await loadEsbuild()
     .build({
       entryPoints: [path],
       outfile: "cart.js",
@@ -55,8 +55,16 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
   const output = (extension: string): string => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
   const ownName = await readCartName(path);
   const naming = ownName === undefined ? { name } : { name: ownName, isNamed: true };
+  const losses = warnings.filter(({ pluginName }) => pluginName === ASSET_PLUGIN).map(({ text }) => text);
   return {
-    bundle: { kind: "cart", ...naming, entry: displayPath(path), code: output(".js"), sourceMap: output(".map") },
+    bundle: {
+      kind: "cart",
+      ...naming,
+      entry: displayPath(path),
+      code: output(".js"),
+      sourceMap: output(".map"),
+      warnings: losses,
+    },
     sources: [...sources],
   };
 }

@@ -1,12 +1,12 @@
 import { TileGrid } from "../../../../core/tiles/tile-grid.ts";
 import { TileLayer } from "../../../../core/tiles/tile-layer.ts";
 import { cropImage, type RgbaImage, repeatImage } from "../pictures/rgba-image.ts";
-import { optionsOf } from "./layers.ts";
-import type { TiledLayer, TiledMap } from "./schema.ts";
+import { type FlatLayer, optionsOf } from "./layers.ts";
+import type { TiledMap } from "./schema.ts";
 import type { MapTiles } from "./tile-sets.ts";
 
 /** Cuts an image layer's picture into tiles of the map's size, which take types after those of the tile sets. */
-export function toBackdrop(layer: TiledLayer, image: RgbaImage, map: TiledMap, tiles: MapTiles): TileLayer {
+export function toBackdrop(layer: FlatLayer, image: RgbaImage, map: TiledMap, tiles: MapTiles): TileLayer {
   const { tilewidth: width, tileheight: height } = map;
   const { repeatx, repeaty } = layer;
   const across = repeatx ? copiesToFillTiles(image.width, width) : 1;

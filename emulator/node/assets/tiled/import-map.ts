@@ -1,31 +1,47 @@
+import { rgb565 } from "../../../../core/pixels/color.ts";
+import type { MapDetails } from "../../../../core/tiles/map-details.ts";
 import type { TileLayer } from "../../../../core/tiles/tile-layer.ts";
-import type { MapObject } from "../../../../core/tiles/tile-map.ts";
 import type { AssetCode } from "../asset-code.ts";
 import { blaming, follow } from "../asset-file.ts";
-import type { AssetImport } from "../asset-import.ts";
+import type { AssetExports, AssetImport } from "../asset-import.ts";
 import { readImage } from "../pictures/read-image.ts";
+import { MapClasses } from "./classes.ts";
 import { check, readDocument } from "./document.ts";
 import { toBackdrop } from "./image-layers.ts";
-import { flattenLayers } from "./layers.ts";
+import { blendCode, type FlatLayer, flattenLayers, lookOf } from "./layers.ts";
 import { MapObjects } from "./objects.ts";
 import { MAP, type TiledMap } from "./schema.ts";
 import { MapCells } from "./tile-layers.ts";
 import { MapTiles } from "./tile-sets.ts";
 
-/** The expressions for a Tiled map's `TileMap`, and for what its tile sets say of their tiles. */
-export function importMap({ path, code, sources }: AssetImport): Promise<{ default: string; tiles: string }> {
+/** A Tiled map's `TileMap`, what its tile sets say of their tiles, and the rest that it holds. */
+export function importMap(asset: AssetImport): Promise<AssetExports> {
+  const { path, code, sources } = asset;
   return blaming(path, async () => {
     const map = check(MAP, readDocument(path), "the map");
     checkSupported(map);
-    const tiles = new MapTiles(sources);
-    const { layers, ...contents } = await readLayers(map, path, tiles, sources);
-    const { tilewidth: tileWidth, tileheight: tileHeight, properties } = map;
+    const classes = await MapClasses.find(path, sources);
+    const layers = flattenLayers(map.layers, classes);
+    const tiles = new MapTiles(classes, sources);
+    const { type, properties } = classes.describe(map);
+    const { tilewidth: tileWidth, tileheight: tileHeight, renderorder: renderOrder, backgroundcolor: color } = map;
     const parts = [
-      `...${JSON.stringify({ tileWidth, tileHeight, ...contents, properties })}`,
+      `...${JSON.stringify({ tileWidth, tileHeight, renderOrder, properties })}`,
+      ...(await layersCode(asset, map, layers, tiles, new MapObjects(path, tiles, classes, sources))),
       `tileSet: ${tileSetCode(tiles, code)}`,
-      `layers: [${layers.map((layer) => layerCode(layer, code)).join(", ")}]`,
+      `backgroundColor: ${color === undefined ? color : `gbmeta.asColor(${rgb565(color >> 16, color >> 8, color)})`}`,
     ];
-    return { default: `new gbmeta.TileMap({ ${parts.join(", ")} })`, tiles: JSON.stringify(tiles.details) };
+    const details: MapDetails = {
+      type,
+      parallaxOrigin: { x: map.parallaxoriginx, y: map.parallaxoriginy },
+      layers: layers.map((layer) => layer.details),
+      tileSets: tiles.setDetails,
+    };
+    return {
+      default: `new gbmeta.TileMap({ ${parts.join(", ")} })`,
+      tiles: JSON.stringify(tiles.details),
+      details: JSON.stringify(details),
+    };
   });
 }
 
@@ -34,21 +50,22 @@ function checkSupported({ orientation, infinite, width, height }: TiledMap): voi
   if (!infinite && width * height === 0) throw new Error(`its size is given as ${width}x${height} tiles`);
 }
 
-async function readLayers(
+/** The parts of a `TileMap` that its layers make. */
+async function layersCode(
+  { path, code, sources }: AssetImport,
   map: TiledMap,
-  path: string,
+  saved: FlatLayer[],
   tiles: MapTiles,
-  sources: Set<string>,
-): Promise<{ columns: number; rows: number; layers: TileLayer[]; objects: MapObject[] }> {
-  const saved = flattenLayers(map.layers);
+  objects: MapObjects,
+): Promise<string[]> {
   const cells = new MapCells(
     map,
     saved.filter(({ type }) => type === "tilelayer"),
   );
   const { x: left, y: top, width: columns, height: rows } = cells.bounds;
   await tiles.read(path, map.tilesets);
-  const objects = new MapObjects(path, tiles, sources);
-  const layers: TileLayer[] = [];
+  const layers: string[] = [];
+  const objectLayers: { order: number[]; options: string }[] = [];
   for (const layer of saved) {
     // The world starts at 0, so whatever is not on the grid moves with the tiles that lay before the origin.
     const moved = {
@@ -56,13 +73,26 @@ async function readLayers(
       offsetx: layer.offsetx - left * map.tilewidth,
       offsety: layer.offsety - top * map.tileheight,
     };
-    if (layer.type === "tilelayer") layers.push(cells.toTileLayer(layer, tiles));
-    else if (layer.type === "objectgroup") await objects.add(moved);
-    else if (layer.visible && layer.image) {
-      layers.push(toBackdrop(moved, await readImage(follow(path, layer.image, sources)), map, tiles));
+    if (layer.type === "tilelayer") layers.push(tileLayerCode(cells.toTileLayer(layer, tiles), layer, code));
+    else if (layer.type === "objectgroup") {
+      const options = `{ ...${JSON.stringify(lookOf(layer))}, place: ${layers.length}, blend: ${blendCode(layer)} }`;
+      objectLayers.push({ order: await objects.add(moved), options });
+    } else if (layer.visible && layer.image) {
+      const image = await readImage(follow(path, layer.image, sources));
+      layers.push(tileLayerCode(toBackdrop(moved, image, map, tiles), layer, code));
     }
   }
-  return { columns, rows, layers, objects: objects.list };
+  const list = code.constant(JSON.stringify(objects.list));
+  const lists = objectLayers.map(
+    ({ order, options }) => `new gbmeta.ObjectLayer([${order}].map((place) => ${list}[place]), ${options})`,
+  );
+  return [
+    `columns: ${columns}`,
+    `rows: ${rows}`,
+    `layers: [${layers}]`,
+    `objects: ${list}`,
+    `objectLayers: [${lists}]`,
+  ];
 }
 
 function tileSetCode({ sheets, animations }: MapTiles, code: AssetCode): string {
@@ -76,7 +106,7 @@ function tileSetCode({ sheets, animations }: MapTiles, code: AssetCode): string 
   return `((set) => { ${[...additions, ...motions].join("\n")} return set; })(new gbmeta.TileSet())`;
 }
 
-function layerCode({ grid, flips, ...options }: TileLayer, code: AssetCode): string {
-  const optionsCode = `{ ...${JSON.stringify(options)}, flips: ${flips && code.grid(flips)} }`;
+function tileLayerCode({ grid, flips, ...options }: TileLayer, saved: FlatLayer, code: AssetCode): string {
+  const optionsCode = `{ ...${JSON.stringify(options)}, flips: ${flips && code.grid(flips)}, blend: ${blendCode(saved)} }`;
   return `new gbmeta.TileLayer(${code.grid(grid)}, ${optionsCode})`;
 }

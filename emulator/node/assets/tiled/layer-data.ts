@@ -1,12 +1,24 @@
 import { gunzipSync, inflateSync } from "node:zlib";
+import { Decompress } from "fzstd";
 import { messageOf } from "../../../board/errors.ts";
-import type { TiledLayer } from "./schema.ts";
+import type { FlatLayer } from "./layers.ts";
 
 const BYTES_PER_CELL = 4;
 const [SPACE, COMMA, ZERO] = [" ", ",", "0"].map((character) => character.charCodeAt(0));
+const ZSTD_DESCRIPTOR_AT = 4;
+const ZSTD_SINGLE_SEGMENT = 0x20;
+/** The window descriptor for 128 MiB, the most that Zstandard's own decoder accepts. */
+const ZSTD_MAX_WINDOW = 17 << 3;
+
+/** Each throws a RangeError rather than unpack more than it may. */
+const UNPACKERS: Record<string, (bytes: Buffer, limit: { maxOutputLength: number }) => Buffer> = {
+  zlib: inflateSync,
+  gzip: gunzipSync,
+  zstd: unzstd,
+};
 
 /** The global tile ids in a layer's data or in one of its chunks, flip bits included, row by row. */
-export function decodeLayerData(layer: TiledLayer, data: TiledLayer["data"], cellCount: number): Uint32Array {
+export function decodeLayerData(layer: FlatLayer, data: FlatLayer["data"], cellCount: number): Uint32Array {
   try {
     const ids = decode({ ...layer, data }, cellCount);
     if (ids.length !== cellCount) throw new Error(`has ${ids.length} tiles, but the map has ${cellCount} cells`);
@@ -16,7 +28,7 @@ export function decodeLayerData(layer: TiledLayer, data: TiledLayer["data"], cel
   }
 }
 
-function decode({ data, encoding, compression }: TiledLayer, cellCount: number): Uint32Array {
+function decode({ data, encoding, compression }: FlatLayer, cellCount: number): Uint32Array {
   if (typeof data !== "string") {
     if (!data.every(isId)) throw new Error("has a tile that is not a whole number from 0");
     return Uint32Array.from(data);
@@ -54,12 +66,32 @@ function parseCsv(text: string, cellCount: number): Uint32Array {
 
 function decompress(bytes: Buffer, compression: string, maxOutputLength: number): Buffer {
   if (compression === "") return bytes;
-  if (compression !== "zlib" && compression !== "gzip") {
-    throw new Error(`uses ${compression} compression. In Map Properties, set Tile Layer Format to CSV, zlib or gzip`);
+  if (!Object.hasOwn(UNPACKERS, compression)) {
+    throw new Error(`uses ${compression} compression. In Map Properties, set Tile Layer Format to CSV`);
   }
   try {
-    return (compression === "zlib" ? inflateSync : gunzipSync)(bytes, { maxOutputLength });
+    return UNPACKERS[compression](bytes, { maxOutputLength });
   } catch (error) {
     throw new Error(error instanceof RangeError ? "unpacks to more tiles than the map has" : "has damaged data");
   }
+}
+
+function unzstd(bytes: Buffer, { maxOutputLength }: { maxOutputLength: number }): Buffer {
+  // fzstd sets aside, and goes through at every block, as much memory as the header asks for: the content's size if it
+  // is one segment, and otherwise a window's.
+  const [descriptor, window] = bytes.subarray(ZSTD_DESCRIPTOR_AT);
+  const givesLongSize = descriptor >> 6 >= 2;
+  const asksTooMuch =
+    descriptor & ZSTD_SINGLE_SEGMENT
+      ? givesLongSize && bytes.readUInt32LE(ZSTD_DESCRIPTOR_AT + 1) > maxOutputLength
+      : window > ZSTD_MAX_WINDOW;
+  if (asksTooMuch) throw new RangeError();
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  new Decompress((part) => {
+    parts.push(part);
+    length += part.length;
+    if (length > maxOutputLength) throw new RangeError();
+  }).push(bytes, true);
+  return Buffer.concat(parts);
 }

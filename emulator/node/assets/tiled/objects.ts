@@ -1,58 +1,49 @@
+import { turnedSize, turnOf } from "../../../../core/blit/blit-turned.ts";
 import type { Point } from "../../../../core/tiles/camera.ts";
-import type { MapObject } from "../../../../core/tiles/tile-map.ts";
+import type { MapObject } from "../../../../core/tiles/object-layer.ts";
 import { blaming, follow } from "../asset-file.ts";
+import type { MapClasses } from "./classes.ts";
 import { check, readDocument } from "./document.ts";
 import { flipOf, typeOf } from "./global-ids.ts";
-import { OBJECT, TEMPLATE, type TiledLayer, type TiledObject } from "./schema.ts";
-import type { MapTiles } from "./tile-sets.ts";
-
-/** Each object gets a copy of what its template and its tile give it, so a small file could make a huge cart. */
-const MAX_VALUES = 1_000_000;
+import type { FlatLayer } from "./layers.ts";
+import { OBJECT, TEMPLATE, type TiledObject } from "./schema.ts";
+import { toMapObject } from "./shapes.ts";
+import type { MapTiles, SheetPlan } from "./tile-sets.ts";
 
 /** Reads the objects of one map. */
 export class MapObjects {
   readonly list: MapObject[] = [];
   private readonly templates = new Map<string, Promise<TiledObject>>();
-  private valueCount = 0;
 
   constructor(
     private readonly mapPath: string,
     private readonly tiles: MapTiles,
+    private readonly classes: MapClasses,
     private readonly sources: Set<string>,
   ) {}
 
-  async add(layer: TiledLayer): Promise<void> {
+  /** Lists a layer's objects, and returns their places in the list in the order that Tiled draws them. */
+  async add(layer: FlatLayer): Promise<number[]> {
+    const order: { place: number; y: number }[] = [];
     for (const entry of layer.objects) {
       const own = check(OBJECT, entry, `an object of layer "${layer.name}"`);
-      const object = this.place(own.template ? inherit(own, await this.template(own.template)) : own, layer);
-      this.valueCount += Object.keys(object.properties).length + (object.points?.length ?? 0);
-      if (this.valueCount > MAX_VALUES) {
-        throw new Error(`its objects have more than the limit of ${MAX_VALUES} properties and points`);
-      }
-      this.list.push(object);
+      const object = own.template ? inherit(own, await this.template(own.template)) : own;
+      order.push({ place: this.list.length, y: object.y });
+      this.list.push(this.place({ ...object, x: object.x + layer.offsetx, y: object.y + layer.offsety }, layer.name));
     }
+    return (layer.draworder === "index" ? order : order.sort((a, b) => a.y - b.y)).map(({ place }) => place);
   }
 
-  private place({ id, name = "", gid, rotation, ...object }: TiledObject, layer: TiledLayer): MapObject {
-    const tile = gid ? typeOf(gid) : undefined;
-    const inherited = tile ? this.tiles.details[tile] : undefined;
-    const sheet = tile ? this.tiles.sheetOf(tile) : undefined;
-    const width = object.width || (sheet?.layout.width ?? 0);
-    const height = object.height || (sheet?.layout.height ?? 0);
-    const anchor = anchorOf(tile ? sheet?.alignment : "topleft");
+  private place(object: TiledObject, layer: string): MapObject {
+    if (!object.gid) return toMapObject(object, layer, this.classes);
+    const tile = typeOf(object.gid);
+    const placed = toMapObject(inherit(object, this.tiles.savedOf(tile)), layer, this.classes);
     return {
-      id,
-      name,
-      type: object.type || object.class || (inherited?.type ?? ""),
-      layer: layer.name,
-      x: object.x + layer.offsetx - anchor.x * width,
-      y: object.y + layer.offsety - anchor.y * height,
-      width,
-      height,
+      ...placed,
+      ...pictureBox(placed, this.tiles.sheetOf(tile)),
+      shape: "tile",
       tile,
-      flip: gid ? flipOf(gid) : undefined,
-      points: object.polygon ?? object.polyline,
-      properties: { ...(rotation ? { rotation } : {}), ...inherited?.properties, ...object.properties },
+      flip: flipOf(object.gid),
     };
   }
 
@@ -73,13 +64,44 @@ export class MapObjects {
   }
 }
 
-function inherit(object: TiledObject, template: TiledObject): TiledObject {
+/** An object with whatever it leaves to its template or its tile. */
+function inherit(
+  object: TiledObject,
+  base: Pick<TiledObject, "type" | "class" | "properties"> | undefined,
+): TiledObject {
+  if (!base) return object;
   const overrides = Object.entries(object).filter(([, value]) => value !== undefined);
   return {
-    ...template,
+    ...object,
+    ...base,
     ...Object.fromEntries(overrides),
-    type: object.type || object.class || template.type || template.class,
-    properties: { ...template.properties, ...object.properties },
+    type: object.type || object.class || base.type || base.class,
+    properties: [...base.properties, ...object.properties],
+  };
+}
+
+/** The box that a tile object's picture covers. Tiled places it, and turns it, by an anchor. */
+function pictureBox(
+  object: MapObject,
+  sheet: SheetPlan | undefined,
+): Pick<MapObject, "x" | "y" | "width" | "height" | "size"> {
+  const { layout: tile, offset = { x: 0, y: 0 }, alignment, keepsAspect } = sheet ?? { layout: object };
+  const [width, height] = [object.width || tile.width, object.height || tile.height];
+  const fit = Math.min(width / tile.width, height / tile.height);
+  const size = keepsAspect ? { width: tile.width * fit, height: tile.height * fit } : { width, height };
+  const anchor = anchorOf(alignment);
+  // From the anchor to the picture's top left corner. The tile set's offset is scaled with the picture.
+  const left = (width - size.width) / 2 - anchor.x * width + (offset.x && (offset.x * size.width) / tile.width);
+  const top = (height - size.height) / 2 - anchor.y * height + (offset.y && (offset.y * size.height) / tile.height);
+  if (!object.rotation) return { x: object.x + left, y: object.y + top, ...size };
+  const turn = turnOf(object.rotation);
+  const box = turnedSize(size, turn);
+  const [across, down] = [left + size.width / 2, top + size.height / 2];
+  return {
+    x: object.x + across * turn.x - down * turn.y - box.width / 2,
+    y: object.y + across * turn.y + down * turn.x - box.height / 2,
+    ...box,
+    size,
   };
 }
 

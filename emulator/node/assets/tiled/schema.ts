@@ -15,12 +15,61 @@ const point = z.object({ x: number.default(0), y: number.default(0) });
 /** Checked as it is decoded: a schema for each of millions of tiles is slow. */
 const tileIds = z.union([z.string(), z.custom<unknown[]>(Array.isArray)]).default([]);
 const tileSetReference = z.looseObject({ firstgid: positive, source: z.string().optional() });
-const properties = z
-  .array(z.object({ name: z.string(), value: z.unknown() }))
-  .default([])
-  .transform((entries) => Object.fromEntries(entries.map(({ name, value }) => [name, value])));
-/** Tiled 1.9 alone calls the type `class`. */
-const typed = { type: text, class: text, properties };
+const property = z.object({ name: z.string(), propertytype: z.string().optional(), value: z.unknown() });
+const classed = { class: text, properties: z.array(property).default([]) };
+const typed = { type: text, ...classed };
+/** As 0xAARRGGBB. */
+const color = z
+  .string()
+  .regex(/^#?([\da-f]{2})?[\da-f]{6}$/i, "expected a colour such as #ff8800")
+  .transform((digits) => Number.parseInt(digits.replace("#", "").padStart(8, "f"), 16));
+
+/** What an object leaves out comes from its template, so little here has a default. */
+export const OBJECT = z.object({
+  ...typed,
+  ...point.shape,
+  id: whole.optional(),
+  name: z.string().optional(),
+  width: number.optional(),
+  height: number.optional(),
+  rotation: number.optional(),
+  visible: flag.optional(),
+  opacity: number.optional(),
+  gid: whole.optional(),
+  template: z.string().optional(),
+  ellipse: flag.optional(),
+  capsule: flag.optional(),
+  point: flag.optional(),
+  polygon: z.array(point).optional(),
+  polyline: z.array(point).optional(),
+  text: z
+    .looseObject({
+      text,
+      pixelsize: number.optional(),
+      ...Object.fromEntries(
+        ["wrap", "bold", "italic", "underline", "strikeout", "kerning"].map((name) => [name, flag.optional()]),
+      ),
+    })
+    .optional(),
+});
+
+const TERRAIN_SET = z.object({
+  ...classed,
+  name: text,
+  colors: z.array(z.object({ ...classed, name: text })).default([]),
+  wangtiles: z.array(z.object({ tileid: whole, wangid: z.array(number) })).default([]),
+});
+
+export const PROJECT = z.object({
+  propertyTypes: z
+    .array(
+      z.object({
+        name: z.string(),
+        members: z.array(property.extend({ propertyType: z.string().optional() })).default([]),
+      }),
+    )
+    .default([]),
+});
 
 export const MAP = z.object({
   orientation: z.string().default("orthogonal"),
@@ -32,7 +81,11 @@ export const MAP = z.object({
   tileheight: positive,
   tilesets: z.array(tileSetReference).default([]),
   layers: z.array(z.unknown()),
-  properties,
+  renderorder: z.enum(["right-down", "right-up", "left-down", "left-up"]).default("right-down"),
+  backgroundcolor: color.optional(),
+  parallaxoriginx: number.default(0),
+  parallaxoriginy: number.default(0),
+  ...classed,
 });
 
 export const TILE_SET = z.object({
@@ -46,6 +99,9 @@ export const TILE_SET = z.object({
   tileoffset: z.object({ x: shift, y: shift }).default({ x: 0, y: 0 }),
   objectalignment: text,
   tilerendersize: text,
+  fillmode: text,
+  wangsets: z.array(TERRAIN_SET).default([]),
+  ...classed,
   tiles: z
     .array(
       z.object({
@@ -57,6 +113,8 @@ export const TILE_SET = z.object({
         y: whole.default(0),
         width: whole.optional(),
         height: whole.optional(),
+        probability: number.optional(),
+        objectgroup: z.object({ objects: z.array(OBJECT).default([]) }).optional(),
         animation: z.array(z.object({ tileid: whole, duration: whole })).default([]),
       }),
     )
@@ -72,7 +130,11 @@ export const LAYER = z.object({
   offsety: number.default(0),
   parallaxx: number.default(1),
   parallaxy: number.default(1),
-  tintcolor: z.string().default("#ffffff"),
+  id: whole.optional(),
+  ...point.shape,
+  tintcolor: color.default(0xffffffff),
+  mode: z.string().default("normal"),
+  draworder: text,
   data: tileIds,
   chunks: z
     .array(
@@ -93,22 +155,7 @@ export const LAYER = z.object({
   repeaty: flag.default(false),
   layers: list,
   objects: list,
-  properties,
-});
-
-/** What an object leaves out comes from its template, so little here has a default. */
-export const OBJECT = z.object({
-  ...typed,
-  ...point.shape,
-  id: whole.optional(),
-  name: z.string().optional(),
-  width: number.optional(),
-  height: number.optional(),
-  rotation: number.optional(),
-  gid: whole.optional(),
-  template: z.string().optional(),
-  polygon: z.array(point).optional(),
-  polyline: z.array(point).optional(),
+  ...classed,
 });
 
 export const TEMPLATE = z.object({ tileset: tileSetReference.optional(), object: OBJECT });
@@ -117,3 +164,4 @@ export type TiledObject = z.infer<typeof OBJECT>;
 export type TiledMap = z.infer<typeof MAP>;
 export type TiledTileSet = z.infer<typeof TILE_SET>;
 export type TiledLayer = z.infer<typeof LAYER>;
+export type TiledProperty = z.infer<typeof property>;

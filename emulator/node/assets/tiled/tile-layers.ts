@@ -4,8 +4,8 @@ import { TileGrid } from "../../../../core/tiles/tile-grid.ts";
 import { TileLayer } from "../../../../core/tiles/tile-layer.ts";
 import { FLIP_KINDS, flipOf, typeOf } from "./global-ids.ts";
 import { decodeLayerData } from "./layer-data.ts";
-import { optionsOf } from "./layers.ts";
-import type { TiledLayer, TiledMap } from "./schema.ts";
+import { type FlatLayer, optionsOf } from "./layers.ts";
+import type { TiledMap } from "./schema.ts";
 import type { MapTiles } from "./tile-sets.ts";
 
 /** Counted over all tile layers. */
@@ -20,9 +20,9 @@ interface Chunk extends Box {
 export class MapCells {
   /** The world, in Tiled's columns and rows. An infinite map's takes in the origin and every tile. */
   readonly bounds: Box;
-  private readonly chunks = new Map<TiledLayer, Chunk[]>();
+  private readonly chunks = new Map<FlatLayer, Chunk[]>();
 
-  constructor({ infinite, width, height }: TiledMap, layers: TiledLayer[]) {
+  constructor({ infinite, width, height }: TiledMap, layers: FlatLayer[]) {
     const whole = { x: 0, y: 0, width, height };
     const savedChunks = layers.map((layer) => (infinite ? layer.chunks : [{ ...whole, data: layer.data }]));
     checkCellCount(savedChunks.flat().reduce((sum, chunk) => sum + chunk.width * chunk.height, 0));
@@ -37,14 +37,14 @@ export class MapCells {
     checkCellCount(this.bounds.width * this.bounds.height * layers.length);
   }
 
-  toTileLayer(layer: TiledLayer, tiles: MapTiles): TileLayer {
+  toTileLayer(layer: FlatLayer, tiles: MapTiles): TileLayer {
     const { x: left, y: top, width: columns, height: rows } = this.bounds;
     const grid = new TileGrid({ columns, rows, kinds: tiles.kinds });
     let flips: TileGrid | undefined;
     visitTiles(this.chunks.get(layer) ?? [], (id, column, row) => {
       if (typeOf(id) >= tiles.kinds || !tiles.sheetOf(typeOf(id))) {
         const tile = `tile ${typeOf(id)} at column ${column}, row ${row}`;
-        throw new Error(`layer "${layer.name}" has ${tile}, which is in none of the tile sets`);
+        throw new Error(`layer "${layer.name}" has ${tile}, ${tiles.explainMissing(typeOf(id))}`);
       }
       grid.setTypeAt(column - left, row - top, typeOf(id));
       if (flipOf(id) === Flip.none) return;

@@ -32,17 +32,20 @@ function common(element: XmlElement): Json {
   return { ...element.attributes, properties: convertProperties(element) };
 }
 
-function convertProperties(owner: XmlElement): { name: string; value: unknown }[] {
-  return children(child(owner, "properties"), "property").map((property) => ({
-    name: property.attributes.name,
-    value: convertValue(property),
-  }));
+function convertProperties(owner: XmlElement): Json[] {
+  return children(child(owner, "properties"), "property").map(convertProperty);
+}
+
+/** A property, or an item of a list. */
+function convertProperty(property: XmlElement): Json {
+  return { ...property.attributes, value: convertValue(property) };
 }
 
 function convertValue(property: XmlElement): unknown {
   // Text of several lines is the element's contents.
   const { type, value = property.text } = property.attributes;
   if (type === "class") return Object.fromEntries(convertProperties(property).map(({ name, value }) => [name, value]));
+  if (type === "list") return children(property, "item").map(convertProperty);
   if (type === "bool") return value === "true";
   return ["int", "float", "object"].includes(type) ? Number(value) : value;
 }
@@ -58,8 +61,24 @@ function convertTileSet(tileSet: XmlElement): Json {
     ...common(tile),
     ...convertImage(tile),
     animation: children(child(tile, "animation"), "frame").map((frame) => frame.attributes),
+    objectgroup: { objects: children(child(tile, "objectgroup"), "object").map(convertObject) },
   }));
-  return { ...common(tileSet), ...convertImage(tileSet), tileoffset: offset, tiles };
+  const wangsets = children(child(tileSet, "wangsets"), "wangset").map(convertTerrainSet);
+  return { ...common(tileSet), ...convertImage(tileSet), tileoffset: offset, tiles, wangsets };
+}
+
+function convertTerrainSet(set: XmlElement): Json {
+  // Before Tiled 1.5 a tile's eight terrains were hexadecimal digits, the first lowest.
+  const terrainsOf = (id: string = ""): (string | number)[] =>
+    id.startsWith("0x")
+      ? [...id.slice(2).padStart(8, "0")].reverse().map((digit) => Number.parseInt(digit, 16))
+      : id.split(",");
+  const wangtiles = children(set, "wangtile").map(({ attributes }) => ({
+    ...attributes,
+    wangid: terrainsOf(attributes.wangid),
+  }));
+  const colors = children(set).filter(({ name }) => /^wang.*color$/.test(name));
+  return { ...common(set), colors: colors.map(common), wangtiles };
 }
 
 function convertLayers(parent: XmlElement): Json[] {
@@ -92,5 +111,13 @@ function convertObject(object: XmlElement): Json {
       .split(/\s+/)
       .map((pair) => pair.split(","))
       .map(([x, y]) => ({ x, y }));
-  return { ...common(object), polygon: points("polygon"), polyline: points("polyline") };
+  const marks = ["ellipse", "capsule", "point"].map((shape) => [shape, child(object, shape) && true]);
+  const text = child(object, "text");
+  return {
+    ...common(object),
+    ...Object.fromEntries(marks),
+    polygon: points("polygon"),
+    polyline: points("polyline"),
+    text: text && { ...text.attributes, text: text.text },
+  };
 }

@@ -8,54 +8,33 @@ import { PixelFormat, Surface } from "../../../../core/index.ts";
 import { InputError } from "../../../../emulator/board/errors.ts";
 import { AssetCode } from "../../../../emulator/node/assets/asset-code.ts";
 import { importMap } from "../../../../emulator/node/assets/tiled/import-map.ts";
-import { bmp, importAsset, png, refusal } from "../../../helpers/assets.ts";
+import { bmp, png, refusal } from "../../../helpers/assets.ts";
 import { scratch } from "../../../helpers/scratch.ts";
-
-const [H, V, D] = [0x80000000, 0x40000000, 0x20000000];
-/** Two 2x2 tiles whose pixels are, in RGB565, 1 2 / 3 4 and 5 6 / 7 8. */
-const TILES = bmp({ width: 4, height: -2, depth: 16 }, "0100 0200 0500 0600 0300 0400 0700 0800");
-const TILE_SET = '<tileset firstgid="1" name="t" tilewidth="2" tileheight="2"><image source="tiles.bmp"/></tileset>';
-const JSON_TILE_SET = { firstgid: 1, tilewidth: 2, tileheight: 2, image: "tiles.bmp" };
-const IDS = [2, 0, 1 + H];
-const PACKED = Buffer.from(Uint32Array.from(IDS).buffer);
-const PICTURE = [5, 6, 0, 0, 2, 1, 7, 8, 0, 0, 4, 3];
-
-const csv = (ids: unknown[], attributes = 'name="ground"') =>
-  `<layer ${attributes}><data encoding="csv">\n${ids}\n</data></layer>`;
-const base64 = (bytes: Buffer, compression = "") =>
-  `<layer><data encoding="base64" compression="${compression}">\n   ${bytes.toString("base64")}\n  </data></layer>`;
-const tmx = (layers: string, tileSets = TILE_SET, attributes = 'width="3" height="1"') =>
-  `<?xml version="1.0" encoding="UTF-8"?>\n<map ${attributes} tilewidth="2" tileheight="2">\n${tileSets}\n${layers}\n</map>\n`;
-const tmj = (layer: object, tileSet: object = JSON_TILE_SET) =>
-  JSON.stringify({
-    width: 3,
-    height: 1,
-    tilewidth: 2,
-    tileheight: 2,
-    tilesets: [tileSet],
-    layers: [{ type: "tilelayer", ...layer }],
-  });
-
-const chunk = (x: number, y: number, width: number, ids: number[]) =>
-  `<chunk x="${x}" y="${y}" width="${width}" height="1">\n${ids}\n</chunk>`;
-const infinite = (chunks: string, rest = "") =>
-  tmx(`<layer><data encoding="csv">${chunks}</data></layer>${rest}`, TILE_SET, 'infinite="1" width="30" height="20"');
-
-function load(text: string, files = {}, name = "map.tmx") {
-  return importAsset(name, { [name]: text, "tiles.bmp": TILES, ...files });
-}
-
-function draw({ default: map }, timeMs = 0) {
-  const target = new Surface(PixelFormat.rgb565, map.width, map.height);
-  map.draw(target, { x: 0, y: 0 }, timeMs);
-  return [...target.pixels];
-}
+import {
+  base64,
+  chunk,
+  csv,
+  D,
+  draw,
+  H,
+  IDS,
+  infinite,
+  load,
+  PACKED,
+  PICTURE,
+  TILE_SET,
+  TILES,
+  tmj,
+  tmx,
+  V,
+} from "../../../helpers/tiled.ts";
 
 for (const [how, name, text] of [
   ["CSV", "map.tmx", tmx(csv(IDS))],
   ["base64", "map.tmx", tmx(base64(PACKED))],
   ["zlib", "map.tmx", tmx(base64(deflateSync(PACKED), "zlib"))],
   ["gzip", "map.tmx", tmx(base64(gzipSync(PACKED), "gzip"))],
+  ["Zstandard", "map.tmx", tmx(base64(Buffer.from("KLUv/QRYYQAAAgAAAAAAAAABAACANpRNvA==", "base64"), "zstd"))],
   ["XML tiles", "map.tmx", tmx(`<layer><data><tile gid="2"/><tile/><tile gid="${1 + H}"/></data></layer>`)],
   ["chunks", "map.tmx", infinite(chunk(0, 0, 2, IDS.slice(0, 2)) + chunk(2, 0, 3, [IDS[2], 0, 0]))],
   [
@@ -148,6 +127,8 @@ test("groups pass their offset, opacity and visibility to their layers and objec
     name: "door",
     type: "exit",
     layer: "things",
+    shape: "rectangle",
+    visible: true,
     x: 14,
     y: 7.5,
     width: 2,
@@ -249,11 +230,19 @@ for (const [what, text, message] of [
   ],
   ["a map with no width", tmx("", "", 'height="1"'), /no usable "width"/],
   ["a huge map", tmx(csv([1]), "", 'width="99999" height="99999"'), /over the limit/],
-  ["zstd", tmx(base64(PACKED, "zstd")), /uses zstd compression/],
+  ["damaged Zstandard", tmx(base64(PACKED, "zstd")), /has damaged data/],
+  // A frame of one block that repeats a byte 131,072 times.
+  ["a Zstandard bomb", tmx(base64(Buffer.from("28b52ffd005803001000", "hex"), "zstd")), /unpacks to more tiles/],
+  ["an unknown compression", tmx(base64(PACKED, "lzma")), /uses lzma compression/],
   ["a decompression bomb", tmx(base64(deflateSync(Buffer.alloc(1 << 22)), "zlib")), /unpacks to more tiles/],
   ["a short layer", tmx(csv([1, 1])), /layer "ground" has 2 tiles, but the map has 3 cells/],
   ["a negative tile", tmx(csv([1, -1, 1])), /has "-" at tile 2/],
-  ["a tinted layer", tmx(csv(IDS, 'name="sky" tintcolor="#ff0000"')), /"sky" has a tint colour/],
+  ["an unknown blend mode", tmx(csv(IDS, 'name="sky" mode="glow"')), /"sky" has the unknown blend mode "glow"/],
+  [
+    "a tile of an empty tile set",
+    tmx(csv(IDS), '<tileset firstgid="1" name="bare" tilewidth="2" tileheight="2"/>'),
+    /tile set "bare" names no image/,
+  ],
   [
     "a missing image",
     tmx("", TILE_SET.replace("tiles.bmp", "gone.bmp")),
