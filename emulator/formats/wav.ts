@@ -4,6 +4,8 @@ const FORMAT_BYTES = 16;
 const SUBFORMAT_OFFSET = 24;
 const EXTENSIBLE = 0xfffe;
 
+/** The rate that the library mixes at, unless a game sets `SOUND_FREQ`. */
+export const CONSOLE_WAV_RATE: number = 44_100;
 export const PCM: number = 1;
 
 export interface WavFormat {
@@ -37,7 +39,11 @@ export function readWavFormat(file: Uint8Array): WavFormat | undefined {
 }
 
 /** The library ignores a file's format, and plays its bytes as 8-bit mono at the mixer's rate. This says if that is wrong. */
-export function describeMisplay(path: string, file: Uint8Array, mixerRate: number): string | undefined {
+export function describeMisplay(
+  path: string,
+  file: Uint8Array,
+  mixerRate: number = CONSOLE_WAV_RATE,
+): string | undefined {
   const format = readWavFormat(file);
   if (!format) return undefined;
   const { encoding, channels, sampleRate, depth } = format;

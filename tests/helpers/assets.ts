@@ -64,7 +64,7 @@ export async function importAsset(name: string, files: Record<string, string | U
 /** The values in TypeScript that `convert` wrote. */
 export function exportsOf(source: string) {
   const values = {};
-  new Function("values", source.replaceAll("export const ", "values."))(values);
+  new Function("values", source.replace(/export const (\w+)/g, "const $1 = values.$1"))(values);
   return values;
 }
 

@@ -30,8 +30,3 @@ export function attributesOf<Name extends string>(
   if (stray === undefined) return attributes as Partial<Record<Name, string>>;
   throw new Error(`${kind} takes ${new Intl.ListFormat("en-GB").format([...names, "warnings"])}, not "${stray}".`);
 }
-
-/** Such as "1 colour" or "2,000 colours". */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

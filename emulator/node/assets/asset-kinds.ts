@@ -14,7 +14,7 @@ export type AssetKind = keyof typeof EXTENSIONS;
 
 /** For the files that are most often given by mistake. */
 const ADVICE: [extension: RegExp, advice: string][] = [
-  [/^\.(jpe?g|webp|gmv|svg|tga|tiff?|psd|xcf|kra|piskel|pxo|pyxel)$/, "Save the picture as a PNG."],
+  [/^\.(jpe?g|webp|gmv|svg|tga|tiff?|psd|xcf|kra|piskel|pxo|pyxel)$/, "Save the picture as a PNG or a BMP."],
   [/^\.(flac|m4a|aac|opus|aiff?|midi?|mod|xm|it|s3m)$/, "Save the sound as a WAV, an Ogg Vorbis or an MP3 file."],
   [/^\.(ttf|otf|woff2?|fon|pcf)$/, "Save the font at one size as BDF or BMFont, or draw it as a grid in a PNG."],
   [/^\.(ts[xj]|t[xj])$/, "A Tiled tile set or template comes with the map that uses it: import the .tmx or .tmj."],

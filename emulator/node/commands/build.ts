@@ -48,8 +48,12 @@ async function cartEdition(location: GameLocation, { data }: BuildOptions): Prom
     ? ((await loadBundle(location)) as CartBundle)
     : (await (await import("../loading/bundle-cart.ts")).bundleCart(location, { minify: true })).bundle;
   if (!location.bundled) await checkUsable(bundle, location);
+  for (const warning of bundle.warnings ?? []) log(`warning: ${warning}`, "yellow", process.stderr);
   const identity = await identifyGame(bundle);
-  return { bundle: { ...bundle, identity, entry: bundle.name, sourceMap: undefined }, contents: [] };
+  return {
+    bundle: { ...bundle, identity, entry: bundle.name, sourceMap: undefined, warnings: undefined },
+    contents: [],
+  };
 }
 
 /** Throws what no seed or save could cure, such as a missing `loop`. */

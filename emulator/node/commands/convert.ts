@@ -16,7 +16,7 @@ export interface ConvertOptions extends Conversion {
 /** `gbmeta convert`. */
 export async function convert(path: string, { lang, output = "", ...options }: ConvertOptions): Promise<void> {
   const format = formatOf(path, output, lang);
-  const warn = (problem: string): void => log(`Warning: ${displayPath(path)}: ${problem}`, "yellow", process.stderr);
+  const warn = (problem: string): void => log(`warning: ${displayPath(path)}: ${problem}`, "yellow", process.stderr);
   const refuse = (error: unknown): never => {
     throw error instanceof InputError
       ? error

@@ -128,15 +128,24 @@ function declareNew(program: Command): void {
 function declareConvert(program: Command): void {
   program
     .command("convert")
-    .description("write an image or sprite sheet as TypeScript or C++ arrays")
-    .argument("<image>", "a PNG or BMP file")
+    .description("write a picture, sprite, palette or font as TypeScript or C++, or a sound as a console's WAV")
+    .argument("<file>", "PNG, BMP, GIF, Aseprite or its JSON; .gpl or .hex; BDF or BMFont; WAV, Ogg or MP3", path)
     .option("--frame <WxH>", "cut a sheet into frames of this size, such as 16x16")
-    .option("--frame-loop <n>", "show each frame for this many game frames; 0 stays on one", wholeNumber(0, 255), 0)
+    .option("--frame-loop <n>", "show each frame for this many game frames; 0 stays on one", wholeNumber(0, 255))
     .option("--transparent <colour>", "leave out this colour: ff00ff, or 0xf81f in RGB565")
+    .option("--palette <palette>", "16 colours, written too: own, console, or those of a .gpl, a .hex or a picture")
     .addOption(
-      new Option("--for <target>", "what will draw it").choices(["tft", "display", "index"]).default("display"),
+      new Option("--for <target>", "what will draw it (default: display, or index with --palette)").choices([
+        "tft",
+        "display",
+        "index",
+      ]),
     )
+    .option("--font <WxH>", "take a picture for a grid of characters of this size")
+    .option("--characters <text>", "the characters in a grid, or those to keep of another font")
+    .option("--proportional", "make each character of a grid as wide as its dots")
+    .option("--sample-rate <hz>", "for a game that sets SOUND_FREQ (default: 44100)", wholeNumber(1000, 192_000))
     .addOption(new Option("--lang <language>", "(default: by the output's extension, or ts)").choices(["ts", "cpp"]))
     .option("-o, --output <file>", "write here instead of to standard output")
-    .action(async (image, options) => (await import("./convert.ts")).convert(image, options));
+    .action(async (file, options) => (await import("./convert.ts")).convert(file, options));
 }

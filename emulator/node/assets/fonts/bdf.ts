@@ -38,7 +38,7 @@ async function* tidyLines(text: string): AsyncIterableIterator<string> {
   if (!/^STARTPROPERTIES /m.test(header)) yield "STARTPROPERTIES 0";
   yield* ["ENDPROPERTIES", `CHARS ${byCode.size}`];
   for (const [code, block] of byCode) {
-    if (!/\nBBX( -?\d+){4}\n.*\nENDCHAR$/s.test(block) || block.split("\nENCODING ").length > 2)
+    if (!/\nBBX( -?\d+){4}\n.*\nENDCHAR$/s.test(block) || block.split(/^(?:ENCODING|ENDCHAR)/m).length !== 3)
       throw new Error(`the glyph for code ${code} is damaged: it needs one BBX, BITMAP and ENDCHAR`);
     yield* [`STARTCHAR ${code}`, ...block.split("\n").slice(1)];
   }

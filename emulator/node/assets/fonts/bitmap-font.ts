@@ -1,5 +1,6 @@
 import type { GFXfont, GFXglyph } from "../../../../core/text/text.ts";
-import { type AssetContext, counted } from "../asset-import.ts";
+import { counted } from "../../../board/wording.ts";
+import type { AssetContext } from "../asset-import.ts";
 
 /** What the bytes of the library's `GFXglyph` hold. */
 const MAX_SIDE = 255;

@@ -1,7 +1,8 @@
 // AngelCode's BMFont: a description as text, XML or binary, and pictures that hold the glyphs.
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
+import { counted } from "../../../board/wording.ts";
 import { follow } from "../asset-file.ts";
-import { type AssetContext, counted } from "../asset-import.ts";
+import type { AssetContext } from "../asset-import.ts";
 import { readImage } from "../pictures/read-image.ts";
 import type { RgbaImage } from "../pictures/rgba-image.ts";
 import type { BitmapFont, BitmapGlyph } from "./bitmap-font.ts";

@@ -2,7 +2,8 @@ import { type Rgb565, rgb565 } from "../../../../core/pixels/color.ts";
 import { surfaceFromBytes } from "../../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY, type Surface } from "../../../../core/pixels/surface.ts";
 import type { Size } from "../../../../core/tiles/camera.ts";
-import { type AssetContext, counted } from "../asset-import.ts";
+import { counted } from "../../../board/wording.ts";
+import type { AssetContext } from "../asset-import.ts";
 import { type Artwork, checkFrameCount, type RgbaImage, stackCells } from "./rgba-image.ts";
 
 const MAGENTA = 0xf81f;

@@ -1,4 +1,4 @@
-import { MIXER_RATE } from "../../../cart/sound/voices.ts";
+import { CONSOLE_WAV_RATE } from "../../../formats/wav.ts";
 import type { AssetContext } from "../asset-import.ts";
 import { kindOf } from "../asset-kinds.ts";
 import { keepCharacters } from "../fonts/bitmap-font.ts";
@@ -70,7 +70,7 @@ async function convertPicture(job: Job, language: SourceLanguage): Promise<Sourc
 async function convertSound(job: Job): Promise<SourceFile | Uint8Array> {
   const { path, options, format } = job;
   allowOnly(options, "a sound", ["sampleRate"]);
-  const sound = toSamples(await readSound(path, job), options.sampleRate ?? MIXER_RATE);
+  const sound = toSamples(await readSound(path, job), options.sampleRate ?? CONSOLE_WAV_RATE);
   if (format === "wav") return (await import("../sounds/wav.ts")).encodeWav(sound);
   const source = new SourceFile(path, `8-bit samples at ${sound.sampleRate} Hz, for gb.sound.play`, format);
   source.array("Data", { values: sound.samples });

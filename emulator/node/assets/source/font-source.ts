@@ -1,4 +1,5 @@
-import { type AssetContext, counted } from "../asset-import.ts";
+import { counted } from "../../../board/wording.ts";
+import type { AssetContext } from "../asset-import.ts";
 import { type BitmapFont, toGfxFont } from "../fonts/bitmap-font.ts";
 import { SourceFile, type SourceLanguage } from "./source-file.ts";
 

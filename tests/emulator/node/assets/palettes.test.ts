@@ -137,7 +137,7 @@ test("a run warns of lost colours, unless the import says not to", async () => {
 });
 
 test("asking a plain import for its palette says how to get one", async () => {
-  const folder = scratch({ "a.png": GREENS, "cart.ts": 'export { palette } from "./a.png";' });
+  const folder = scratch({ "a.png": GREENS, "cart.ts": 'import { palette } from "./a.png"; console.log(palette);' });
   assert.match(await refusal(openPath(join(folder, "cart.ts"))), /Import it with \{ palette: "own" \}/);
 });
 
