@@ -44,6 +44,8 @@ export interface RewindOptions extends Omit<MachineOptions, OwnOptions> {
 /** What is kept of every frame that has been run, or has crashed. */
 interface FrameFacts {
   durationMs: number;
+  /** From 0 to 1: the share of the frame in which the processor worked or, for a cart, the bus. */
+  load: number;
   warned: boolean;
 }
 
@@ -127,6 +129,17 @@ export class RewindableRun {
     return this.facts[frame] && this.pictures.latest(frame)?.item;
   }
 
+  /** The recording cut into at most this many equal parts, with the highest load in each. */
+  peakLoads(columns: number): number[] {
+    const frames = this.inputs.length;
+    const peaks: number[] = new Array(Math.min(columns, frames)).fill(0);
+    for (let frame = 1; frame <= frames; frame++) {
+      const column = Math.floor(((frame - 1) * peaks.length) / frames);
+      peaks[column] = Math.max(peaks[column], this.facts[frame]?.load ?? 0);
+    }
+    return peaks;
+  }
+
   /** The first of the frames that fill the last `spanMs` up to the machine's. It may move the machine. */
   firstFrameWithin(spanMs: number): number {
     let frame = this.machine.frame;
@@ -195,6 +208,7 @@ export class RewindableRun {
   private runFrame(machine: Machine): number {
     const durationMs = this.enter(machine.frame + 1, (facts) => {
       facts.durationMs = machine.step(this.inputs[machine.frame]);
+      facts.load = machine.processor?.load ?? this.timing.transferMs / facts.durationMs;
       return facts.durationMs;
     });
     this.remember(machine);
@@ -204,7 +218,7 @@ export class RewindableRun {
   /** Runs the game's code for `frame`, and passes its output on if this is the first time. */
   private enter<Result>(frame: number, run: (facts: FrameFacts) => Result): Result {
     const known = this.facts[frame];
-    const facts = known ?? { durationMs: 0, warned: false };
+    const facts = known ?? { durationMs: 0, load: 0, warned: false };
     this.facts[frame] = facts;
     if (!known) this.firstRun = { frame, facts };
     try {

@@ -1,3 +1,4 @@
+import type { Coverage } from "../formats/coverage.ts";
 import type { Point } from "./picture.ts";
 import type { Region } from "./scenario.ts";
 
@@ -49,6 +50,8 @@ export interface ScenarioResult {
   /** The end of what the game printed. */
   printed: string;
   changes: BaselineChange[];
+  /** With `--coverage`, if the game has lines. */
+  coverage?: Coverage;
   durationMs: number;
 }
 

@@ -26,11 +26,12 @@ const inlinePlugin: Plugin = {
 
 /** The element, the page of `gbmeta play`, the scripts for `gbmeta build`, and the static site. */
 export async function buildBrowser(): Promise<void> {
-  const [element, studio, cartPage, firmwarePage, gallery] = await Promise.all([
+  const [element, studio, cartPage, firmwarePage, debugPage, gallery] = await Promise.all([
     bundle("index.ts", "esm"),
     bundle("studio/main.ts"),
     bundle("page/cart-page.ts"),
     bundle("page/firmware-page.ts"),
+    bundle("debugging/screen-page.ts"),
     describeCarts(),
     buildCartWorker(),
   ]);
@@ -41,6 +42,10 @@ export async function buildBrowser(): Promise<void> {
     "browser/play.html": studioPage(Object.fromEntries(withoutCode)),
     "pages/cart.js": cartPage,
     "pages/firmware.js": firmwarePage,
+    "pages/debug.html": readFileSync(join(SOURCE_FOLDER, "debugging/index.html"), "utf8").replace(
+      "</script>",
+      (end) => debugPage + end,
+    ),
     "site/studio.js": studio,
     "site/index.html": studioPage(gallery),
   };

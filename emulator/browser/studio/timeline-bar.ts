@@ -4,6 +4,7 @@ import { keyMap } from "../input/key-map.ts";
 import { isSpokenFor } from "../input/key-owner.ts";
 import { FAST_FORWARD, FLAG, iconButton, STEP_BACK, STEP_FORWARD } from "../ui/icons.ts";
 import { define, ModelElement, withControls } from "../ui/model-element.ts";
+import "./load-chart.ts";
 import type { Studio } from "./studio.ts";
 import styles from "./timeline-bar.css?inline";
 
@@ -38,6 +39,7 @@ class TimelineBar extends ModelElement<Studio> {
       ${button(STEP_BACK, "Step back", "Comma")} ${button(STEP_FORWARD, "Step forward", "Period")}
       ${button(FAST_FORWARD, "Fast-forward", "KeyF", player.speed > 1)}
       <div class="track">
+        <gbmeta-load-chart .model=${model}></gbmeta-load-chart>
         <input
           type="range" aria-label="Timeline" aria-valuetext="Frame ${frame}"
           max=${inputs.length} .value=${live(String(frame))}

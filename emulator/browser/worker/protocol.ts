@@ -3,6 +3,7 @@ import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardOverlay, CardWrite } from "../../board/card.ts";
 import type { GameBundle, GameIdentity } from "../../board/game-bundle.ts";
 import type { Checkpoint } from "../../board/machine.ts";
+import type { SlowFrame } from "../../formats/frame-profile.ts";
 import type { FrameTiming, Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
 
@@ -32,6 +33,9 @@ export interface StudioCommands {
   preview(frame: number): Uint16Array | undefined;
   shortcutTo(frame: number): Moment<Checkpoint> | undefined;
   slices(): Uint16Array[];
+  loads(columns: number): number[];
+  /** The current frame of a compiled game, in cycles. */
+  profileFrame(): SlowFrame | undefined;
   screensAt(frames: number[]): Uint16Array[];
   /** The last `spanMs` of emulated time, up to the current frame. */
   gif(spanMs: number, scale: number): Blob;

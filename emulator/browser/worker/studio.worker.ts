@@ -5,6 +5,7 @@ import type { Commands } from "./protocol.ts";
 import { serve } from "./serve.ts";
 import { captureCommands } from "./studio/capture-commands.ts";
 import { workWhenIdle } from "./studio/idle-work.ts";
+import { profileCommands } from "./studio/profile-commands.ts";
 import { Session } from "./studio/session.ts";
 
 const session = new Session();
@@ -18,6 +19,7 @@ workWhenIdle(
 serve({
   ...playCommands(loop, openGame),
   ...captureCommands(session),
+  ...profileCommands(session),
   identify: identifyGame,
   start: (bundle, seed, card) => session.replay(bundle, { seed, card, inputs: [] }, 0),
   replay: (...values) => session.replay(...values),

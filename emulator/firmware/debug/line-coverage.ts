@@ -36,9 +36,10 @@ export class LineCoverage {
     }
   }
 
-  /** `reached` has a byte for each halfword of flash, which is not 0 where an instruction has run. */
-  measure(reached: Uint8Array): Coverage {
-    const hasRun = ({ start, end }: Range): boolean => reached.subarray(start >> 1, end >> 1).some(Boolean);
+  /** Takes what `readReached` gives, for each machine of one run. */
+  measure(reached: readonly Uint8Array[]): Coverage {
+    const hasRun = ({ start, end }: Range): boolean =>
+      reached.some((marks) => marks.subarray(start >> 1, end >> 1).some(Boolean));
     const countOf = ({ ranges, statements }: LineCode): number =>
       Number(ranges.some(hasRun) && (statements.length === 0 || statements.some(hasRun)));
     const coverage: Coverage = new Map();

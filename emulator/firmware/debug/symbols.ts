@@ -25,7 +25,7 @@ export interface Place extends Partial<SourceLine> {
 const opened = new WeakMap<SymbolFile, Symbols>();
 
 /** The symbols of a game that has them. Callers share what has been read so far. */
-export function symbolsOf({ symbols: file }: FirmwareBundle): Symbols | undefined {
+export function symbolsOf({ symbols: file }: Pick<FirmwareBundle, "symbols">): Symbols | undefined {
   if (!file) return undefined;
   if (!opened.has(file)) opened.set(file, new Symbols(new ElfFile(file.name, file.bytes)));
   return opened.get(file);
@@ -48,6 +48,11 @@ export class Symbols {
   };
 
   constructor(readonly elf: ElfFile) {}
+
+  /** False if the file has been stripped. */
+  get hasNames(): boolean {
+    return this.elf.section(".symtab").bytes.length > 0;
+  }
 
   /** False after a build without `-g`, which has only the names of its functions. */
   get hasLines(): boolean {

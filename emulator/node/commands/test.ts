@@ -8,6 +8,7 @@ import { writeAtomically } from "../files/atomic-file.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { log } from "../terminal/log.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
+import { reportCoverage } from "../testing/coverage-report.ts";
 import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
 import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
@@ -22,6 +23,7 @@ export interface TestOptions {
   jobs?: number;
   junit?: string;
   report?: string;
+  coverage?: string;
   watch?: boolean;
 }
 
@@ -33,7 +35,7 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
   };
   if (options.watch) {
     const { watchScenarios } = await import("../testing/watch-scenarios.ts");
-    const outputs = [options.junit, options.report].flatMap((path) => (path ? resolve(path) : []));
+    const outputs = [options.junit, options.report, options.coverage].flatMap((path) => (path ? resolve(path) : []));
     await watchScenarios({
       outputs,
       search,
@@ -53,13 +55,21 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
   if (results.some(hasFailed)) process.exitCode = results.some(({ unusable }) => unusable) ? 2 : 1;
 }
 
-async function run(files: ScenarioFile[], { jobs, repair, update = false }: TestOptions): Promise<ScenarioResult[]> {
+async function run(files: ScenarioFile[], options: TestOptions): Promise<ScenarioResult[]> {
+  const { jobs, repair, coverage, update = false } = options;
   const threads = Math.min(jobs ?? availableParallelism(), files.length);
   const pool: CapturePool = new SupervisedPool("scenario", threads);
   const progress = await Progress.start(files.length);
   const onResult = (result: ScenarioResult): void => progress.advance(() => logResult(result));
   try {
-    return await runScenarios(files, { pool, threads, update, repair, onResult });
+    return await runScenarios(files, {
+      pool,
+      threads,
+      update,
+      repair,
+      wantsCoverage: coverage !== undefined,
+      onResult,
+    });
   } finally {
     progress.stop();
     await pool.close();
@@ -76,6 +86,7 @@ function conclude(results: ScenarioResult[], options: TestOptions): void {
   if (options.update) log(`${counted(results.flatMap(({ changes }) => changes).length, "baseline")} changed`);
   try {
     if (options.junit) writeAtomically(options.junit, junitReport(results, attachmentsIn(report)));
+    if (options.coverage) reportCoverage(results, options.coverage);
     if (failed.length > 0 || options.report) log(`Report: ${report.write(results)}`);
     // An earlier run's report would go on showing failures that are fixed.
     else if (report.hasPage) report.write(results);

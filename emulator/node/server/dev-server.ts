@@ -1,9 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
-import { InputError, messageOf } from "../../board/errors.ts";
+import { messageOf } from "../../board/errors.ts";
 import {
   CHANGES_ROUTE,
   type DevSession,
@@ -13,21 +11,13 @@ import {
   TOKEN_HEADER,
 } from "../../formats/dev-protocol.ts";
 import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
+import { HEADERS, listenOnLoopback, OWN_HOST } from "./loopback.ts";
 import { PageFiles, type Reply } from "./page-files.ts";
 import { Refusal } from "./refusal.ts";
 import { MAX_TEST_BYTES, storeTest } from "./store-test.ts";
 import { type Build, WatchedGame } from "./watched-game.ts";
 
-const LOOPBACK = "127.0.0.1";
-/** Any port, so that a forwarded one works too. A page that has rebound its own name to loopback does not pass. */
-const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 const TEXT = "text/plain; charset=utf-8";
-const HEADERS = {
-  "cache-control": "no-store",
-  "x-content-type-options": "nosniff",
-  "cross-origin-resource-policy": "same-origin",
-  "content-security-policy": "frame-ancestors 'self'",
-};
 
 /** Serves the player, the game and the bundled carts on loopback, and stores the tests that its own page records. */
 export class DevServer {
@@ -50,13 +40,8 @@ export class DevServer {
 
   /** Returns the player's URL, or nothing if the port is taken. Port 0 is any free one. */
   async listen(port: number): Promise<string | undefined> {
-    try {
-      await once(this.server.listen(port, LOOPBACK), "listening");
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "EADDRINUSE") return undefined;
-      throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
-    }
-    return `http://${LOOPBACK}:${(this.server.address() as AddressInfo).port}/`;
+    const address = await listenOnLoopback(this.server, port);
+    return address && `http://${address}/`;
   }
 
   close(): void {

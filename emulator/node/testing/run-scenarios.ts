@@ -17,6 +17,7 @@ export interface RunSettings {
   threads: number;
   update: boolean;
   repair?: boolean;
+  wantsCoverage?: boolean;
   onResult(result: ScenarioResult): void;
 }
 
@@ -46,7 +47,7 @@ export async function runScenarios(files: readonly ScenarioFile[], settings: Run
 interface Played {
   loaded: LoadedScenario;
   group: GameGroup<unknown>;
-  capture: Capture;
+  capture: CaptureResult;
   baselines: BaselineFolder;
   /** Runs the job again as a search. That plays what the scenario does not, so a hang in it only means no answer. */
   search(changes: Partial<CaptureJob>): Promise<Partial<CaptureResult>>;
@@ -93,6 +94,7 @@ class ScenarioRun {
         plan,
         pictures: await baselines.readPictures(),
         renewPictures: update,
+        wantsCoverage: this.settings.wantsCoverage,
         everyFrame: scenario.everyFrame ? { expected: baselines.checksums } : undefined,
       };
       const capture = await pool.run(job, { name, onNote: (text) => result.warnings.push(text) }).finally(() => {
@@ -113,6 +115,7 @@ class ScenarioRun {
     const { capture, baselines, search } = played;
     const findPictures: FindPictures = async (missed) => (await search({ missed })).found ?? [];
     result.printed = capture.printed;
+    result.coverage = capture.coverage;
     try {
       result.failures = await findBreaches(capture);
       const more = settings.update ? this.update(capture, baselines) : findChanges(capture, baselines, findPictures);

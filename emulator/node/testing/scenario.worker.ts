@@ -2,11 +2,13 @@ import { types } from "node:util";
 import type { CardOverlay } from "../../board/card.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Game } from "../../board/machine.ts";
+import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { type Clues, findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import type { PlanHost } from "../../snapshot/plans/plan-runner.ts";
 import type { SearchResult } from "../../snapshot/repair/find-shift.ts";
+import type { CoverageMeter } from "../debugging/measure-coverage.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import { type Capture, capturePlan, type EveryFrame, maskedChecksum } from "./capture.ts";
 import type { RepairRequest } from "./repair.ts";
@@ -23,25 +25,32 @@ export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures">
   missed?: MissedPicture[];
   /** Makes the job a search for a shift, whose only result is `repair`. */
   repair?: RepairRequest;
+  /** Alike in all the jobs of a pool. */
+  wantsCoverage?: boolean;
 }
 
 export interface CaptureResult extends Capture {
   found?: Clues[];
   repair?: SearchResult;
+  coverage?: Coverage;
 }
 
-let opened: { id: number; game: Game } | undefined;
+let opened: { id: number; game: Game; measure?: CoverageMeter } | undefined;
 
 serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
-  if (opened?.id !== job.gameId) opened = { id: job.gameId, game: await openGame(job.bundle) };
-  const { game } = opened;
+  if (opened?.id !== job.gameId) {
+    const coverage = job.wantsCoverage ? await import("../debugging/measure-coverage.ts") : undefined;
+    opened = { id: job.gameId, measure: await coverage?.coverageMeter(job.bundle), game: await openGame(job.bundle) };
+  }
+  const { game, measure } = opened;
   const timed: Game = { ...game, start: (options) => start(game, options) };
   const { seed, card, plan, pictures, renewPictures, missed } = job;
   const machine = { seed, card, checkDma: !missed, failOnFreeze: true, compareBytes: Buffer.compare, onWarning: post };
   const host: PlanHost = { machine, pictures, renewPictures, isProxy: types.isProxy };
   if (missed) return { snapshots: [], printed: "", found: findPictures(timed, plan, missed, host) };
   if (job.repair) return { snapshots: [], printed: "", repair: await findShift(timed, job, job.repair, host) };
-  return capturePlan(timed, plan, host, job.everyFrame);
+  const capture = (played: Game): Capture => capturePlan(played, plan, host, job.everyFrame);
+  return measure ? measure(timed, capture) : capture(timed);
 });
 
 async function findShift(game: Game, job: CaptureJob, request: RepairRequest, host: PlanHost): Promise<SearchResult> {

@@ -4,6 +4,7 @@ import "./capture-panel.ts";
 import "./inspect-panel.ts";
 import type { Inspector } from "./inspector.ts";
 import "./log-panel.ts";
+import "./profile-panel.ts";
 import "./screen-probe.ts";
 import "./states-panel.ts";
 import "./test-panel.ts";
@@ -29,6 +30,11 @@ export const TABS: readonly ToolTab[] = [
     name: "Inspect",
     panel: ({ inspector }) => html`<gbmeta-inspect-panel .model=${inspector}></gbmeta-inspect-panel>`,
     overlay: ({ inspector }) => html`<gbmeta-screen-probe .model=${inspector}></gbmeta-screen-probe>`,
+  },
+  {
+    name: "Profile",
+    panel: ({ studio }) => html`<gbmeta-profile-panel .model=${studio}></gbmeta-profile-panel>`,
+    applies: ({ player }) => player.bundle?.kind === "firmware",
   },
   { name: "States", panel: ({ studio }) => html`<gbmeta-states-panel .model=${studio}></gbmeta-states-panel>` },
   { name: "Capture", panel: ({ studio }) => html`<gbmeta-capture-panel .model=${studio}></gbmeta-capture-panel>` },
