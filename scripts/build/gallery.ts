@@ -12,6 +12,7 @@ const ABOUT: Record<string, string> = {
   tilemap: "Foxfire: cross three worlds, dodge the ghosts and light the beacon. A starts.",
   raster: "A reef in full colour, with a see-through jellyfish. The D-pad nudges it.",
   led: "A harbour at sunset on a wall of LEDs. A switches the effect.",
+  pond: "A frog at dusk, in a palette of its own. A jumps for the fireflies.",
   hello: "The cart that gbmeta new starts you with. The D-pad flies the saucer.",
 };
 

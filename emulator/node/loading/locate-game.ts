@@ -5,7 +5,7 @@ import { fileError } from "../files/file-error.ts";
 import { displayPath, pathFrom } from "../files/paths.ts";
 import { PACKAGE_ROOT } from "../installation/package-paths.ts";
 
-export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "hello"];
+export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "pond", "hello"];
 
 const CART_EXTENSION = /\.[cm]?[jt]s$/i;
 const NEVER_MAIN = /^\.|\.(d|test|config)\.\w+$/i;
