@@ -14,7 +14,9 @@ export function listenToUser(element: KeyClaimant, player: Player, signal: Abort
     buttons.set("pads", held);
   };
   listenToGamepads(() => document.hasFocus() && keyOwner() === element, holdOnPads, signal);
+  // A finger is lifted before it gives the focus, so the player also hears what is aimed at it.
   for (const gesture of ["keydown", "pointerup"]) {
+    element.addEventListener(gesture, () => sound.wake(), { signal });
     addEventListener(gesture, () => keyOwner() === element && sound.wake(), { signal, capture: true });
   }
   const onVisibilityChange = (): void => {

@@ -131,12 +131,39 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
     });
   }
 
-  check("a save outlives a reload", async () => {
+  check("a cart's save outlives a reload", async () => {
     await play("cart.ts", CART);
     await tap("x");
     await until(read(pixel(0, 0)), 0x8001);
     await open(servers[0].url);
     await until(read(pixel(0, 0)), 0x8001);
+  });
+
+  check("a compiled game's save outlives a reload", async () => {
+    const printed = read('find("gbmeta-studio").model.log.printedUpTo(1e4).earlier');
+    await play("demo.bin", readFileSync(DEMO));
+    await tap("x");
+    await until(printed, "count 000\ncount 001\n");
+    await until(read(`(${FRAME}) > ${Number(await engine.evaluate(FRAME)) + 5}`), true);
+    await open(servers[0].url);
+    await until(printed, "count 001\n");
+  });
+
+  check("the element has a size, the keys and sound in a flex row within a dialog", async () => {
+    const script = readFileSync(distPath("browser/player.js"));
+    const src = `data:application/octet-stream;base64,${readFileSync(DEMO).toString("base64")}`;
+    const folder = scratch({
+      "host.html": `<!doctype html><meta charset="utf-8">
+        <script type="module" src="data:text/javascript;base64,${script.toString("base64")}"></script>
+        <dialog><div style="display: flex"><gbmeta-player src="${src}"></gbmeta-player></div></dialog>`,
+    });
+    await open(pathToFileURL(join(folder, "host.html")).href);
+    await engine.evaluate('document.querySelector("dialog").showModal()');
+    await until(
+      read('(({ clientWidth, clientHeight }) => [clientWidth, clientHeight])(find("gbmeta-player"))'),
+      [720, 450],
+    );
+    await soundsWhileAIsHeld();
   });
 
   check("a hung cart is stopped, and starts again", async () => {
