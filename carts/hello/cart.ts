@@ -2,8 +2,9 @@
 import { Button, Color, constrain, type Gamebuino, wrap } from "gbmeta";
 import pilot from "./pilot.png";
 
-let x = 30;
-let y = 30;
+// A scenario can check whatever is exported.
+export let x = 30;
+export let y = 30;
 
 export function loop(gb: Gamebuino): void {
   const held = (button: Button): number => (gb.buttons.repeat(button, 0) ? 1 : 0);

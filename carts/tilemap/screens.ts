@@ -8,6 +8,8 @@ import { DAWN, Ink, NIGHT } from "./themes.ts";
 import { WORLDS } from "./worlds.ts";
 
 export interface Screen {
+  readonly name: "title" | "play" | "victory";
+  readonly quest?: Quest;
   /** Plays a frame, and gives the next screen if it is time for one. */
   update(): Screen | undefined;
   draw(): void;
@@ -19,6 +21,7 @@ export function titleScreen(gb: Gamebuino): Screen {
   const saved = loadCheckpoint(gb);
   const resumable = saved.world > 0;
   return {
+    name: "title",
     update(): Screen | undefined {
       if (gb.buttons.pressed(Button.a)) return playScreen(gb, saved);
       if (!resumable || !gb.buttons.pressed(Button.b)) return undefined;
@@ -50,6 +53,8 @@ function playScreen(gb: Gamebuino, from: Checkpoint): Screen {
   });
   gb.sound.playOK();
   return {
+    name: "play",
+    quest,
     update(): Screen | undefined {
       if (quest.outcome === "caught") return gb.buttons.pressed(Button.a) ? playScreen(gb, checkpoint) : undefined;
       const held = DIRECTIONS.filter((direction) => gb.buttons.repeat(Button[direction], 0));
@@ -71,6 +76,7 @@ function playScreen(gb: Gamebuino, from: Checkpoint): Screen {
 function winScreen(gb: Gamebuino, frames: number): Screen {
   const bestFrames = saveWin(gb, frames);
   return {
+    name: "victory",
     update: (): Screen | undefined => (gb.buttons.pressed(Button.a) ? titleScreen(gb) : undefined),
     draw(): void {
       gb.display.setPalette(DAWN.palette);
