@@ -61,7 +61,7 @@ export function readAtlas(
     const { x: left, y: top } = spriteSourceSize ?? { x: 0, y: 0 };
     if (![x, y, w, h, left, top, picture.width - x - w, picture.height - y - h].every((size) => size === size >>> 0)) {
       throw new RangeError(
-        `Frame ${place} does not lie in this ${picture.width}x${picture.height} picture. Export the two together.`,
+        `Frame ${place} is no rectangle of whole numbers in this ${picture.width}x${picture.height} picture. Export the two together.`,
       );
     }
     width = Math.max(width, sourceSize?.w ?? 0, left + w);
@@ -90,7 +90,7 @@ function playTag(
   count: number,
 ): { frames: number[]; loop: boolean } {
   const passes = Number(repeat) || 0;
-  if (!(from >= 0 && from <= to && to < count && passes * (to - from + 1) <= MAX_STEPS)) {
+  if (!(from === from >>> 0 && to === to >>> 0 && from <= to && to < count && passes * (to - from + 1) <= MAX_STEPS)) {
     throw new RangeError(`Tag "${name}" goes past the ${count} frames that there are, or past ${MAX_STEPS} steps.`);
   }
   const run = Array.from({ length: to - from + 1 }, (_, step) =>

@@ -78,7 +78,7 @@ export function layPixel(
   const underAlpha = target[to + 3];
   const total = alpha + underAlpha - multiply(underAlpha, alpha);
   if (total === 0) return;
-  const blended = underAlpha > 0 && blend?.([...target.subarray(to, to + 3)], [...source.subarray(from, from + 3)]);
+  const blended = underAlpha > 0 && blend?.(rgbAt(target, to), rgbAt(source, from));
   for (let channel = 0; channel < 3; channel++) {
     const under = target[to + channel];
     let level = under + Math.trunc(((source[from + channel] - under) * alpha) / total);
@@ -91,4 +91,8 @@ export function layPixel(
     target[to + channel] = level;
   }
   target[to + 3] = total;
+}
+
+function rgbAt(bytes: Uint8Array, at: number): Rgb {
+  return [bytes[at], bytes[at + 1], bytes[at + 2]];
 }

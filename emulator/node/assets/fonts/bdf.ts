@@ -2,8 +2,8 @@ import bdfparser from "bdfparser";
 import type { BitmapFont, BitmapGlyph } from "./bitmap-font.ts";
 
 /** A font in Adobe's Glyph Bitmap Distribution Format. Its codes are taken for Unicode's. */
-export async function decodeBdf(text: string): Promise<BitmapFont> {
-  const { headers, props, glyphs } = await new bdfparser.Font().load_filelines(tidyLines(text));
+export async function decodeBdf(text: string, keeps: (code: number) => boolean = () => true): Promise<BitmapFont> {
+  const { headers, props, glyphs } = await new bdfparser.Font().load_filelines(tidyLines(text, keeps));
   const shapes = [...glyphs].map(([code, fields]): [number, BitmapGlyph] => {
     const [, , width, height, xOffset, bottom, , , advance] = fields;
     const rows = fields[16];
@@ -21,7 +21,7 @@ export async function decodeBdf(text: string): Promise<BitmapFont> {
 }
 
 /** bdfparser wants single spaces, and prints to the console if properties are absent or the glyphs are miscounted. */
-async function* tidyLines(text: string): AsyncIterableIterator<string> {
+async function* tidyLines(text: string, keeps: (code: number) => boolean): AsyncIterableIterator<string> {
   const lines = text.split(/[\r\n]+/).map((line) => line.trim().replace(/\s+/g, " "));
   const end = lines.indexOf("ENDFONT");
   if (end < 0) throw new Error("it is cut short, with no ENDFONT");
@@ -32,8 +32,8 @@ async function* tidyLines(text: string): AsyncIterableIterator<string> {
     .split(/\nSTARTCHAR\b ?/);
   // A glyph with the code -1 stands for no character.
   const byCode = new Map(blocks.map((block) => [Number(/^ENCODING (\d+)/m.exec(block)?.[1] ?? -1), block]));
-  byCode.delete(-1);
-  if (byCode.size === 0) throw new Error("it has no characters");
+  for (const code of byCode.keys()) if (code < 0 || !keeps(code)) byCode.delete(code);
+  if (byCode.size === 0) throw new Error("it has no characters, or none of those asked for");
   yield* header.split("\n");
   if (!/^STARTPROPERTIES /m.test(header)) yield "STARTPROPERTIES 0";
   yield* ["ENDPROPERTIES", `CHARS ${byCode.size}`];

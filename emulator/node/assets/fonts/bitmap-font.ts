@@ -1,6 +1,4 @@
 import type { GFXfont, GFXglyph } from "../../../../core/text/text.ts";
-import { counted } from "../../../board/wording.ts";
-import type { AssetContext } from "../asset-import.ts";
 
 /** What the bytes of the library's `GFXglyph` hold. */
 const MAX_SIDE = 255;
@@ -8,6 +6,8 @@ const MAX_OFFSET = 127;
 const MAX_DOTS = 4096 * 4096;
 const LAST_BYTE_CODE = 0xff;
 const NO_GLYPH: GFXglyph = { bitmapOffset: 0, width: 0, height: 0, xAdvance: 0, xOffset: 0, yOffset: 0 };
+
+export const SPACE: number = 32;
 
 /** As in Adafruit GFX, the cursor is on the lowest row of a letter that stands on the baseline. */
 export interface BitmapGlyph extends Omit<GFXglyph, "bitmapOffset"> {
@@ -19,19 +19,6 @@ export interface BitmapFont {
   /** By code point. */
   glyphs: Map<number, BitmapGlyph>;
   lineHeight: number;
-}
-
-/** Only these characters, and the space. */
-export function keepCharacters(font: BitmapFont, characters: string | undefined, { warn }: AssetContext): BitmapFont {
-  if (characters === undefined) return font;
-  const wanted = new Set(codePointsOf(characters));
-  const missing = [...wanted].filter((code) => !font.glyphs.has(code));
-  if (missing.length > 0) {
-    warn(
-      `It lacks ${counted(missing.length, "character")} of those asked for: ${String.fromCodePoint(...missing.slice(0, 40))}`,
-    );
-  }
-  return { ...font, glyphs: new Map([...font.glyphs].filter(([code]) => code === 32 || wanted.has(code))) };
 }
 
 export function codePointsOf(text: string): number[] {
@@ -60,7 +47,7 @@ export function toGfxFont({ glyphs, lineHeight }: BitmapFont): GFXfont & { bitma
     bitmapOffset += Math.ceil((glyph.width * glyph.height) / 8);
   }
   const byteCodes = [...packed.keys()].filter((code) => code <= LAST_BYTE_CODE);
-  const [first = 32, last = first] = [byteCodes[0], byteCodes.at(-1)];
+  const [first = SPACE, last = first] = [byteCodes[0], byteCodes.at(-1)];
   return {
     bitmap: bitmap.subarray(0, bitmapOffset),
     glyph: Array.from({ length: last - first + 1 }, (_, place) => packed.get(first + place) ?? NO_GLYPH),

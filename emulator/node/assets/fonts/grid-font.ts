@@ -1,10 +1,9 @@
 import type { AssetContext } from "../asset-import.ts";
 import { arrangeFrames } from "../pictures/frames.ts";
 import type { Artwork } from "../pictures/rgba-image.ts";
-import { type BitmapFont, type BitmapGlyph, codePointsOf, trim } from "./bitmap-font.ts";
+import { type BitmapFont, type BitmapGlyph, codePointsOf, SPACE, trim } from "./bitmap-font.ts";
 import { inkOf, SHADES_LOST } from "./ink.ts";
 
-const SPACE = 32;
 /** Characters that stand on the baseline in any font. */
 const STANDING = codePointsOf("HEAx10");
 

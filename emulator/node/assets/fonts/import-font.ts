@@ -2,7 +2,7 @@ import type { GFXglyph } from "../../../../core/text/text.ts";
 import type { AssetCode } from "../asset-code.ts";
 import { type AssetExports, type AssetImport, attributesOf } from "../asset-import.ts";
 import { readArtwork } from "../pictures/read-image.ts";
-import { type BitmapFont, keepCharacters, toGfxFont } from "./bitmap-font.ts";
+import { type BitmapFont, toGfxFont } from "./bitmap-font.ts";
 import { gridFont } from "./grid-font.ts";
 import { readFont } from "./read-font.ts";
 
@@ -11,7 +11,7 @@ const GLYPH_FIELDS: (keyof GFXglyph)[] = ["bitmapOffset", "width", "height", "xA
 /** A BDF font or a BMFont, as a `GFXfont`. */
 export async function importFont(asset: AssetImport): Promise<AssetExports> {
   const { characters } = attributesOf(asset, "A font", ["characters"]);
-  return { default: fontCode(keepCharacters(await readFont(asset.path, asset), characters, asset), asset.code) };
+  return { default: fontCode(await readFont(asset.path, characters, asset), asset.code) };
 }
 
 /** A picture's default export has the type of an Image, so its font has a name too. */

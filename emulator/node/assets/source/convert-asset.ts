@@ -1,7 +1,6 @@
 import { CONSOLE_WAV_RATE } from "../../../formats/wav.ts";
 import type { AssetContext } from "../asset-import.ts";
 import { kindOf } from "../asset-kinds.ts";
-import { keepCharacters } from "../fonts/bitmap-font.ts";
 import { gridFont } from "../fonts/grid-font.ts";
 import { readFont } from "../fonts/read-font.ts";
 import { fillPalette, readPalette } from "../palettes/read-palette.ts";
@@ -48,7 +47,7 @@ export async function convertAsset(job: Job): Promise<SourceFile | Uint8Array> {
   }
   if (kind === "font") {
     allowOnly(options, "a font", ["characters"]);
-    return fontSource(path, keepCharacters(await readFont(path, job), options.characters, job), language, job);
+    return fontSource(path, await readFont(path, options.characters, job), language, job);
   }
   if (options.font === undefined) return convertPicture(job, language);
   allowOnly(options, "a font in a picture", ["font", "characters", "proportional", "transparent"]);

@@ -209,7 +209,7 @@ test("a packed and trimmed export has its frames back in their places", async ()
   }
   assert.throws(
     () => new SpriteSheet(picture, { frames: [entry(3, 1, 0, 1)] }),
-    /Frame 0 does not lie in this 3x1 picture/,
+    /Frame 0 is no rectangle of whole numbers in this 3x1 picture/,
   );
   assert.throws(
     () => new SpriteSheet(picture, { frames: [{ ...entry(0, 1, 0, 1), rotated: true }] }),
