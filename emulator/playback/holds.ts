@@ -21,13 +21,15 @@ function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
   return holds;
 }
 
+/** Such as `right+a`. */
+export function formatButtons(buttons: ButtonMask): string {
+  return BUTTON_NAMES.filter((_, bit) => buttons & (1 << bit)).join("+");
+}
+
 /** Writes holds as an input script. */
 export function formatHolds(holds: readonly Hold[]): string {
   return holds
-    .map(({ first, last, buttons }) => {
-      const names = BUTTON_NAMES.filter((_, bit) => buttons & (1 << bit));
-      return `${first === last ? first : `${first}-${last}`}:${names.join("+")}`;
-    })
+    .map(({ first, last, buttons }) => `${first === last ? first : `${first}-${last}`}:${formatButtons(buttons)}`)
     .join(" ");
 }
 

@@ -1,5 +1,6 @@
 import type { Coverage } from "../formats/coverage.ts";
 import type { Point } from "./picture.ts";
+import type { Position } from "./plans/plan-runner.ts";
 import type { Region } from "./scenario.ts";
 
 export const IMAGE_KINDS = ["expected", "actual", "diff"] as const;
@@ -9,6 +10,12 @@ export interface Failure {
   message: string;
   /** The line of the scenario that it belongs to. */
   line?: number;
+  /** The moment of the run at which it shows. */
+  at?: Position;
+  /** The snapshot whose baseline it is about. */
+  snapshot?: string;
+  /** It is about the checksums of `everyFrame`. */
+  isChecksum?: true;
   /** What there is to look at. */
   evidence?: Evidence;
 }

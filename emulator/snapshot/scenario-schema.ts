@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../core/screen.ts";
 import { MAX_FRAME } from "../playback/input-script.ts";
-import { MAX_EXPRESSION_LENGTH } from "./expressions/syntax.ts";
+import { MAX_EXPRESSION_LENGTH } from "./expressions/limits.ts";
 import { DEFAULT_WITHIN } from "./plans/plan.ts";
 import type { Scenario, Step } from "./scenario.ts";
 

@@ -34,6 +34,8 @@ export class Player extends Model {
   readonly sound = new SoundOutput();
   bundle: GameBundle | undefined;
   saves: GameSaves | undefined;
+  /** False while what is played is not the user's own game. */
+  keepsSaves = true;
   /** Without one, each start draws its own. */
   seed: number | undefined;
   picture: Picture | undefined;
@@ -208,7 +210,7 @@ export class Player extends Model {
     if (report.type === "picture") [this.picture, this.still] = [report.picture, undefined];
     else if (report.type === "failure") this.failure = report.message;
     else if (report.type === "sound") this.sound.play(report.samples);
-    else if (report.type === "saved") void this.saves?.write(report.writes, report.branched);
+    else if (report.type === "saved" && this.keepsSaves) void this.saves?.write(report.writes, report.branched);
     this.options.onReport?.(report);
     if (report.type === "picture" && this.covered) this.keepPace();
     else if (report.type === "picture" || report.type === "failure") this.changed();

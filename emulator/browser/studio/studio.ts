@@ -1,6 +1,7 @@
 import type { ButtonMask } from "../../board/buttons.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Checkpoint } from "../../board/machine.ts";
+import type { Check } from "../../formats/dev-protocol.ts";
 import { zipArchive } from "../../formats/zip-archive.ts";
 import type { Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
@@ -14,6 +15,7 @@ import { GameLog } from "./game-log.ts";
 import { checksum, fingerprint } from "./games/fingerprint.ts";
 import { originOf, type StudioGame } from "./games/studio-game.ts";
 import { Recorder } from "./recorder.ts";
+import { OpenedTest } from "./testing/opened-test.ts";
 
 const ALONE_ADVICE =
   "This game came with no files. If it has pictures, sounds or levels beside its .bin, open its whole folder or zip.";
@@ -28,6 +30,8 @@ export class Studio extends Model {
   });
   games: StudioGame[] = [];
   game: StudioGame | undefined;
+  /** The scenario that the game came with. */
+  test: OpenedTest | undefined;
   recorder = new Recorder({ seed: 0, card: new Map(), inputs: [] });
   /** Why the game on disk could not be loaded. The last good build goes on running. */
   buildError: string | undefined;
@@ -52,6 +56,11 @@ export class Studio extends Model {
     return this.destination ?? this.player.picture?.frame ?? 0;
   }
 
+  /** Whether the timeline is being dragged, with only a picture of the frame on show. */
+  get isPreviewing(): boolean {
+    return this.destination !== undefined && !this.seeking;
+  }
+
   /** The frame that the log is read at: the one shown, or the one that has failed. */
   get loggedFrame(): number {
     return this.player.failure ? this.entered : this.frame;
@@ -71,7 +80,9 @@ export class Studio extends Model {
     if (!this.games.includes(game)) this.games = [game, ...this.games.filter(({ files }) => !files)];
     this.game = game;
     this.buildError = undefined;
-    this.player.paused = false;
+    this.test = game.test && new OpenedTest(this, game.test);
+    this.test?.addEventListener("change", () => this.changed());
+    this.player.paused = this.test !== undefined;
     this.player.speed = 1;
     this.player.stop();
     this.startOver({ seed: 0, card: new Map(), inputs: [] });
@@ -91,21 +102,33 @@ export class Studio extends Model {
     if (!player.bundle) {
       const started = player.load(bundle, originOf(game, bundle));
       if (bundle.kind === "firmware" && bundle.files.size === 0) player.advice = ALONE_ADVICE;
-      return started;
+      await started;
+    } else {
+      if (fingerprint(bundle) === fingerprint(player.bundle)) return;
+      player.bundle = bundle;
+      // With nothing played there is nothing to replay, and the first start may not have read the saves yet.
+      await (this.recorder.inputs.length > 0 ? this.replay() : player.restart());
     }
-    if (fingerprint(bundle) === fingerprint(player.bundle)) return;
-    player.bundle = bundle;
-    // With nothing played there is nothing to replay, and the first start may not have read the saves yet.
-    await (this.recorder.inputs.length > 0 ? this.replay() : player.restart());
+    await this.test?.refresh();
   }
 
-  /** Takes up another recording at its end. Marks stay on the frames that it shares with the last. */
-  resume(recording: Recording, shortcut?: Moment<Checkpoint>, marks: Recorder["marks"] = []): Promise<void> {
+  /** Takes up another recording at its end. Checks stay on the frames that it shares with the last. */
+  resume(recording: Recording, shortcut?: Moment<Checkpoint>, checks: readonly Check[] = []): Promise<void> {
     return this.replay(() => {
-      const shared = this.recorder.marksSharedWith(recording);
+      const shared = this.recorder.checksSharedWith(recording);
       this.startOver(recording);
-      this.recorder.addMarks([...marks, ...shared]);
+      this.recorder.addChecks([...checks, ...shared]);
     }, shortcut);
+  }
+
+  /** Takes up a test's recording, paused at `frame`. What the game saves in it is the test's, and is not kept. */
+  openRecording(recording: Recording, frame: number): Promise<void> {
+    this.player.setPaused(true);
+    return this.replay(() => {
+      this.startOver(recording);
+      this.recorder.frame = frame;
+      this.player.keepsSaves = false;
+    });
   }
 
   /** Shows a picture from about `frame` at once. The game goes there only if this build has never run that frame. */
@@ -144,7 +167,11 @@ export class Studio extends Model {
   }
 
   toggleMark(frame: number = this.frame): void {
-    if (frame > 0) this.recorder.toggleMark(frame);
+    if (frame > 0) this.toggleCheck({ frame });
+  }
+
+  toggleCheck(check: Check): void {
+    this.recorder.toggleCheck(check);
     this.changed();
   }
 
@@ -200,6 +227,7 @@ export class Studio extends Model {
 
   private startOver(recording: Recording): void {
     this.recorder = new Recorder(recording);
+    this.player.keepsSaves = true;
     this.destination = undefined;
     this.log.dropFrom(0);
   }

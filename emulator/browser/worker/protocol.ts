@@ -39,6 +39,17 @@ export interface StudioCommands {
   screensAt(frames: number[]): Uint16Array[];
   /** The last `spanMs` of emulated time, up to the current frame. */
   gif(spanMs: number, scale: number): Blob;
+  watch(expressions: string[]): { frame: number; values: WatchedValue[] };
+  /** The text with each name that could end it. */
+  complete(text: string): string[];
+}
+
+export interface WatchedValue {
+  /** The value, or what is wrong with the expression. */
+  text: string;
+  failed?: boolean;
+  /** An expression that says that it has this value. */
+  expectation?: string;
 }
 
 export type Commands = PlayCommands & IdentifyCommands & StudioCommands;

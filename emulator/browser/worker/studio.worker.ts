@@ -7,6 +7,7 @@ import { captureCommands } from "./studio/capture-commands.ts";
 import { workWhenIdle } from "./studio/idle-work.ts";
 import { profileCommands } from "./studio/profile-commands.ts";
 import { Session } from "./studio/session.ts";
+import { watchCommands } from "./studio/watch-commands.ts";
 
 const session = new Session();
 const { loop } = session;
@@ -19,6 +20,7 @@ workWhenIdle(
 serve({
   ...playCommands(loop, openGame),
   ...captureCommands(session),
+  ...watchCommands(session),
   ...profileCommands(session),
   identify: identifyGame,
   start: (bundle, seed, card) => session.replay(bundle, { seed, card, inputs: [] }, 0),

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
-import { locateGame } from "../loading/locate-game.ts";
+import { isScenarioPath } from "../../snapshot/scenario.ts";
+import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { DevServer } from "../server/dev-server.ts";
+import type { OpenedTest } from "../server/opened-test.ts";
 
 /** The browser keeps saves by origin, so the port should be the same from one day to the next. */
 const DEFAULT_PORT = 7735;
@@ -13,8 +16,11 @@ export interface PlayOptions {
 }
 
 export async function play(game: string | undefined, options: PlayOptions): Promise<void> {
-  const location = locateGame(game ?? (existsSync("cart.ts") ? "cart.ts" : "shading"));
-  const server = new DevServer(location, process.cwd(), (line) => console.error(line));
+  const { location, test } =
+    game && isScenarioPath(game)
+      ? await openScenario(resolve(game))
+      : { location: locateGame(game ?? (existsSync("cart.ts") ? "cart.ts" : "shading")), test: undefined };
+  const server = new DevServer(location, process.cwd(), (line) => console.error(line), test);
   try {
     const build = await server.games[0].latest();
     // A cart can be mended while the page waits for it.
@@ -29,6 +35,12 @@ export async function play(game: string | undefined, options: PlayOptions): Prom
     server.close();
     throw error;
   }
+}
+
+async function openScenario(path: string): Promise<{ location: GameLocation; test: OpenedTest }> {
+  const { OpenedTest } = await import("../server/opened-test.ts");
+  const test = new OpenedTest(path);
+  return { location: test.game, test };
 }
 
 async function listen(server: DevServer, chosenPort: number | undefined): Promise<string> {

@@ -23,7 +23,7 @@ function declarePlay(program: Command): void {
   program
     .command("play")
     .description("play a game in the browser, and reload it on save")
-    .argument("[game]", `${GAME} (default: ./cart.ts, or else shading)`)
+    .argument("[game]", `${GAME}; or a scenario, to open where it fails (default: ./cart.ts, or else shading)`)
     .option(
       "--port <n>",
       "the port on loopback; 0 takes any free one (default: 7735 or the next free)",

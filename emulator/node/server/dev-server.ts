@@ -6,12 +6,14 @@ import {
   CHANGES_ROUTE,
   type DevSession,
   GAME_ROUTE,
+  SCENARIO_ROUTE,
   SESSION_ROUTE,
   TEST_ROUTE,
   TOKEN_HEADER,
 } from "../../formats/dev-protocol.ts";
 import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
 import { HEADERS, listenOnLoopback, OWN_HOST } from "./loopback.ts";
+import type { OpenedTest } from "./opened-test.ts";
 import { PageFiles, type Reply } from "./page-files.ts";
 import { Refusal } from "./refusal.ts";
 import { MAX_TEST_BYTES, storeTest } from "./store-test.ts";
@@ -32,6 +34,7 @@ export class DevServer {
     game: GameLocation,
     projectFolder: string,
     private readonly log: (line: string) => void,
+    private readonly test?: OpenedTest,
   ) {
     const others = BUNDLED_CARTS.filter((name) => !game.bundled || name !== game.name).map(bundledCart);
     const onChange = (changed: WatchedGame, build: Build): void => this.announce(changed, build);
@@ -57,10 +60,10 @@ export class DevServer {
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     try {
       if (!OWN_HOST.test(request.headers.host ?? "")) throw new Refusal(403, "This server answers only as localhost.");
-      const [route] = (request.url ?? "").split("?");
+      const [route, query] = (request.url ?? "").split("?");
       if (request.method === "GET" && route === CHANGES_ROUTE) return this.streamChanges(response);
       const reading = request.method === "GET" || request.method === "HEAD";
-      const { type, body } = await (reading ? this.read(route) : this.write(route, request));
+      const { type, body } = await (reading ? this.read(route, query) : this.write(route, request));
       response.writeHead(200, { ...HEADERS, "content-type": type }).end(body);
     } catch (error) {
       const status = error instanceof Refusal ? error.status : 500;
@@ -73,10 +76,14 @@ export class DevServer {
     this.listeners.add(response.on("close", () => this.listeners.delete(response)));
   }
 
-  private async read(route: string): Promise<Reply> {
+  private async read(route: string, query?: string): Promise<Reply> {
     if (route === SESSION_ROUTE) {
-      const session: DevSession = { token: this.token, games: this.games.map((game) => game.description) };
-      return { type: "application/json", body: JSON.stringify(session) };
+      const games = this.games.map((game) => game.description);
+      return json({ token: this.token, games, hasScenario: this.test && true } satisfies DevSession);
+    }
+    if (route === SCENARIO_ROUTE && this.test) {
+      const restarts = /^restarts=(\d+)$/.exec(query ?? "")?.[1];
+      return json(await this.test.review(restarts === undefined ? undefined : Number(restarts)));
     }
     const file = this.page.read(route);
     if (file) return file;
@@ -91,13 +98,19 @@ export class DevServer {
     if (method !== "POST" || headers.origin !== `http://${headers.host}` || headers[TOKEN_HEADER] !== this.token) {
       throw new Refusal(403, "Only the page that this server sent may write. If it has restarted, reload the page.");
     }
-    const game = this.gameAt(route, TEST_ROUTE);
+    const test = route === SCENARIO_ROUTE ? this.test : undefined;
+    const game = test ? this.games[0] : this.gameAt(route, TEST_ROUTE);
     if (!(Number(headers["content-length"]) <= MAX_TEST_BYTES)) {
       throw new Refusal(413, `A test must state its length, of at most ${MAX_TEST_BYTES >> 20} MiB.`);
     }
-    const zip = await buffer(request);
+    const body = await buffer(request);
+    if (test) {
+      const outcome = await test.change(body);
+      for (const change of outcome.changes ?? []) this.log(change);
+      return json(outcome);
+    }
     await game.checkTestable();
-    const path = storeTest(zip, game.testFolder);
+    const path = storeTest(body, game.testFolder);
     this.log(`Saved ${path}.`);
     return { type: TEXT, body: path };
   }
@@ -107,4 +120,8 @@ export class DevServer {
     if (!game) throw new Refusal(404, "Not found.");
     return game;
   }
+}
+
+function json(value: object): Reply {
+  return { type: "application/json", body: JSON.stringify(value) };
 }

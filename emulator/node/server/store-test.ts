@@ -1,6 +1,7 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
+import { SNAPSHOT_NAME } from "../../snapshot/scenario.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
 import { Refusal } from "./refusal.ts";
@@ -9,7 +10,7 @@ export const MAX_TEST_BYTES: number = 256 << 20;
 
 const MAX_NAME_BYTES = 255;
 const SCENARIO = /^([\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .-]{0,99})\.scenario\.json$/u;
-const BASELINE = /^\.snapshots\/\d{4,10}\.png$/;
+const BASELINE = /^\.snapshots\/(.+)\.png$/;
 /** A FAT name has none of these characters, and cannot end in a dot, which rules out `.` and `..`. */
 const CARD_FILE = /^\.sd(\/[^\p{Cc}/\\:*?"<>|]*[^\p{Cc}/\\:*?"<>|.])+$/u;
 
@@ -27,7 +28,7 @@ export function storeTest(zip: Uint8Array, folder: string): string {
   const companions = Object.keys(files).filter((path) => path !== scenario);
   for (const path of companions) {
     const rest = path.slice(name.length);
-    if (!path.startsWith(name) || !(BASELINE.test(rest) || CARD_FILE.test(rest))) {
+    if (!path.startsWith(name) || !(SNAPSHOT_NAME.test(BASELINE.exec(rest)?.[1] ?? "") || CARD_FILE.test(rest))) {
       throw new Refusal(400, `${path} is not a baseline or a card file of ${scenario}.`);
     }
   }

@@ -10,9 +10,11 @@ import {
   type BrokenRule,
   type PlanHost,
   PlanRunner,
+  type Position,
   type Sighting,
   type Snapshot,
 } from "../../snapshot/plans/plan-runner.ts";
+import { recordTake, type Take } from "../../snapshot/plans/take.ts";
 import type { Region } from "../../snapshot/scenario.ts";
 
 const MAX_PRINTED = 2000;
@@ -26,17 +28,19 @@ export interface Capture {
   printed: string;
   broken?: BrokenRule;
   crash?: ErrorRecord;
-  /** The step in which it crashed. */
-  crashOrigin?: Origin;
+  /** The step and the frame in which it crashed. */
+  crashPlace?: Origin & Position;
+  take?: Take;
 }
 
-/** Asks for each frame's checksum. */
-export interface EveryFrame {
-  expected?: Uint32Array;
+export interface CaptureWishes {
+  /** Asks for each frame's checksum. */
+  everyFrame?: { expected?: Uint32Array };
+  wantsTake?: boolean;
 }
 
 /** Plays a plan to its end, its first broken rule or a crash. */
-export function capturePlan(game: Game, plan: Plan, host: PlanHost, everyFrame?: EveryFrame): Capture {
+export function capturePlan(game: Game, plan: Plan, host: PlanHost, { everyFrame, wantsTake }: CaptureWishes): Capture {
   const capture: Capture = { snapshots: [], printed: "" };
   const onPrint = (text: string): void => {
     capture.printed = (capture.printed + text).slice(-MAX_PRINTED);
@@ -55,9 +59,11 @@ export function capturePlan(game: Game, plan: Plan, host: PlanHost, everyFrame?:
     checksums.push(checksum);
   };
   let runner: PlanRunner | undefined;
+  const [take, hooks] = wantsTake ? recordTake(host.machine?.card, () => runner as PlanRunner) : [];
+  capture.take = take;
   try {
     const afterFrame = everyFrame && ((): void => runner && keepChecksum(runner));
-    runner = new PlanRunner(game, plan, { ...host, machine: { ...host.machine, onPrint }, afterFrame });
+    runner = new PlanRunner(game, plan, { ...host, ...hooks, machine: { ...host.machine, onPrint }, afterFrame });
     capture.snapshots = runner.snapshots;
     runner.play();
     capture.broken = runner.broken;
@@ -65,7 +71,7 @@ export function capturePlan(game: Game, plan: Plan, host: PlanHost, everyFrame?:
   } catch (error) {
     if (!(error instanceof GameFailure)) throw error;
     capture.crash = recordError(error);
-    capture.crashOrigin = runner?.currentOrigin;
+    capture.crashPlace = runner && { ...runner.currentOrigin, ...runner.position, frame: error.frame };
   }
   if (everyFrame) capture.checksums = Uint32Array.from(checksums);
   return capture;

@@ -15,7 +15,7 @@ import { displayPath } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
 import { replaceFile } from "./baseline.ts";
 import type { BaselineFolder } from "./baseline-folder.ts";
-import type { LoadedScenario, ScenarioFile } from "./scenario-file.ts";
+import { type LoadedScenario, ScenarioFile } from "./scenario-file.ts";
 
 const BUDGET_MS = 30_000;
 
@@ -86,7 +86,7 @@ function rewrite({ file, loaded }: RepairJob, recording: FixedRecording, shift: 
       script && path ? [[path, shiftScript(readUserText(path, MAX_SCRIPT_MIB), script.shift)]] : [],
     );
     try {
-      const scenario = file.read(text, scripts);
+      const scenario = new ScenarioFile(file.path, text).read(scripts);
       const found = recordingOf(scenario.plan);
       if (found && sameValues(found.inputs, wanted.inputs) && sameValues(framesOf(found), framesOf(wanted))) {
         return { scenario, scripts };

@@ -1,4 +1,4 @@
-import { GameFailure, InputError, messageOf } from "../../board/errors.ts";
+import { GameFailure, InputError, messageOf, recordError } from "../../board/errors.ts";
 import { emptyResult, type Failure, hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
 import { gameLabel } from "../loading/locate-game.ts";
 import { readCardFolders } from "../saves/card-folders.ts";
@@ -18,6 +18,8 @@ export interface RunSettings {
   update: boolean;
   repair?: boolean;
   wantsCoverage?: boolean;
+  /** For a host that replays the run: it is given each one, with its take. */
+  onPlayed?(played: Played): void;
   onResult(result: ScenarioResult): void;
 }
 
@@ -44,7 +46,7 @@ export async function runScenarios(files: readonly ScenarioFile[], settings: Run
   return runs.map((run) => run.result);
 }
 
-interface Played {
+export interface Played {
   loaded: LoadedScenario;
   group: GameGroup<unknown>;
   capture: CaptureResult;
@@ -94,12 +96,21 @@ class ScenarioRun {
         plan,
         pictures: await baselines.readPictures(),
         renewPictures: update,
+        wantsTake: this.settings.onPlayed !== undefined,
         wantsCoverage: this.settings.wantsCoverage,
         everyFrame: scenario.everyFrame ? { expected: baselines.checksums } : undefined,
       };
-      const capture = await pool.run(job, { name, onNote: (text) => result.warnings.push(text) }).finally(() => {
-        result.durationMs = performance.now() - startMs;
-      });
+      // A thread that is stopped takes its take with it, so the run is played again up to the frame that hangs.
+      const retake = async (error: unknown): Promise<Capture> => {
+        if (!job.wantsTake || !(error instanceof GameFailure) || error.frame === 0) throw error;
+        return { ...(await pool.run({ ...job, frameLimit: error.frame - 1 }, { name })), crash: recordError(error) };
+      };
+      const capture = await pool
+        .run(job, { name, onNote: (text) => result.warnings.push(text) })
+        .catch(retake)
+        .finally(() => {
+          result.durationMs = performance.now() - startMs;
+        });
       const search: Played["search"] = (changes) =>
         pool
           .run({ ...job, ...changes }, { name })
@@ -115,6 +126,7 @@ class ScenarioRun {
     const { capture, baselines, search } = played;
     const findPictures: FindPictures = async (missed) => (await search({ missed })).found ?? [];
     result.printed = capture.printed;
+    settings.onPlayed?.(played);
     result.coverage = capture.coverage;
     try {
       result.failures = await findBreaches(capture);

@@ -25,7 +25,11 @@ export class ScenarioFile {
   /** The files and folders that its result depends on, as far as they are known. */
   readonly sources: Set<string>;
 
-  constructor(readonly path: string) {
+  /** `draft` stands in for the file's text, to try a change before it is written. */
+  constructor(
+    readonly path: string,
+    private readonly draft?: string,
+  ) {
     this.name = reportName(path);
     this.baselines = baselineFolder(path);
     this.sources = new Set([path, this.baselines]);
@@ -38,8 +42,9 @@ export class ScenarioFile {
     return `gbmeta play ${/["$`\\!]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`}`;
   }
 
-  /** To try a change before it is written, give the scenario's `text`, and `scripts` by the paths of their files. */
-  read(text: string = readUserText(this.path, MAX_SCRIPT_MIB), scripts?: ReadonlyMap<string, string>): LoadedScenario {
+  /** `scripts` stand in for input files, by their paths. */
+  read(scripts?: ReadonlyMap<string, string>): LoadedScenario {
+    const text = this.draft ?? readUserText(this.path, MAX_SCRIPT_MIB);
     const { scenario, lineOf } = parseScenario(text, this.name);
     const folder = dirname(this.path);
     const sd = scenario.sd && resolve(folder, portable(scenario.sd).trim());

@@ -4,27 +4,30 @@ import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Game } from "../../board/machine.ts";
 import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
+import type { Truths } from "../../snapshot/editing/save-over.ts";
+import { type TraceRequest, traceRules } from "../../snapshot/editing/trace-rules.ts";
 import { type Clues, findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import type { PlanHost } from "../../snapshot/plans/plan-runner.ts";
 import type { SearchResult } from "../../snapshot/repair/find-shift.ts";
 import type { CoverageMeter } from "../debugging/measure-coverage.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
-import { type Capture, capturePlan, type EveryFrame, maskedChecksum } from "./capture.ts";
+import { type Capture, type CaptureWishes, capturePlan, maskedChecksum } from "./capture.ts";
 import type { RepairRequest } from "./repair.ts";
 
-export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures"> {
+export interface CaptureJob extends CaptureWishes, Pick<PlanHost, "pictures" | "renewPictures" | "frameLimit"> {
   /** Jobs with the same id have the same bundle, which a thread then opens only once. */
   gameId: number;
   bundle: GameBundle;
   seed?: number;
   card?: CardOverlay;
   plan: Plan;
-  everyFrame?: EveryFrame;
   /** Makes the job a search for these pictures, whose only result is `found`. */
   missed?: MissedPicture[];
   /** Makes the job a search for a shift, whose only result is `repair`. */
   repair?: RepairRequest;
+  /** Makes the job a play of these inputs, whose only result is `truths`. */
+  trace?: TraceRequest;
   /** Alike in all the jobs of a pool. */
   wantsCoverage?: boolean;
 }
@@ -32,8 +35,11 @@ export interface CaptureJob extends Pick<PlanHost, "pictures" | "renewPictures">
 export interface CaptureResult extends Capture {
   found?: Clues[];
   repair?: SearchResult;
+  truths?: Truths;
   coverage?: Coverage;
 }
+
+const NO_CAPTURE: Capture = { snapshots: [], printed: "" };
 
 let opened: { id: number; game: Game; measure?: CoverageMeter } | undefined;
 
@@ -47,9 +53,10 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   const { seed, card, plan, pictures, renewPictures, missed } = job;
   const machine = { seed, card, checkDma: !missed, failOnFreeze: true, compareBytes: Buffer.compare, onWarning: post };
   const host: PlanHost = { machine, pictures, renewPictures, isProxy: types.isProxy };
-  if (missed) return { snapshots: [], printed: "", found: findPictures(timed, plan, missed, host) };
-  if (job.repair) return { snapshots: [], printed: "", repair: await findShift(timed, job, job.repair, host) };
-  const capture = (played: Game): Capture => capturePlan(played, plan, host, job.everyFrame);
+  if (missed) return { ...NO_CAPTURE, found: findPictures(timed, plan, missed, host) };
+  if (job.repair) return { ...NO_CAPTURE, repair: await findShift(timed, job, job.repair, host) };
+  if (job.trace) return { ...NO_CAPTURE, truths: traceRules(timed, job.trace, host, plan.masks) };
+  const capture = (played: Game): Capture => capturePlan(played, plan, { ...host, frameLimit: job.frameLimit }, job);
   return measure ? measure(timed, capture) : capture(timed);
 });
 

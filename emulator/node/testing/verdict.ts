@@ -4,7 +4,7 @@ import { describeDifference, findDifference } from "../../snapshot/difference.ts
 import { describeStates } from "../../snapshot/expressions/states.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
 import { type Clues, describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/find-pictures.ts";
-import { describeOrigin } from "../../snapshot/plans/plan.ts";
+import { describeOrigin, type Origin } from "../../snapshot/plans/plan.ts";
 import { describePosition, type Position, type Sighting, type Snapshot } from "../../snapshot/plans/plan-runner.ts";
 import type { Failure } from "../../snapshot/results.ts";
 import { frameName, type Region } from "../../snapshot/scenario.ts";
@@ -20,13 +20,13 @@ const MAX_SEARCHED = 10;
 export type FindPictures = (missed: MissedPicture[]) => Promise<Clues[]>;
 
 /** A crash and a broken rule, which no update can approve. */
-export async function findBreaches({ crash, crashOrigin = {}, broken }: Capture): Promise<Failure[]> {
+export async function findBreaches({ crash, crashPlace, broken }: Capture): Promise<Failure[]> {
   const failures: Failure[] = [];
   if (crash) {
-    const place = crashOrigin.step === undefined ? "" : `${describeOrigin(crashOrigin)}: `;
-    failures.push({ message: place + crash.message, line: crashOrigin.line });
+    const place = crashPlace?.step === undefined ? "" : `${describeOrigin(crashPlace)}: `;
+    failures.push({ message: place + crash.message, ...placeOf(crashPlace) });
   }
-  if (broken) failures.push({ message: broken.message, line: broken.line, evidence: await show(broken, "rule") });
+  if (broken) failures.push({ message: broken.message, ...placeOf(broken), evidence: await show(broken, "rule") });
   return failures;
 }
 
@@ -43,7 +43,7 @@ export async function findClashes({ snapshots }: Capture, masks?: readonly Regio
       message:
         `${subjectOf(snapshot)}: ${describeOrigin(first)} has the same name and another picture: ` +
         `${describeDifference(difference)}. Give each its own name.`,
-      line: snapshot.line,
+      ...placeOf(snapshot),
       evidence: await showDifference(imageOf(snapshot, snapshots), expected, actual, difference),
     });
   }
@@ -64,10 +64,10 @@ export async function findChanges(capture: Capture, folder: BaselineFolder, find
     const { match, states = [] } = found.get(snapshot) ?? {};
     const clues = [...(match ? [describeMatch(snapshot, match)] : []), ...describeStates(states)];
     const message = [`${subjectOf(snapshot)}: ${failure.message}`, ...clues].join("\n  ");
-    return [{ ...failure, message, line: snapshot.line }];
+    return [{ ...failure, message, ...placeOf(snapshot), snapshot: snapshot.name }];
   });
   const everyFrame = await checkEveryFrame(capture, folder);
-  return everyFrame ? [everyFrame, ...changes] : changes;
+  return everyFrame ? [{ ...everyFrame, isChecksum: true }, ...changes] : changes;
 }
 
 async function findElsewhere(
@@ -97,7 +97,7 @@ async function checkEveryFrame(capture: Capture, folder: BaselineFolder): Promis
     const shown = snapshots.some(({ played }) => played === firstChanged.played);
     return {
       message: [`${heading} (${changed} of ${checksums.length} did).`, ...clues].join("\n  "),
-      line: firstChanged.line,
+      ...placeOf(firstChanged),
       evidence: shown ? undefined : { ...(await show(firstChanged)), byChecksum: true },
     };
   }
@@ -131,4 +131,10 @@ function imageOf(snapshot: Snapshot, all: readonly Snapshot[]): Snapshot {
 
 function show({ frame, screen }: Sighting, label?: string): ReturnType<typeof showFrame> {
   return showFrame({ frame, name: label && `${frameName(frame)}.${label}` }, screenPicture(screen));
+}
+
+function placeOf(place?: Origin & Position): Pick<Failure, "line" | "at"> {
+  if (!place) return {};
+  const { line, frame, restarts, played } = place;
+  return { line, at: { frame, restarts, played } };
 }

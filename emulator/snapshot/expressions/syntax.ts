@@ -2,10 +2,8 @@
 import jsep from "jsep";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { quote, suggest } from "../../board/wording.ts";
+import { MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_LENGTH } from "./limits.ts";
 import { BINARY_OPERATORS, ORDERINGS } from "./operators.ts";
-
-export const MAX_EXPRESSION_LENGTH: number = 1000;
-export const MAX_EXPRESSION_DEPTH: number = 64;
 
 export type Syntax =
   | { kind: "literal"; value: number | string | boolean | null }

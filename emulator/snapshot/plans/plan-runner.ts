@@ -46,6 +46,8 @@ export interface PlanHost extends Pick<ObserverOptions, "isProxy" | "pictures"> 
   onRestart?(): void;
   /** Called as each snapshot is taken, and each `expect` or `until` holds. */
   onCheck?(action: Action): void;
+  /** Called after each action that the run goes on from. */
+  onDone?(action: Action): void;
 }
 
 /**
@@ -107,6 +109,7 @@ export class PlanRunner {
       if (this.broken) return;
       this.origin = action;
       if (!this.perform(action)) return;
+      this.host.onDone?.(action);
     }
     this.checkWarning();
   }

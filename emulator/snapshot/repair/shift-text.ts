@@ -1,5 +1,6 @@
 // Makes a shift in a scenario's own text, and changes nothing else in it: its comments and layout stay.
 import { applyEdits, type Edit, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { replace, spaceBefore } from "../editing/scenario-text.ts";
 import type { Plan } from "../plans/plan.ts";
 import type { Shift } from "./recording.ts";
 
@@ -65,11 +66,8 @@ function shiftInput(text: string, input: Node | undefined, shift: Shift, edits: 
   return { text: applyEdits(text, input ? [...edits, replace(input, shiftScript(input.value, shift))] : edits) };
 }
 
-function insertWait(text: string, { offset }: Node, frames: number): string {
-  const gap = /\r?\n[ \t]*$/.exec(text.slice(Math.max(offset - 200, 0), offset))?.[0] ?? " ";
-  return applyEdits(text, [{ offset, length: 0, content: `{ "wait": ${frames} },${gap}` }]);
-}
-
-function replace({ offset, length }: Node, value: number | string): Edit {
-  return { offset, length, content: JSON.stringify(value) };
+function insertWait(text: string, step: Node, frames: number): string {
+  return applyEdits(text, [
+    { offset: step.offset, length: 0, content: `{ "wait": ${frames} },${spaceBefore(text, step)}` },
+  ]);
 }

@@ -75,6 +75,7 @@ for (const [kind, name, contents] of [
         game: `./${name}`,
         input: "1-3:right 4:down+a 5-7:right",
         snapshots: [3, 7],
+        strict: true,
       });
 
       await page.reload();

@@ -2,18 +2,27 @@ import {
   CHANGES_ROUTE,
   type DevSession,
   GAME_ROUTE,
+  SCENARIO_ROUTE,
   SESSION_ROUTE,
   TEST_ROUTE,
   TOKEN_HEADER,
 } from "../../../formats/dev-protocol.ts";
 import { unpackServedBundle } from "../../../formats/served-bundle.ts";
 import { bytesOf } from "../../ui/files.ts";
-import type { Gallery, StudioGame } from "./studio-game.ts";
+import type { Gallery, ServedTest, StudioGame } from "./studio-game.ts";
 
 /** The games that `gbmeta play` serves. `onChange` is told of each that may have changed on disk. */
 export async function servedGames(gallery: Gallery, onChange: (game: StudioGame) => void): Promise<StudioGame[]> {
   const games = new Map<string, StudioGame>();
-  for (const { id, bundled, ...names } of (await describeServer()).games) {
+  const session = await describeServer();
+  for (const { id, bundled, ...names } of session.games) {
+    const post = async (route: string, body: BodyInit): Promise<Response> =>
+      ask(route, { method: "POST", headers: { [TOKEN_HEADER]: await tokenFor(id, names.saveKey) }, body });
+    const test: ServedTest = {
+      review: async (restarts) =>
+        (await ask(`${SCENARIO_ROUTE}${restarts === undefined ? "" : `?restarts=${restarts}`}`)).json(),
+      change: async (change) => (await post(SCENARIO_ROUTE, JSON.stringify(change))).json(),
+    };
     games.set(id, {
       ...names,
       card: bundled ? gallery[id] : undefined,
@@ -23,10 +32,8 @@ export async function servedGames(gallery: Gallery, onChange: (game: StudioGame)
         if (build.headers.get("content-type")?.startsWith("text/")) throw new Error(await build.text());
         return unpackServedBundle(await bytesOf(build));
       },
-      async storeTest(zip) {
-        const headers = { [TOKEN_HEADER]: await tokenFor(id, names.saveKey) };
-        return (await ask(TEST_ROUTE + id, { method: "POST", headers, body: zip as BodyInit })).text();
-      },
+      storeTest: async (zip) => (await post(TEST_ROUTE + id, zip as BodyInit)).text(),
+      test: session.hasScenario && games.size === 0 ? test : undefined,
     });
   }
   followChanges((id) => {

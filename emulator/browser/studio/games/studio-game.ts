@@ -1,5 +1,6 @@
 import type { CardFiles } from "../../../board/card.ts";
 import type { GameBundle } from "../../../board/game-bundle.ts";
+import type { TestChange, TestOutcome, TestReview } from "../../../formats/dev-protocol.ts";
 import type { GameOrigin } from "../../saves/game-directory.ts";
 
 /** A game that the studio can open. */
@@ -17,6 +18,13 @@ export interface StudioGame {
   load(): Promise<GameBundle>;
   /** Writes a zipped test into the project, and returns the scenario's path. Without it, tests are downloaded. */
   storeTest?(zip: Uint8Array): Promise<string>;
+  test?: ServedTest;
+}
+
+/** The scenario that `gbmeta play` was started with. */
+export interface ServedTest {
+  review(restarts?: number): Promise<TestReview>;
+  change(change: TestChange): Promise<TestOutcome>;
 }
 
 export function originOf({ saveKey, places }: StudioGame, { kind }: GameBundle): GameOrigin {

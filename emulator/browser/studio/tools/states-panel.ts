@@ -3,12 +3,12 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
+import type { Check } from "../../../formats/dev-protocol.ts";
 import type { Recording } from "../../../playback/rewindable-run.ts";
 import type { Moment } from "../../../playback/sparse-history.ts";
 import { explainRefusal } from "../../saves/version-store.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import { drawScreen } from "../../ui/pixels.ts";
-import type { Recorder } from "../recorder.ts";
 import type { Studio } from "../studio.ts";
 import styles from "./tools.css?inline";
 
@@ -17,7 +17,7 @@ const SLOTS = [1, 2, 3];
 /** The recording is the state. The checkpoint only gets there sooner, and only on the build that made it. */
 interface SaveState {
   recording: Recording;
-  marks?: Recorder["marks"];
+  checks?: readonly Check[];
   screen: Uint16Array;
   savedAt: number;
   build: string;
@@ -85,8 +85,8 @@ class StatesPanel extends ModelElement<Studio> {
     if (!picture) return;
     const { frame, screen } = picture;
     const recording = model.recorder.upTo(frame);
-    const marks = model.recorder.marksSharedWith(recording);
-    const moment = { recording, marks, screen, savedAt: Date.now(), build: model.build };
+    const checks = model.recorder.checksSharedWith(recording);
+    const moment = { recording, checks, screen, savedAt: Date.now(), build: model.build };
     const state = { ...moment, shortcut: await model.ask((thread) => thread.call("shortcutTo", frame)) };
     try {
       await set(key, state, store);
@@ -102,7 +102,7 @@ class StatesPanel extends ModelElement<Studio> {
     if (!state) return;
     const { model } = this;
     model.player.takeKeys();
-    await model.resume(state.recording, state.build === model.build ? state.shortcut : undefined, state.marks);
+    await model.resume(state.recording, state.build === model.build ? state.shortcut : undefined, state.checks);
   }
 }
 

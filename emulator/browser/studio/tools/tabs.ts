@@ -7,7 +7,8 @@ import "./log-panel.ts";
 import "./profile-panel.ts";
 import "./screen-probe.ts";
 import "./states-panel.ts";
-import "./test-panel.ts";
+import "../testing/test-panel.ts";
+import "../testing/watch-panel.ts";
 
 export interface ToolModels {
   studio: Studio;
@@ -26,6 +27,7 @@ export interface ToolTab {
 
 export const TABS: readonly ToolTab[] = [
   { name: "Test", panel: ({ studio }) => html`<gbmeta-test-panel .model=${studio}></gbmeta-test-panel>` },
+  { name: "Watch", panel: ({ studio }) => html`<gbmeta-watch-panel .model=${studio}></gbmeta-watch-panel>` },
   {
     name: "Inspect",
     panel: ({ inspector }) => html`<gbmeta-inspect-panel .model=${inspector}></gbmeta-inspect-panel>`,

@@ -2,10 +2,12 @@ import type { GameBundle } from "../../../board/game-bundle.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
 import { type Recording, RewindableRun } from "../../../playback/rewindable-run.ts";
 import type { Moment } from "../../../playback/sparse-history.ts";
+import type { GameView } from "../../../snapshot/expressions/expression.ts";
 import { FrameLoop } from "../frame-loop.ts";
 import { report } from "../serve.ts";
 import { openTraceable } from "./open-traceable.ts";
 import { PrintRelay } from "./print-relay.ts";
+import { WatchHistory } from "./watch-history.ts";
 
 const SIGN_OF_LIFE_MS = 100;
 
@@ -15,13 +17,15 @@ export class Session {
   private readonly prints = new PrintRelay();
   /** Absent until a game has started. */
   run: RewindableRun | undefined;
+  private history: WatchHistory | undefined;
   private lastHeardMs = 0;
 
   async replay(bundle: GameBundle, recording: Recording, frame: number, shortcut?: Moment<Checkpoint>): Promise<void> {
     this.loop.leave();
     this.run = undefined;
     this.announce(0, false);
-    this.run = new RewindableRun(await openTraceable(bundle), recording, {
+    this.history = new WatchHistory(await openTraceable(bundle), recording.card);
+    this.run = new RewindableRun(this.history.game, recording, {
       sound: true,
       shortcut,
       onReplay: (replayed, runBefore) => this.announce(replayed, runBefore),
@@ -35,6 +39,12 @@ export class Session {
     const run = this.running();
     this.loop.attempt(() => run.seek(frame));
     this.loop.follow(run);
+  }
+
+  /** What expressions see of the frame that the game is at. */
+  observe(): GameView {
+    const { machine } = this.running();
+    return (this.history as WatchHistory).observe(machine);
   }
 
   /** Visits other frames, and comes back. */

@@ -1,23 +1,31 @@
 import { strToU8 } from "fflate";
 import { DELETED_LIST, FOLDER_MARK, isFolderPath } from "../../../board/card.ts";
+import type { Check } from "../../../formats/dev-protocol.ts";
 import { zipArchive } from "../../../formats/zip-archive.ts";
-import { formatInputScript } from "../../../playback/holds.ts";
 import type { Recording } from "../../../playback/rewindable-run.ts";
+import { recordedKeys } from "../../../snapshot/editing/recorded-steps.ts";
 import { BASELINES_SUFFIX, baselineName, formatScenario, SCENARIO_SUFFIX } from "../../../snapshot/scenario.ts";
 import { bytesOf } from "../../ui/files.ts";
 import type { StudioGame } from "../games/studio-game.ts";
-import { encodePng } from "./png.ts";
+import { encodePng } from "../tools/png.ts";
+
+export interface RecordedChecks {
+  checks: readonly Check[];
+  /** By each mark's name, or else its frame. */
+  screens: ReadonlyMap<string | number, Uint16Array>;
+  strict: boolean;
+}
 
 /** A scenario, its baselines and its card's starting state, with the game itself if that came from the user's disk. */
 export async function zipTest(
   name: string,
   game: StudioGame,
   { seed, card, inputs }: Recording,
-  screens: ReadonlyMap<number, Uint16Array>,
+  { checks, screens, strict }: RecordedChecks,
 ): Promise<Uint8Array> {
   const files: Record<string, Uint8Array> = {};
-  for (const [frame, screen] of screens) {
-    files[`${name}${BASELINES_SUFFIX}/${baselineName(frame)}`] = await bytesOf(encodePng(screen));
+  for (const [snapshot, screen] of screens) {
+    files[`${name}${BASELINES_SUFFIX}/${baselineName(snapshot)}`] = await bytesOf(encodePng(screen));
   }
   for (const [path, contents] of game.files ?? []) files[`${name}.game/${path}`] = contents;
   for (const [path, contents] of card) {
@@ -27,10 +35,10 @@ export async function zipTest(
   if (deleted.length > 0) files[`${name}.sd/${DELETED_LIST}`] = strToU8(deleted.join(""));
   const scenario = formatScenario({
     game: game.files ? `./${name}.game/${game.scenarioGame}` : game.scenarioGame,
-    input: formatInputScript(inputs),
     seed,
     sd: card.size > 0 ? `./${name}.sd` : undefined,
-    snapshots: [...screens.keys()],
+    strict,
+    ...recordedKeys(inputs, checks),
   });
   return zipArchive.pack(new Map([...Object.entries(files), [name + SCENARIO_SUFFIX, strToU8(scenario)]]));
 }
