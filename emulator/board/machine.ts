@@ -28,6 +28,8 @@ export interface Machine {
   readonly exports?: object;
   /** Present where there is an emulated processor to look at. */
   readonly processor?: ProcessorProbe;
+  /** What was chosen for a compiled game, by the options or by guessing. */
+  readonly setUp?: SetUp;
   /** Present where state can be copied. Other machines are restored by replaying their input. */
   readonly checkpoints?: Checkpoints;
 }
@@ -41,6 +43,16 @@ export interface Activity {
   speakerTravel: number;
 }
 
+export type UsbCable = "in" | "out";
+
+export interface SetUp {
+  /** Where the game's files are on the card, "" being the root. Absent if it has none, or they are a whole card. */
+  folder?: string;
+  usb: UsbCable;
+  /** Whether the official library's way of picking a seed was found, so that `random()` follows the `seed` option. */
+  seedsLibrary: boolean;
+}
+
 export interface ProcessorProbe {
   /** Instructions executed since reset, idle ones included. */
   readonly instructions: number;
@@ -48,6 +60,8 @@ export interface ProcessorProbe {
   readonly load: number;
   /** A copy of the 32 KiB of RAM. */
   readRam(): Uint8Array;
+  /** A copy of any memory or registers, cut short where nothing is mapped. It changes nothing. */
+  peek(address: number, length: number): Uint8Array;
 }
 
 /** A machine's whole state between two frames. It survives `structuredClone`. */
@@ -55,7 +69,7 @@ export type Checkpoint = object;
 
 export interface Checkpoints {
   save(): Checkpoint;
-  /** Takes a checkpoint of any machine that was started from the same game and options. */
+  /** Takes one of any machine that was started with the same options. That of another game or release is refused. */
   restore(checkpoint: Checkpoint): void;
 }
 
@@ -69,7 +83,7 @@ export interface PanelTransfer {
 }
 
 export interface MachineOptions {
-  /** Seeds a cart's random numbers and firmware's ADC noise. Default 0. */
+  /** Seeds the random numbers of a cart or of the official library, and the ADC's noise. Default 0. */
   seed?: number;
   /** Laid over the game's own files: `--sd`, then earlier saves. */
   card?: CardOverlay;
@@ -81,6 +95,10 @@ export interface MachineOptions {
   coldBoot?: boolean;
   /** Firmware: no translation and no idle skipping. The results are the same. */
   interpret?: boolean;
+  /** Firmware: the names of shortcuts to leave off, to time one or to find one at fault. */
+  without?: readonly string[];
+  /** Firmware: whether a computer is plugged in. By default it is, unless the game leaves too little RAM for that. */
+  usb?: UsbCable;
   /** Firmware: a game that has a frame loop and then stops in an endless loop has hung. Otherwise it only warns. */
   failOnFreeze?: boolean;
   /** Carts: warn of writes to a buffer that the DMA still owns. Costs a copy of each transfer; a function picks which. */

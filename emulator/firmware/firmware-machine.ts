@@ -1,7 +1,9 @@
+// Frames, as a layer over the console. A compiled game has none of its own, so its button reads are counted: read N gets
+// frame N's buttons, and frame N ends as the buttons are selected for read N+1, however slow the code between them is.
 import type { ButtonMask } from "../board/buttons.ts";
 import type { CardFollower, CardOverlay } from "../board/card.ts";
-import { Clock, CYCLES_PER_MS } from "../board/clock.ts";
-import { GameFailure } from "../board/errors.ts";
+import { CYCLES_PER_MS } from "../board/clock.ts";
+import { GameFailure, InputError } from "../board/errors.ts";
 import type { FirmwareBundle } from "../board/game-bundle.ts";
 import type {
   Activity,
@@ -10,91 +12,91 @@ import type {
   MachineOptions,
   PanelTransfer,
   ProcessorProbe,
+  SetUp,
 } from "../board/machine.ts";
-import { BOOTLOADER_BYTES } from "./bus/memory.ts";
-import { restoreStates, saveStates } from "./bus/saved-state.ts";
-import type { GameCard, GameCardCheckpoint } from "./card/game-card.ts";
-import { Bootloader } from "./console/bootloader.ts";
+import { isWholeCard, layOutFiles } from "../formats/card-layout.ts";
+import { overlayShipped } from "../formats/shipped-files.ts";
+import { knownImage } from "./arduino/known-image.ts";
+import { LibrarySeeds } from "./arduino/library-seed.ts";
+import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
+import { restoreStates, type SavedStates, saveStates } from "./bus/saved-state.ts";
+import { SdCard } from "./card/sd-card.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
-import { MetaBoard } from "./console/meta-board.ts";
-import { ProcessorFault } from "./cpu/model/fault.ts";
-import { Processor, type ProcessorCheckpoint } from "./cpu/processor.ts";
-import type { ResetCause } from "./samd21/pm.ts";
+import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
+import { SHORTCUTS } from "./cpu/fast/shortcuts.ts";
+import type { Limit } from "./cpu/processor.ts";
 
-/** This long without a button read ends a frame too. */
-const FRAME_TIMEOUT_CYCLES = 250 * CYCLES_PER_MS;
-/** How often to look for the game's folder. */
-const MOMENT_CYCLES = 2 * CYCLES_PER_MS;
-/** A game that resets this many times in a row without reading the buttons is never going to start. */
-const MAX_BLIND_RESETS = 16;
+/** This long after the last button read, time ends the frame. */
+const STALL_CYCLES = 10_000 * CYCLES_PER_MS;
+/** From then on, it ends one this often. Until then, this is how often to look for an endless loop. */
+const TIMED_FRAME_CYCLES = 250 * CYCLES_PER_MS;
 /** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
 const MAX_WARNINGS = 20;
+/** Raise it when the state of any part changes its shape or its meaning. */
+const CHECKPOINT_VERSION = 1;
 
 interface FirmwareCheckpoint {
-  processor: ProcessorCheckpoint;
-  parts: object[];
-  card: GameCardCheckpoint;
+  readonly version: number;
+  readonly game: { readonly name: string; readonly fingerprint: string };
+  readonly console: ConsoleCheckpoint;
+  readonly parts: SavedStates;
 }
 
-/** Runs a compiled game on the emulated chip, a frame being the time from one button read to just before the next. */
+/** Why `advance` returned. */
+export type FrameStop = "frame" | "limit" | "breakpoint" | "watchpoint";
+
 export class FirmwareMachine implements Machine {
   readonly state = {
     frame: 0,
+    isInFrame: false,
     frameStartCycle: 0,
-    timeoutCycle: 0,
-    /** Once this frame has had its button read, selecting the buttons again makes it over. */
-    frameHasRead: false,
-    frameIsOver: false,
+    idleCyclesAtStart: 0,
+    lastReadCycle: 0,
+    /** When the game is next looked at, unless it reads the buttons first. */
+    checkCycle: 0,
+    /** Of the last frame. */
+    endedByTime: false,
+    durationMs: 0,
+    load: 0,
     /** The panel's `wakeCount` at the last button read. */
     wakeCountAtRead: -1,
     hasFrameLoop: false,
-    load: 0,
-    pendingReset: undefined as ResetCause | undefined,
-    lastReset: "system" as ResetCause,
-    blindResets: 0,
-    cardNeedsFiles: false,
+    warnings: [] as string[],
     /** Once set, the machine goes no further. */
     failure: undefined as string | undefined,
   };
+  readonly console: MetaConsole;
+  readonly setUp: SetUp;
   readonly processor: ProcessorProbe;
   readonly checkpoints: Checkpoints = {
     save: () => this.save(),
     restore: (checkpoint) => this.restore(checkpoint as FirmwareCheckpoint),
   };
-  private readonly clock = new Clock();
-  private readonly core: Processor;
-  private readonly board: MetaBoard;
-  private readonly warnings = new Set<string>();
+  private readonly seeds: LibrarySeeds;
   private readonly printDecoder = new TextDecoder();
   private readonly printed: number[] = [];
 
   constructor(
-    private readonly program: FirmwareBundle,
-    private readonly card: GameCard,
-    private readonly options: MachineOptions = {},
+    protected readonly program: FirmwareBundle,
+    protected readonly options: MachineOptions = {},
   ) {
-    this.core = new Processor(this.clock, {
-      interpret: options.interpret,
-      onBreakpoint: (comment) => bootloader.serve(comment),
-      onResetRequest: () => {
-        this.warn("The game has reset itself.");
-        this.requestReset("system");
-      },
+    const { files, image } = program;
+    this.setUp = chooseSetUp(program, options);
+    const card = new SdCard(overlayShipped(layOutFiles(files, this.setUp.folder ?? ""), options.card));
+    this.console = new MetaConsole(card, {
+      seed: options.seed,
+      sound: options.sound,
+      shortcuts: options.interpret ? [] : SHORTCUTS.filter((shortcut) => !options.without?.includes(shortcut)),
+      driveFiles: overlayShipped(files, options.card),
+      onInstall: (installed) => this.prepareFor(installed),
+      onButtonRead: () => this.noteButtonRead(),
+      onSerialByte: (byte) => this.printed.push(byte),
+      onTransfer: options.onTransfer && ((transfer) => this.reportTransfer(transfer)),
+      onWarning: (message) => this.warn(message),
     });
-    this.board = this.buildBoard();
-    const bootloader = new Bootloader(this.core, this.board.chip.nvmctrl, card, {
-      restart: () => this.requestReset("system"),
-      fail: (cause) => this.fail("stopped", cause),
-      warn: (message) => this.warn(message),
-    });
-    card.sd.onCommand = () => {
-      this.state.cardNeedsFiles = card.awaitsFiles;
-      if (this.state.cardNeedsFiles) this.core.stop();
-    };
-    this.processor = probeOf(this.core, this.state);
-    bootloader.install(program.image);
-    if (!options.coldBoot) this.board.panel.wake();
-    this.reset(options.coldBoot ? "powerOn" : "system");
+    this.seeds = new LibrarySeeds(this.console.processor, options.seed ?? 0);
+    this.processor = probeOf(this.console, this.state);
+    this.console.switchOn(image, options.coldBoot ?? false);
   }
 
   get frame(): number {
@@ -102,168 +104,144 @@ export class FirmwareMachine implements Machine {
   }
 
   get activity(): Activity {
-    return { isStalled: this.state.hasFrameLoop && !this.state.frameIsOver, ...this.board.totalOutput };
+    return { isStalled: this.state.hasFrameLoop && this.state.endedByTime, ...this.console.board.totalOutput };
   }
 
   get cardRevision(): number {
-    return this.card.sd.revision;
+    return this.console.card.revision;
   }
 
   step(buttons: ButtonMask): number {
-    const { state, core } = this;
-    const idleBefore = core.idleCycles;
-    this.board.spiBus.state.buttons = buttons;
-    state.frameStartCycle = this.now;
-    state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-    // The processor stops a little after the select, so the read that opens this frame may have been made already.
-    if (!state.frameIsOver) state.frameHasRead = false;
-    state.frameIsOver = false;
-    this.runFrame();
+    while (this.advance(buttons) !== "frame");
+    return this.state.durationMs;
+  }
+
+  /** Runs on in frame `frame + 1`, whose buttons these are, until it ends or there is a reason to pause. */
+  advance(buttons: ButtonMask, limit?: Limit): FrameStop {
+    const { state } = this;
+    this.console.board.spiBus.state.buttons = buttons;
+    if (state.failure === undefined && !state.isInFrame) this.beginFrame();
+    const stop = state.failure === undefined ? this.runFrame(limit) : "frame";
     this.flushPrinted();
-    const cycles = this.now - state.frameStartCycle;
-    this.card.sd.endFrame(cycles / CYCLES_PER_MS, state.frameIsOver || state.failure !== undefined);
-    if (state.failure !== undefined) throw new GameFailure(state.failure, state.frame + 1);
-    state.load = 1 - (core.idleCycles - idleBefore) / cycles;
-    state.frame++;
-    return cycles / CYCLES_PER_MS;
+    if (stop === "frame" && state.isInFrame) this.endFrame();
+    if (state.failure !== undefined) throw this.createFailure(state.failure);
+    return stop;
   }
 
   readScreen(target?: Uint16Array): Uint16Array {
-    return this.board.panel.readScreen(target);
+    return this.console.board.panel.readScreen(target);
   }
 
   peekScreen(): Uint16Array | undefined {
-    return this.board.panel.peekScreen();
+    return this.console.board.panel.peekScreen();
   }
 
   readLights(): Uint8Array {
-    return this.board.lights.state.rgb.slice();
+    return this.console.board.lights.state.rgb.slice();
   }
 
   takeSound(): Int16Array {
-    return this.board.speaker?.take(this.now) ?? new Int16Array(0);
+    return this.console.board.speaker?.take(this.now) ?? new Int16Array(0);
   }
 
   readCardChanges(): CardOverlay {
-    return this.card.sd.readChanges();
+    return this.console.card.readChanges();
   }
 
   followCard(): CardFollower {
-    return this.card.sd.follow();
+    return this.console.card.follow();
+  }
+
+  /** Like `warn`, it is called with the registers still at the spot. */
+  protected fail({ verb, cause }: ConsoleFailure): void {
+    this.state.failure ??= `${this.program.name} ${verb} in frame ${this.state.frame + 1}: ${cause}.`;
+  }
+
+  protected createFailure(message: string): GameFailure {
+    return new GameFailure(message, this.state.frame + 1);
+  }
+
+  protected warn(message: string): void {
+    const { warnings } = this.state;
+    if (warnings.includes(message) || warnings.length >= MAX_WARNINGS) return;
+    warnings.push(message);
+    this.flushPrinted();
+    this.options.onWarning?.(message);
   }
 
   private get now(): number {
-    return this.clock.state.cycles;
+    return this.console.processor.cycles;
   }
 
-  private buildBoard(): MetaBoard {
-    const { state, options } = this;
-    return new MetaBoard(this.core, this.card.sd, {
-      files: this.card.filesAtRoot,
-      seed: options.seed ?? 0,
-      sound: options.sound ?? false,
-      onButtonsSelected: () => {
-        if (!state.frameHasRead) return;
-        state.frameHasRead = false;
-        state.frameIsOver = true;
-        this.core.stop();
-      },
-      onButtonRead: () => {
-        // With the select left low every byte on the bus is a read, and the frame must still end.
-        if (state.frameHasRead) return;
-        state.frameHasRead = true;
-        // Start-up code reads the buttons too, once before it wakes the panel and once after. Only a loop repeats.
-        state.hasFrameLoop ||= state.wakeCountAtRead === this.board.panel.state.wakeCount;
-        state.wakeCountAtRead = this.board.panel.state.wakeCount;
-        state.blindResets = 0;
-        state.timeoutCycle = this.now + FRAME_TIMEOUT_CYCLES;
-      },
-      onSerialByte: (byte) => this.printed.push(byte),
-      onTransfer: options.onTransfer && ((transfer) => this.reportTransfer(transfer)),
-      onWatchdog: () => {
-        this.warn("The watchdog timed out and reset the game.");
-        this.requestReset("watchdog");
-      },
-      onRestart: () => this.requestReset(state.lastReset),
-      onWarning: (message) => this.warn(message),
-    });
+  private prepareFor(image: Uint8Array): void {
+    const { guesses, seedPicks } = knownImage(this.program, image);
+    const usb = this.options.usb ?? guesses.usb;
+    guesses.endTrial();
+    this.console.board.computer.state.isPluggedIn = usb === "in";
+    if (usb === "out" && this.options.usb === undefined) this.console.warn(CABLE_OUT_WARNING);
+    this.seeds.use(seedPicks);
   }
 
-  private runFrame(): void {
+  private beginFrame(): void {
+    const { state, now } = this;
+    state.isInFrame = true;
+    state.frameStartCycle = now;
+    state.idleCyclesAtStart = this.console.processor.idleCycles;
+    state.checkCycle = now + TIMED_FRAME_CYCLES;
+    this.console.processor.setStop(state.checkCycle);
+  }
+
+  private runFrame(limit: Limit | undefined): FrameStop {
     const { state } = this;
-    try {
-      while (state.failure === undefined && !state.frameIsOver && this.now < state.timeoutCycle) {
-        if (state.cardNeedsFiles) this.findPlaceForFiles();
-        this.core.runUntil(state.timeoutCycle);
-        this.board.chip.catchUp();
-        if (state.pendingReset) this.reset(state.pendingReset);
+    for (;;) {
+      const stop = this.console.run(limit);
+      if (stop === "failure") this.fail(this.console.state.failure as ConsoleFailure);
+      else if (stop !== "buttons" && stop !== "stop") return stop;
+      const isCheck = stop === "stop" && this.now >= state.checkCycle;
+      if (isCheck) this.checkForEndlessLoop();
+      const isTimedOut = isCheck && this.now >= state.lastReadCycle + STALL_CYCLES;
+      if (stop === "buttons" || isTimedOut || state.failure !== undefined) {
+        state.endedByTime = isTimedOut;
+        return "frame";
       }
-      if (!state.frameIsOver) this.checkForHang();
-    } catch (error) {
-      if (!(error instanceof ProcessorFault)) throw error;
-      this.board.chip.catchUp();
-      this.fail("crashed", error.message);
+      if (isCheck) state.checkCycle += TIMED_FRAME_CYCLES;
+      this.console.processor.setStop(state.checkCycle);
     }
   }
 
-  /** Plays on unseen with the card still empty, to learn where the files go, and then comes back. */
-  private findPlaceForFiles(): void {
-    const checkpoint = this.save();
-    this.state.cardNeedsFiles = false;
-    const folder = this.board.muted(() => this.card.findGameFolder(() => this.playMoment()));
-    this.restore(checkpoint);
-    this.card.placeFiles(folder);
-    // Only now, so that files that do not fit are refused at each step, with the game going no further.
-    this.state.cardNeedsFiles = false;
+  private endFrame(): void {
+    const { state } = this;
+    const cycles = this.now - state.frameStartCycle;
+    state.isInFrame = false;
+    state.durationMs = cycles / CYCLES_PER_MS;
+    // The next read belongs to the frame in which it falls.
+    if (state.endedByTime) this.console.state.hasRead = false;
+    this.console.card.endFrame(state.durationMs, !state.endedByTime || state.failure !== undefined);
+    if (state.failure !== undefined) return;
+    state.load = 1 - (this.console.processor.idleCycles - state.idleCyclesAtStart) / cycles;
+    state.frame++;
   }
 
-  /** Returns the ms that have passed, or undefined if the game has failed. */
-  private playMoment(): number | undefined {
+  private noteButtonRead(): void {
     const { state } = this;
-    const startCycle = this.now;
-    this.board.spiBus.state.buttons = 0;
-    state.timeoutCycle = startCycle + MOMENT_CYCLES;
-    state.frameIsOver = false;
-    this.runFrame();
-    return state.failure === undefined ? (this.now - startCycle) / CYCLES_PER_MS : undefined;
+    const { wakeCount } = this.console.board.panel.state;
+    // Start-up code reads the buttons too, once before it wakes the panel and once after. Only a loop repeats.
+    state.hasFrameLoop ||= state.wakeCountAtRead === wakeCount;
+    state.wakeCountAtRead = wakeCount;
+    state.lastReadCycle = this.console.processor.events.now;
+    state.checkCycle = state.lastReadCycle + TIMED_FRAME_CYCLES;
   }
 
   /** Outside a handler an endless loop need not be a failure: a program may well draw its picture and then stop. */
-  private checkForHang(): void {
-    const loop = findEndlessLoop(this.core);
-    if (!loop || this.board.chip.wdt.running) return;
+  private checkForEndlessLoop(): void {
+    const loop = findEndlessLoop(this.console.processor);
+    if (!loop || this.console.board.chip.wdt.running) return;
     if (loop.handler) {
-      this.fail("hung", `its ${loop.handler} handler is missing, or stuck in an endless loop, at ${loop.address}`);
+      const cause = `its ${loop.handler} handler is missing, or stuck in an endless loop, at ${loop.address}`;
+      this.fail({ verb: "hung", cause });
     } else if (this.options.failOnFreeze && this.state.hasFrameLoop) {
-      this.fail("hung", `it has stopped in an endless loop at ${loop.address}`);
+      this.fail({ verb: "hung", cause: `it has stopped in an endless loop at ${loop.address}` });
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
-  }
-
-  private requestReset(cause: ResetCause): void {
-    this.state.pendingReset = cause;
-    this.core.stop();
-  }
-
-  private reset(cause: ResetCause): void {
-    this.state.pendingReset = undefined;
-    this.state.lastReset = cause;
-    if (this.state.blindResets++ >= MAX_BLIND_RESETS) {
-      this.fail("hung", `it has reset ${MAX_BLIND_RESETS} times in a row without reading the buttons`);
-    }
-    this.board.driveSpeaker(this.now, 0);
-    this.board.chip.reset(cause, BOOTLOADER_BYTES);
-  }
-
-  private fail(verb: string, cause: string): void {
-    this.state.failure ??= `${this.program.name} ${verb} in frame ${this.state.frame + 1}: ${cause}.`;
-    this.core.stop();
-  }
-
-  private warn(message: string): void {
-    if (this.board.isMuted || this.warnings.has(message) || this.warnings.size >= MAX_WARNINGS) return;
-    this.warnings.add(message);
-    this.flushPrinted();
-    this.options.onWarning?.(message);
   }
 
   private flushPrinted(): void {
@@ -278,24 +256,46 @@ export class FirmwareMachine implements Machine {
   }
 
   private save(): FirmwareCheckpoint {
-    return { processor: this.core.save(), parts: saveStates([this, this.board]), card: this.card.save() };
+    return {
+      version: CHECKPOINT_VERSION,
+      game: { name: this.program.name, fingerprint: knownImage(this.program).fingerprint },
+      console: this.console.save(),
+      parts: saveStates({ frames: this, seeds: this.seeds }),
+    };
   }
 
-  private restore({ processor, parts, card }: FirmwareCheckpoint): void {
-    this.core.restore(processor);
-    restoreStates([this, this.board], parts);
-    this.card.restore(card);
+  private restore(checkpoint: FirmwareCheckpoint): void {
+    const { version, game, parts } = checkpoint;
+    if (version !== CHECKPOINT_VERSION) throw new InputError("That checkpoint is not from this release of gbmeta.");
+    if (game.fingerprint !== knownImage(this.program).fingerprint) {
+      const owner =
+        game.name === this.program.name ? `another build of ${game.name}` : `${game.name}, not ${this.program.name}`;
+      throw new InputError(`That checkpoint is of ${owner}.`);
+    }
+    this.console.restore(checkpoint.console);
+    restoreStates({ frames: this, seeds: this.seeds }, parts);
+    this.seeds.hook();
   }
 }
 
-function probeOf(core: Processor, lastFrame: { readonly load: number }): ProcessorProbe {
+function chooseSetUp(program: FirmwareBundle, options: MachineOptions): SetUp {
+  const { guesses, seedPicks } = knownImage(program);
+  const usb = options.usb ?? guesses.usb;
+  const needsFolder = program.files.size > 0 && !isWholeCard(program.files);
+  const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb)) : undefined;
+  return { folder, usb, seedsLibrary: seedPicks.length > 0 };
+}
+
+function probeOf(meta: MetaConsole, lastFrame: { readonly load: number }): ProcessorProbe {
+  const { processor } = meta;
   return {
     get instructions(): number {
-      return core.instructions;
+      return processor.instructions;
     },
     get load(): number {
       return lastFrame.load;
     },
-    readRam: () => core.memory.state.ram.slice(),
+    readRam: () => processor.memory.state.ram.slice(),
+    peek: (address, length) => meta.peek(address, length),
   };
 }

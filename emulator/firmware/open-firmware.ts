@@ -1,6 +1,5 @@
 import type { FirmwareBundle } from "../board/game-bundle.ts";
 import type { Game } from "../board/machine.ts";
-import { GameCard } from "./card/game-card.ts";
 import { FirmwareMachine } from "./firmware-machine.ts";
 
 export function openFirmware(bundle: FirmwareBundle): Game {
@@ -8,6 +7,6 @@ export function openFirmware(bundle: FirmwareBundle): Game {
     kind: "firmware",
     name: bundle.name,
     firmware: bundle,
-    start: (options) => new FirmwareMachine(bundle, new GameCard(bundle.files, options?.card), options),
+    start: (options) => new FirmwareMachine(bundle, options),
   };
 }

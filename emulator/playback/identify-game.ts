@@ -19,7 +19,7 @@ export async function identifyGame(bundle: GameBundle): Promise<GameIdentity> {
   if (bundle.identity) return bundle.identity;
   if (bundle.kind === "cart") return identifyCart(bundle);
   if (isWholeCard(bundle.files)) return identifyCard(bundle);
-  const { findGameFolder } = await import("../firmware/find-game-folder.ts");
+  const { findGameFolder } = await import("../firmware/arduino/find-game-folder.ts");
   return identifyProgram(bundle, findGameFolder(bundle));
 }
 

@@ -10,10 +10,10 @@ const ICPR = 0xe000_e280;
 
 /** The console's board with no program: a test plays the processor's part, through the bus. */
 export function testBoard(options: Partial<BoardOptions> = {}, files: CardFiles = new Map()) {
-  const processor = new Processor(new Clock(), { interpret: true });
+  const processor = new Processor(new Clock(), { shortcuts: [] });
   const { bus, events } = processor;
   /** What the board has told its machine. */
-  const heard = { serial: "", warnings: [] as string[], watchdogs: 0, restarts: 0 };
+  const heard = { serial: "", warnings: [] as string[], watchdogs: 0 };
   const board = new MetaBoard(processor, new SdCard(files), {
     seed: 0,
     sound: true,
@@ -22,7 +22,6 @@ export function testBoard(options: Partial<BoardOptions> = {}, files: CardFiles 
     onButtonRead() {},
     onSerialByte: (byte) => (heard.serial += String.fromCharCode(byte)),
     onWatchdog: () => heard.watchdogs++,
-    onRestart: () => heard.restarts++,
     onWarning: (message) => heard.warnings.push(message),
     ...options,
   });

@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { Clock } from "../../emulator/board/clock.ts";
 import { Processor, type ProcessorOptions } from "../../emulator/firmware/cpu/processor.ts";
 
@@ -28,7 +29,7 @@ export interface Rig extends ProcessorOptions {
 
 /** The first is the reference. The last leaves rare paths out of its regions. */
 export const WAYS_TO_RUN: Record<string, ProcessorOptions> = {
-  "in the plain interpreter": { interpret: true },
+  "in the reference interpreter": { shortcuts: [] },
   "in the fast interpreter": { breakEvenRuns: Number.POSITIVE_INFINITY },
   "translated at once": { breakEvenRuns: 0 },
   "translated in part": { breakEvenRuns: 100 },
@@ -40,8 +41,7 @@ export function handlerAddress(exception: number) {
 
 /** A processor with no devices, just out of reset. Programs here are short, so it translates them early. */
 export function boot({ main, handlers = {}, registers = {}, ...options }: Rig) {
-  const clock = new Clock();
-  const processor = new Processor(clock, { breakEvenRuns: 0, ...options });
+  const processor = new Processor(new Clock(), { breakEvenRuns: 0, ...options });
   const vectors = Uint32Array.from({ length: 48 }, (_, exception) => handlerAddress(exception) + 1);
   vectors.set([STACK_TOP, MAIN + 1]);
   processor.memory.programFlash(VECTORS, new Uint8Array(vectors.buffer));
@@ -51,13 +51,13 @@ export function boot({ main, handlers = {}, registers = {}, ...options }: Rig) {
   }
   processor.reset(VECTORS);
   for (const [register, value] of Object.entries(registers)) processor.registers[Number(register)] = value;
-  return { processor, clock };
+  return { processor };
 }
 
 /** Boots, lets `prepare` set the scene, and runs to the first `bkpt`, whose own cycle is not counted. */
 export function runToBreakpoint(rig: Rig, prepare?: (processor: Processor) => void) {
   let reached = false;
-  const { processor, clock } = boot({
+  const { processor } = boot({
     ...rig,
     onBreakpoint() {
       processor.stop();
@@ -66,11 +66,11 @@ export function runToBreakpoint(rig: Rig, prepare?: (processor: Processor) => vo
     },
   });
   prepare?.(processor);
-  processor.runUntil(10_000_000);
+  processor.run({ cycle: 10_000_000 });
   if (!reached) throw new Error("The program reached no breakpoint.");
   return {
     processor,
-    cycles: clock.state.cycles - 1,
+    cycles: processor.cycles - 1,
     r: [...processor.registers.subarray(0, 16)].map((value) => value >>> 0),
     word: (address: number) => processor.bus.read(address, 4) >>> 0,
   };
@@ -82,11 +82,11 @@ export function startSysTick(processor: Processor, periodCycles: number) {
 }
 
 /** All that must be the same with and without translation. */
-export function outcomeOf({ processor, clock }: ReturnType<typeof boot>) {
+export function outcomeOf({ processor }: ReturnType<typeof boot>) {
   return {
-    cycles: clock.state.cycles,
+    cycles: processor.cycles,
     instructions: processor.instructions,
     registers: [...processor.registers.subarray(0, 21)],
-    ram: Buffer.from(processor.memory.state.ram).toString("base64"),
+    ram: crc32(processor.memory.state.ram),
   };
 }

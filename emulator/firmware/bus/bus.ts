@@ -1,28 +1,17 @@
-import { type PlainRegister, PlainRegisters } from "../cpu/fast/plain-registers.ts";
-import { type AccessSize, FLASH_OFFSET, type Memory, offsetOf } from "./memory.ts";
+import { type AccessSize, isRam, type Memory, offsetOf } from "./memory.ts";
+import type { RegisterTable } from "./registers.ts";
 
 /** A block of registers. Accesses are aligned; values are int32, so test bits rather than compare with 0x80000000. */
 export interface Device {
+  readonly table: RegisterTable;
   /** Bits beyond `size` bytes are ignored. */
   read(offset: number, size: AccessSize): number;
   /** `value` has been cut to `size` bytes. */
   write(offset: number, value: number, size: AccessSize): void;
-  /** Whether a wait on this register can be skipped: reads change nothing, and only a write or an alarm changes it. */
-  isSteady?(offset: number): boolean;
-  /** Defined for the registers that an interrupt handler may be spared from using in the same way again. */
-  routineUse?(offset: number): RoutineUse | undefined;
-  /** `read` and `write` may not be called for these. Map nothing over them. */
-  readonly plainRegisters?: readonly PlainRegister[];
-}
-
-export enum RoutineUse {
-  /**
-   * Reads change nothing, and neither does writing the same value again. Only a write to this device, or a repeating
-   * alarm of its own, changes the register.
-   */
-  Repeatable,
-  /** Sets a level outside the chip. Writes change no other register, and writing the same value again does nothing. */
-  Output,
+  /** Whether, as it is now set, nothing changes its steady registers but writes to it and one repeating alarm of its own. */
+  isPeriodic?(): boolean;
+  /** Whether this write may change the code in flash or how long code takes, or must end the run at once. */
+  altersExecution?(offset: number, value: number, size: AccessSize): boolean;
 }
 
 /** A device's wire to the interrupt controller. It is a level: hold it high while a flag and its enable are set. */
@@ -45,10 +34,9 @@ export interface Window {
   /** The device's methods. Looking one up at each access is slow, since devices are of so many classes. */
   readonly read: Device["read"];
   readonly write: Device["write"];
+  readonly altersExecution: Device["altersExecution"];
   readonly extraCycles: number;
   writeCount: number;
-  /** Whether the processor's plans rest on what the device holds. */
-  isWatched: boolean;
 }
 
 /** Devices are found by pages of 1 KiB, in a table for each 16 MiB. */
@@ -57,34 +45,30 @@ const PAGES_PER_AREA = 1 << (24 - PAGE_BITS);
 
 /** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
 export class Bus {
-  readonly plain: PlainRegisters;
-  private readonly windows: (Window | undefined)[] = [undefined];
+  readonly windows: Window[] = [];
+  /** A page has its window's place in `windows` plus one, or 0. */
   private readonly areas: Uint8Array[] = new Array(256).fill(new Uint8Array(0));
 
-  constructor(readonly memory: Memory) {
-    this.plain = new PlainRegisters(memory);
-  }
+  constructor(readonly memory: Memory) {}
 
   /**
    * Gives a device whole pages of 1 KiB, over any that were mapped before. Reads of flash never reach a device, but
    * writes reach the one that is mapped there, and are dropped if there is none.
    */
-  map({ base, bytes, device, extraCycles = 0 }: Mapping): Window {
-    const { read, write } = device;
-    const window = { base: base | 0, device, read, write, extraCycles, writeCount: 0, isWatched: false };
-    const number = this.windows.push(window) - 1;
+  map({ base, bytes, device, extraCycles = 0 }: Mapping): void {
+    const { read, write, altersExecution } = device;
+    const window = { base: base | 0, device, read, write, extraCycles, altersExecution, writeCount: 0 };
+    const number = this.windows.push(window);
     for (let address = base; address < base + bytes; address += 1 << PAGE_BITS) {
       if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
       this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
     }
-    for (const { offset, storage } of device.plainRegisters ?? [])
-      this.plain.enter(base + offset, storage, extraCycles);
-    return window;
   }
 
   find(address: number): Window | undefined {
     const pages = this.areas[address >>> 24];
-    return pages.length === 0 ? undefined : this.windows[pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)]];
+    const number = pages.length === 0 ? 0 : pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)];
+    return number === 0 ? undefined : this.windows[number - 1];
   }
 
   /** Where nothing is mapped, reads 0. */
@@ -97,7 +81,7 @@ export class Bus {
 
   write(address: number, value: number, size: AccessSize): void {
     const offset = offsetOf(address);
-    if (offset >= 0 && offset < FLASH_OFFSET) {
+    if (isRam(offset)) {
       this.memory.write(offset, value, size);
       return;
     }

@@ -22,7 +22,7 @@ export class Alarm {
 
   /**
    * Rings at `firstCycle` and every `periodCycles` after. Its callback must only set flags and raise lines, the same
-   * each time: when an interrupt handler is known just to clear them again, both may be skipped.
+   * each time, so that a ring whose flags are cleared again at once leaves no trace.
    */
   repeat(firstCycle: number, periodCycles: number): void {
     this.queue.schedule(this.index, firstCycle, periodCycles);

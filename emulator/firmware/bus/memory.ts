@@ -4,14 +4,15 @@ export const BOOTLOADER_BYTES: number = 0x4000;
 export const RAM_START: number = 0x2000_0000;
 export const RAM_BYTES: number = 0x8000;
 
+/** An access below here is taken to be through a null pointer. It works, since the bootloader lies there. */
+export const NULL_BYTES: number = 0x1000;
+
 /**
- * Where things lie in the one buffer that generated code shares with us: the processor's registers, `FIRST_CANDIDATES`,
- * RAM, the wait loops' chances, the plain registers, and flash. The translator's tables follow (`layout.ts`).
+ * All memory lies in one buffer, which generated code can share: the processor's own words, RAM, the storage that
+ * devices ask for, and flash.
  */
-export const CANDIDATES_OFFSET: number = 0x800;
 export const RAM_OFFSET: number = 0x1000;
-export const CHANCES_OFFSET: number = RAM_OFFSET + RAM_BYTES;
-export const PLAIN_REGISTERS_OFFSET: number = 0xc000;
+const STORAGE_OFFSET = RAM_OFFSET + RAM_BYTES;
 export const FLASH_OFFSET: number = 0x10000;
 export const MEMORY_BYTES: number = FLASH_OFFSET + FLASH_BYTES;
 
@@ -23,7 +24,24 @@ export function offsetOf(address: number): number {
   return (address & -FLASH_BYTES) === 0 ? address + FLASH_OFFSET : -1;
 }
 
-/** Flash and SRAM. Not modelled: flash wait states and the cache that hides them. */
+/** These take what `offsetOf` gives. */
+export function isRam(offset: number): boolean {
+  return offset >= 0 && offset < FLASH_OFFSET;
+}
+
+export function isFlash(offset: number): boolean {
+  return offset >= FLASH_OFFSET;
+}
+
+export function isNull(address: number): boolean {
+  return (address & -NULL_BYTES) === 0;
+}
+
+export function fitsInRam(address: number, bytes: number): boolean {
+  return address >= RAM_START && address <= RAM_START + RAM_BYTES - bytes;
+}
+
+/** Flash and SRAM. `cpu/model/timing.ts` has the time that they take. */
 export class Memory {
   readonly state: { readonly ram: Uint8Array };
   /** Write to it only through `programFlash`. */
@@ -32,6 +50,7 @@ export class Memory {
   readonly halfwords: Uint16Array;
   readonly words: Int32Array;
   private savedFlash: Uint8Array | undefined;
+  private storageEnd = STORAGE_OFFSET;
 
   constructor(
     buffer: ArrayBuffer = new ArrayBuffer(MEMORY_BYTES),
@@ -42,6 +61,14 @@ export class Memory {
     this.words = new Int32Array(buffer);
     this.state = { ram: new Uint8Array(buffer, RAM_OFFSET, RAM_BYTES) };
     this.flash = new Uint8Array(buffer, FLASH_OFFSET, FLASH_BYTES).fill(0xff);
+  }
+
+  /** Storage for a device's registers, inside the buffer. */
+  allocate(bytes: number): Int32Array {
+    const start = this.storageEnd;
+    this.storageEnd += bytes;
+    if (this.storageEnd > FLASH_OFFSET) throw new RangeError("There is no room for more registers.");
+    return this.words.subarray(start >> 2, this.storageEnd >> 2);
   }
 
   /** Replaces the flash at `address` with `contents`, which must fit. */

@@ -3,15 +3,24 @@ export interface Stateful {
   readonly state: object;
 }
 
+export type StatefulParts = Readonly<Record<string, Stateful>>;
+/** Copies of their states, under the same names. */
+export type SavedStates = Readonly<Record<string, object>>;
+
 type Fields = Record<string, unknown>;
 
-export function saveStates(parts: readonly Stateful[]): object[] {
-  return parts.map((part) => copyOf(part.state) as object);
+/** The states themselves, to serve as the state of what holds those parts. */
+export function statesOf(parts: StatefulParts): Record<string, object> {
+  return Object.fromEntries(Object.entries(parts).map(([name, { state }]) => [name, state]));
+}
+
+export function saveStates(parts: StatefulParts): SavedStates {
+  return copyOf(statesOf(parts)) as SavedStates;
 }
 
 /** Restores in place, so that views of a part's arrays, and references to them, stay good. */
-export function restoreStates(parts: readonly Stateful[], saved: readonly object[]): void {
-  for (const [index, part] of parts.entries()) restored(part.state, saved[index]);
+export function restoreStates(parts: StatefulParts, saved: SavedStates): void {
+  restored(statesOf(parts), saved);
 }
 
 /** Unlike `structuredClone`, copies only the part of a buffer that a typed array shows. */

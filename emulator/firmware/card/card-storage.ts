@@ -15,17 +15,11 @@ export class CardStorage {
   /** Grows whenever `readChanges` may give a new answer, so it is not part of the state. */
   revision = 0;
   private written: StorageState = new Map();
-  private volume: FatVolume;
+  private readonly volume: FatVolume;
   private tracker: SaveTracker | undefined;
 
   constructor(files: CardFiles) {
     this.volume = new FatVolume(files);
-  }
-
-  /** Replaces the files that lie under what has been written. */
-  format(files: CardFiles): void {
-    this.volume = new FatVolume(files);
-    this.tracker?.forget();
   }
 
   /** Do not change the result. */

@@ -75,8 +75,6 @@ export interface SdCardCheckpoint {
  */
 export class SdCard {
   readonly state = createState();
-  /** Called as each command arrives. */
-  onCommand: (() => void) | undefined = undefined;
   private readonly storage: CardStorage;
 
   constructor(files: CardFiles) {
@@ -86,11 +84,6 @@ export class SdCard {
   /** Grows when `readChanges` may have changed. */
   get revision(): number {
     return this.storage.revision;
-  }
-
-  /** Only for a card that the game has not yet read or written, or that is about to be restored. */
-  format(files: CardFiles): void {
-    this.storage.format(files);
   }
 
   exchange(sent: number): number {
@@ -182,7 +175,6 @@ export class SdCard {
     state.incoming[state.received++] = byte;
     if (state.received < state.expected) return;
     if (state.expected === COMMAND_BYTES) {
-      this.onCommand?.();
       state.transfer = Command.STOP_TRANSMISSION;
       // Drivers skip one byte before they look for the reply.
       this.reply(SILENCE, ...this.execute(state.incoming[0] & 0x3f, viewOf(state.incoming).getUint32(1)));

@@ -1,7 +1,7 @@
 import { LOADER_PATH } from "../../formats/card-layout.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../bus/memory.ts";
-import type { GameCard } from "../card/game-card.ts";
-import { PC } from "../cpu/model/core-words.ts";
+import type { SdCard } from "../card/sd-card.ts";
+import { PC } from "../cpu/isa/registers.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "../loading/flash-image.ts";
 import type { Nvmctrl } from "../samd21/nvmctrl.ts";
@@ -31,8 +31,9 @@ const BKPT_THEN_RETURN = 0x4770_be00;
 const MAX_PATH_BYTES = 512;
 const ERROR_NAMES = ["", "a non-maskable interrupt", "a hard fault", "a watchdog timeout", "an invalid program"];
 
-/** How a call that does not return ends. */
+/** What the bootloader asks of the console. */
 export interface BootloaderExits {
+  installed(image: Uint8Array): void;
   restart(): void;
   /** `cause` follows the game's name in a message. */
   fail(cause: string): void;
@@ -47,7 +48,7 @@ export class Bootloader {
   constructor(
     private readonly processor: Processor,
     private readonly nvmctrl: Nvmctrl,
-    private readonly card: GameCard,
+    private readonly card: SdCard,
     private readonly exits: BootloaderExits,
   ) {}
 
@@ -109,6 +110,7 @@ export class Bootloader {
     const contents = new Uint8Array(MAX_IMAGE_BYTES).fill(0xff);
     contents.set(image);
     this.processor.memory.programFlash(BOOTLOADER_BYTES, contents);
+    this.exits.installed(image);
   }
 
   private readBytes(address: number, length: number): Uint8Array {

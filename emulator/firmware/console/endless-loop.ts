@@ -1,4 +1,4 @@
-import { PC } from "../cpu/model/core-words.ts";
+import { PC } from "../cpu/isa/registers.ts";
 import { hex } from "../cpu/model/fault.ts";
 import { FIRST_IRQ_NUMBER } from "../cpu/model/nvic.ts";
 import type { Processor } from "../cpu/processor.ts";

@@ -4,7 +4,7 @@ import { Lights } from "../../board/lights.ts";
 import type { Activity, PanelTransfer } from "../../board/machine.ts";
 import { Speaker } from "../../board/speaker.ts";
 import { St7735 } from "../../board/st7735.ts";
-import type { Stateful } from "../bus/saved-state.ts";
+import { type Stateful, statesOf } from "../bus/saved-state.ts";
 import type { SdCard } from "../card/sd-card.ts";
 import { hex } from "../cpu/model/fault.ts";
 import type { Processor } from "../cpu/processor.ts";
@@ -45,8 +45,6 @@ export interface BoardOptions {
   /** Times count from reset. */
   onTransfer?(transfer: PanelTransfer): void;
   onWatchdog(): void;
-  /** The game must start over, just as it last started. */
-  onRestart(): void;
   onWarning(message: string): void;
 }
 
@@ -59,7 +57,8 @@ export class MetaBoard implements Stateful {
   readonly speaker?: Speaker;
   readonly spiBus: SpiBus;
   readonly chip: Samd21;
-  isMuted = false;
+  readonly computer: UsbComputer;
+  private isMuted = false;
   private readonly output = { printedBytes: 0, speakerPinTravel: 0 };
   private readonly spi: Sercom;
 
@@ -75,10 +74,11 @@ export class MetaBoard implements Stateful {
       if (!this.isMuted) options.onSerialByte(byte);
     };
     const fileCopy = new UsbFileCopy(options.files, options.onWarning);
-    const computer = new UsbComputer(onSerialByte, fileCopy, options.onRestart);
+    const computer = new UsbComputer(onSerialByte, fileCopy);
     const speaker = options.sound ? new Speaker() : undefined;
     const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
     this.speaker = speaker;
+    this.computer = computer;
     this.spiBus = new SpiBus(this.panel, card, options.onButtonRead, log);
     this.chip = new Samd21(processor, {
       spi: { [SPI_SERCOM]: this.spiBus },
@@ -90,15 +90,16 @@ export class MetaBoard implements Stateful {
       onUnmodelled: (address) => options.onWarning(`The register at ${hex(address)} is not modelled: it reads 0.`),
     });
     this.spi = this.chip.sercoms[SPI_SERCOM];
-    const neopixels = new Neopixels(this.lights, this.chip.nvmctrl);
+    const neopixels = new Neopixels(this.lights);
     this.chip.port.watch(LIGHTS_DATA, false, (high) => neopixels.onEdge(high, events.now));
     this.chip.port.watch(SPEAKER, false, (high) => {
       this.output.speakerPinTravel += SPEAKER_HIGH;
       this.driveSpeaker(events.now, high ? SPEAKER_HIGH : 0);
     });
     this.wireSpiBus();
-    const parts = [this.chip, this.panel, this.lights, this.spiBus, neopixels, computer, fileCopy, noise, speaker];
-    this.state = [this.output, ...parts.map((part) => part?.state)];
+    const { chip, panel, lights, spiBus } = this;
+    const parts = { chip, panel, lights, spiBus, neopixels, computer, fileCopy, noise, ...(speaker && { speaker }) };
+    this.state = { output: this.output, ...statesOf(parts) };
   }
 
   /** What has come out of the console so far, whether or not anybody listens. */
@@ -136,8 +137,9 @@ export class MetaBoard implements Stateful {
       state.cardSelected = !high;
       if (high) this.card.deselect();
     });
+    this.chip.port.stopAtFall(BUTTONS_SELECT);
     this.watchSpiPin(BUTTONS_SELECT, (high) => {
-      state.buttonsSelected = !high;
+      state.buttonsSelected = state.buttonsAreUnread = !high;
       if (!high) this.options.onButtonsSelected();
     });
   }

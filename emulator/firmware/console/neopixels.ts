@@ -4,25 +4,20 @@ import { LIGHT_COUNT, type Lights } from "../../board/lights.ts";
 const BITS_PER_LIGHT = 24;
 /** A low of 50 µs starts a new message. */
 const RESET_CYCLES = 2400;
-/** A high pulse this long is a 1. */
-const ONE_CYCLES = 28;
-/** The same, for code that slows its own flash reads to stretch its pulses: cycle counts here leave those out. */
-const ONE_CYCLES_WITH_SLOW_FLASH = 16;
+/** A high pulse of over half a microsecond is a 1. */
+const ONE_CYCLES = 25;
 
 /** Decodes the pulses on the lights' data pin: green, red and blue for each light in turn, highest bit first. */
 export class Neopixels {
   readonly state = { edgeCycle: WIDE_ZERO, bitCount: 0, bits: 0 };
 
-  constructor(
-    private readonly lights: Lights,
-    private readonly flash: { readonly readsSlowly: boolean },
-  ) {}
+  constructor(private readonly lights: Lights) {}
 
   onEdge(high: boolean, cycle: number): void {
     const { state } = this;
     const width = cycle - state.edgeCycle;
     state.edgeCycle = cycle;
-    if (!high) this.takeBit(width >= (this.flash.readsSlowly ? ONE_CYCLES_WITH_SLOW_FLASH : ONE_CYCLES) ? 1 : 0);
+    if (!high) this.takeBit(width >= ONE_CYCLES ? 1 : 0);
     else if (width >= RESET_CYCLES) state.bitCount = 0;
   }
 

@@ -14,6 +14,8 @@ export class SpiBus implements SerialLine {
     panelTakesData: true,
     cardSelected: false,
     buttonsSelected: false,
+    /** The shift register is loaded as it is selected, so only the first byte after that counts as a read. */
+    buttonsAreUnread: false,
     buttons: 0 as ButtonMask,
   };
 
@@ -34,7 +36,8 @@ export class SpiBus implements SerialLine {
     if (state.buttonsSelected) {
       // A held button reads as 0.
       received[start] &= ~state.buttons;
-      this.onButtonRead();
+      if (state.buttonsAreUnread) this.onButtonRead();
+      state.buttonsAreUnread = false;
     }
     return true;
   }

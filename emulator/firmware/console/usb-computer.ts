@@ -1,6 +1,5 @@
 import { CYCLES_PER_MS } from "../../board/clock.ts";
 import { NEVER } from "../bus/event-queue.ts";
-import { RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { ENDPOINT_COUNT, type Usb, type UsbHost } from "../samd21/usb.ts";
 import type { UsbFileCopy } from "./usb-file-copy.ts";
 
@@ -19,12 +18,6 @@ const DTR_AND_RTS = 3;
 const GET_CONFIGURATION_DESCRIPTOR = [DIRECTION_IN, 6, 0, 2, 0, 0, 0, 2];
 const SET_CONFIGURATION = [0, 9, 1, 0, 0, 0, 0, 0];
 
-/**
- * A serial driver allocates its buffers when it is configured. A program whose data reaches this close to the end of
- * RAM may have no room for those and its stack, and then runs on a console only with the cable out.
- */
-const CROWDED_FROM = RAM_START + RAM_BYTES - 3072;
-
 function setControlLineState(controlInterface: number): number[] {
   return [0x21, 0x22, DTR_AND_RTS, 0, controlInterface, 0, 0, 0];
 }
@@ -35,8 +28,9 @@ function setControlLineState(controlInterface: number): number[] {
  */
 export class UsbComputer implements UsbHost {
   readonly state = {
-    /** Set for the restart of a game that has turned out to be short of RAM. */
-    unplugged: false,
+    isPluggedIn: true,
+    /** Whether the device has accepted a configuration. */
+    isConfigured: false,
     /** The control requests still to finish, the stage that the first has reached, and its reply so far. */
     requests: [] as number[][],
     stage: "setup" as "setup" | "in" | "status",
@@ -48,12 +42,10 @@ export class UsbComputer implements UsbHost {
   constructor(
     private readonly onSerialByte: (byte: number) => void,
     private readonly fileCopy: UsbFileCopy,
-    private readonly restartGame: () => void,
   ) {}
 
-  onAttach(device: Usb): boolean {
-    const pluggedIn = !this.state.unplugged && device.highestAddress < CROWDED_FROM;
-    this.state.unplugged = false;
+  onAttach(): boolean {
+    const pluggedIn = this.state.isPluggedIn;
     const requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
     Object.assign(this.state, { requests, stage: "setup", retryCycle: NEVER, serialEndpoints: [] });
     this.fileCopy.stop();
@@ -88,7 +80,7 @@ export class UsbComputer implements UsbHost {
     const bytes = device.receive(0);
     if (!bytes) return false;
     if (!(state.requests[0][0] & DIRECTION_IN)) {
-      this.unplugIfCrowded(device);
+      state.isConfigured = true;
       return this.finishRequest();
     }
     state.reply.push(...bytes);
@@ -98,12 +90,6 @@ export class UsbComputer implements UsbHost {
       state.stage = "status";
     }
     return true;
-  }
-
-  /** Where the heap has got to shows only once the driver has taken its buffers from it. */
-  private unplugIfCrowded(device: Usb): void {
-    this.state.unplugged = device.highestAddress >= CROWDED_FROM;
-    if (this.state.unplugged) this.restartGame();
   }
 
   private finishRequest(): true {

@@ -1,25 +1,49 @@
 import type { Clock } from "../../board/clock.ts";
 import { Bus, type InterruptLine } from "../bus/bus.ts";
-import { EventQueue } from "../bus/event-queue.ts";
-import { MEMORY_BYTES, Memory } from "../bus/memory.ts";
-import { restoreStates, type Stateful, saveStates } from "../bus/saved-state.ts";
-import { BREAK_EVEN_RUNS } from "./fast/regions/translator.ts";
+import { EventQueue, NEVER } from "../bus/event-queue.ts";
+import { Memory } from "../bus/memory.ts";
+import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
+import { Accelerator } from "./fast/accelerator.ts";
+import { BYTES_WITHOUT_WASM, TRACE_OFFSET } from "./fast/layout.ts";
 import { createPlatform } from "./fast/runtime/linker.ts";
+import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
+import { PC } from "./isa/registers.ts";
 import { BusPort } from "./model/bus-port.ts";
-import { CORE_WORD_COUNT } from "./model/core-words.ts";
-import { Timeline } from "./model/countdown.ts";
-import { Dispatcher } from "./model/dispatcher.ts";
+import {
+  CORE_WORD_COUNT,
+  EXCEPTION_NUMBER,
+  packFlags,
+  STATE_WORD_COUNT,
+  unpackFlags,
+  XPSR_THUMB,
+} from "./model/core-words.ts";
+import { Countdown } from "./model/countdown.ts";
 import { Exceptions } from "./model/exceptions.ts";
 import { ProcessorFault } from "./model/fault.ts";
+import { type Ending, Interpreter } from "./model/interpreter.ts";
+import { Monitor } from "./model/monitor.ts";
 import { Nvic, PRIORITY_BYTES, SYSTICK } from "./model/nvic.ts";
+import type { Parts } from "./model/parts.ts";
 import { Program } from "./model/program.ts";
 import { SYSTEM_CONTROL_BASE, SYSTEM_CONTROL_BYTES, SystemControl } from "./model/system-control.ts";
 import { SystemInstructions } from "./model/system-instructions.ts";
 import { SysTick } from "./model/systick.ts";
+import {
+  Boundary,
+  isSameTiming,
+  type MemorySettings,
+  NO_WAIT_STATES,
+  timingOf,
+  URGENT_CYCLES,
+} from "./model/timing.ts";
+import { TRACE_BYTES, Trace } from "./model/trace.ts";
+
+/** A pause comes fewer than this many instructions after its cycle: see `Boundary.Page`. */
+const STEPPED_INSTRUCTIONS = 2 * Boundary.Page;
 
 export interface ProcessorOptions {
-  /** No translation and no idle skipping. The results are the same. */
-  interpret?: boolean;
+  /** All of them by default. With none, the reference interpreter runs alone. The results are the same. */
+  shortcuts?: readonly Shortcut[];
   /** How many runs of an instruction make it worth translating. */
   breakEvenRuns?: number;
   /** Called for `bkpt comment`, with PC at the next instruction. Unless it returns true, that is a hard fault. */
@@ -28,9 +52,20 @@ export interface ProcessorOptions {
   onResetRequest?(): void;
 }
 
+/** Where to pause. A pause changes nothing that follows. */
+export interface Limit {
+  /** At the first boundary where this cycle counts as due. */
+  readonly cycle?: number;
+  /** Before the next instruction, once exactly this many have been executed in all. */
+  readonly instructions?: number;
+}
+
+/** Why a run ended: `stop` was called or `pause` was, or it came to its limit, a breakpoint or a watchpoint. */
+export type StopReason = Ending | "pause" | "watchpoint";
+
 export interface ProcessorCheckpoint {
   readonly flash: Uint8Array;
-  readonly states: readonly object[];
+  readonly parts: SavedStates;
 }
 
 /** A Cortex-M0+ with its memory, and the bus and event queue that its devices share. */
@@ -38,104 +73,200 @@ export class Processor {
   readonly memory: Memory;
   readonly bus: Bus;
   readonly events: EventQueue;
-  /** r0 to r15, and the rest of `core-words.ts`. Current between runs and at a breakpoint. */
+  readonly monitor: Monitor;
+  /** Those of `isa/registers.ts`, and then the core words. Current between runs and in the monitor's callbacks. */
   readonly registers: Int32Array;
-  private readonly nvic: Nvic;
-  private readonly exceptions: Exceptions;
+  private readonly parts: Parts;
   private readonly sysTick: SysTick;
-  private readonly timeline: Timeline;
-  private readonly dispatcher: Dispatcher;
-  private readonly stateful: Stateful[];
-  private stopped = false;
+  private readonly interpreter: Interpreter;
+  private readonly stateful: StatefulParts;
+  private wantsPause = false;
 
-  constructor(
-    clock: Clock,
-    private readonly options: ProcessorOptions = {},
-  ) {
-    const platform = options.interpret ? undefined : createPlatform();
-    const buffer = platform?.memory.buffer ?? new ArrayBuffer(MEMORY_BYTES);
+  constructor(clock: Clock, options: ProcessorOptions = {}) {
+    const shortcuts = new Set(options.shortcuts ?? SHORTCUTS);
+    const platform = shortcuts.has("fast-interpreter") ? createPlatform() : undefined;
+    const buffer = platform?.memory.buffer ?? new ArrayBuffer(BYTES_WITHOUT_WASM);
     const core = new Int32Array(buffer, 0, CORE_WORD_COUNT);
+    const memory = new Memory(buffer, (start, end) => {
+      program.onFlashChange(start, end);
+      this.forgetCode(start, end);
+    });
+    const bus = new Bus(memory);
+    const events = new EventQueue(clock);
+    const timing = timingOf(NO_WAIT_STATES);
+    const program = new Program(memory);
+    const nvic = new Nvic(memory.allocate(PRIORITY_BYTES));
+    const countdown = new Countdown(core, clock, events, nvic);
+    const monitor = new Monitor(core, program, countdown, (address) => this.forgetCode(address, address + 2));
+    const exceptions = new Exceptions(core, memory, nvic, timing, monitor);
+    const port = new BusPort(core, bus, countdown, monitor);
+    const system = new SystemInstructions(
+      { core, countdown, nvic, exceptions },
+      (comment) => options.onBreakpoint?.(comment) ?? false,
+    );
+    const sysTick = new SysTick(events, () => nvic.setPending(SYSTICK));
+    const device = new SystemControl(nvic, exceptions, sysTick, () => {
+      this.stop();
+      options.onResetRequest?.();
+    });
+    bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device });
     this.registers = core;
-    this.memory = new Memory(buffer, (start, end) => this.forgetFlash(start, end));
-    this.bus = new Bus(this.memory);
-    const nvic = new Nvic(this.bus.plain.allocate(PRIORITY_BYTES));
-    this.nvic = nvic;
-    this.events = new EventQueue(clock);
-    this.exceptions = new Exceptions(core, this.memory, nvic);
-    this.sysTick = new SysTick(this.events, () => nvic.setPending(SYSTICK));
-    this.timeline = new Timeline(core, clock, this.events, nvic);
-    const { memory, bus, events, exceptions, timeline } = this;
-    const port = new BusPort(core, bus, timeline);
-    const parts = { core, memory, bus, port, events, timeline, nvic, exceptions, program: new Program(memory) };
-    const system = new SystemInstructions(parts, (comment) => options.onBreakpoint?.(comment) ?? false);
-    const { interpret, breakEvenRuns = BREAK_EVEN_RUNS } = options;
-    this.dispatcher = new Dispatcher(parts, system, { skipWaits: !interpret, platform, breakEvenRuns });
-    const device = new SystemControl(nvic, this.exceptions, this.sysTick, () => this.requestReset());
-    this.bus.map({ base: SYSTEM_CONTROL_BASE, bytes: SYSTEM_CONTROL_BYTES, device }).isWatched = true;
-    this.stateful = [{ state: core }, clock, memory, events, nvic, exceptions, this.sysTick, timeline];
+    this.memory = memory;
+    this.bus = bus;
+    this.events = events;
+    this.monitor = monitor;
+    this.sysTick = sysTick;
+    this.parts = { core, memory, timing, bus, port, events, countdown, nvic, exceptions, system, program, monitor };
+    this.interpreter =
+      shortcuts.size === 0
+        ? new Interpreter(this.parts)
+        : new Accelerator(this.parts, { shortcuts, platform, breakEvenRuns: options.breakEvenRuns });
+    const registers = { state: core.subarray(0, STATE_WORD_COUNT) };
+    this.stateful = {
+      registers,
+      timing: { state: timing },
+      clock,
+      memory,
+      events,
+      nvic,
+      exceptions,
+      sysTick,
+      countdown,
+    };
+  }
+
+  /** The present cycle. The devices' clock may lag behind it during a pause. */
+  get cycles(): number {
+    return this.parts.countdown.now;
   }
 
   /** Instructions executed so far, skipped ones included. */
   get instructions(): number {
-    return this.timeline.instructions;
+    return this.parts.countdown.instructions;
   }
 
   /** Cycles spent asleep or in skipped wait loops so far. */
   get idleCycles(): number {
-    return this.timeline.state.idleCycles;
+    return this.parts.countdown.state.idleCycles;
+  }
+
+  get xpsr(): number {
+    const { registers } = this;
+    return packFlags(registers) | (registers[PC] & 1 ? 0 : XPSR_THUMB) | registers[EXCEPTION_NUMBER];
+  }
+
+  /** Takes only the flags. */
+  set xpsr(value: number) {
+    unpackFlags(this.registers, value);
   }
 
   interruptLine(irq: number): InterruptLine {
-    return this.nvic.line(irq);
+    return this.parts.nvic.line(irq);
+  }
+
+  /** Takes effect at once, also during a run. */
+  setMemorySettings(settings: MemorySettings): void {
+    const timing = timingOf(settings);
+    if (isSameTiming(timing, this.parts.timing)) return;
+    Object.assign(this.parts.timing, timing);
+    this.interpreter.forgetDevices();
+    this.parts.countdown.pauseAtNextBoundary();
+  }
+
+  /** Logs where time goes from the next run on: see `Trace`. Returns a function that ends it. */
+  startTrace(zones: Uint16Array, onEntries: (entries: Int32Array) => void): () => void {
+    const { bytes } = this.memory;
+    const storage = bytes.length > TRACE_OFFSET ? bytes.subarray(TRACE_OFFSET) : new Uint8Array(TRACE_BYTES);
+    this.monitor.trace = new Trace(storage, zones, onEntries);
+    return () => {
+      this.monitor.trace = undefined;
+    };
   }
 
   /** Starts from the vector table at this address. Memory and time carry on. Call it between runs. */
   reset(vectorTable: number): void {
+    const { nvic, exceptions, countdown } = this.parts;
     this.sysTick.reset();
-    this.nvic.reset();
-    this.exceptions.reset(vectorTable);
-    this.dispatcher.forgetDevices();
+    nvic.reset();
+    exceptions.reset(vectorTable);
+    countdown.state.owesService = true;
+    this.interpreter.forgetDevices();
   }
 
-  /** Runs until `stop`, or to the first boundary at or after `cycle`. A hard fault throws `ProcessorFault`. */
-  runUntil(cycle: number): void {
-    this.stopped = false;
+  /** Runs until there is a reason not to. A hard fault throws `ProcessorFault`. */
+  run({ cycle = NEVER, instructions = NEVER }: Limit = {}): StopReason {
+    const { countdown, monitor, core } = this.parts;
+    monitor.watchHit = undefined;
+    this.wantsPause = false;
     try {
-      while (!this.stopped && this.timeline.now < cycle) {
-        this.timeline.startRun(cycle);
-        this.dispatcher.run();
+      while (this.cycles < cycle) {
+        // No instruction takes less than a cycle, so all but the last few can run at full speed.
+        const ahead = instructions - this.instructions - STEPPED_INSTRUCTIONS;
+        const isNear = ahead < STEPPED_INSTRUCTIONS;
+        monitor.instructionLimit = isNear ? instructions : NEVER;
+        countdown.pauseAt(isNear ? cycle : Math.min(cycle, this.cycles + ahead));
+        const ending = this.interpreter.run();
+        if (monitor.watchHit) return "watchpoint";
+        if (ending !== "limit") return ending;
+        if (this.wantsPause) return "pause";
+        if (this.instructions >= instructions && !countdown.isPausing) break;
       }
+      return "limit";
     } catch (error) {
-      // How far the clock lags depends on how the code was run.
-      if (error instanceof ProcessorFault) this.timeline.catchUp();
+      if (!(error instanceof ProcessorFault)) throw error;
+      core[PC] = error.address;
+      // How far the devices lag depends on how the code was run.
+      countdown.catchUp();
       throw error;
+    } finally {
+      monitor.trace?.flush();
     }
   }
 
-  /** Ends the run at the next boundary: a call, a return, a system instruction or the closing of a loop. */
+  /** Ends the run at the next boundary, with the alarms rung. Unlike a pause, this is an event of the emulated machine. */
   stop(): void {
-    this.stopped = true;
-    this.timeline.endAt(0);
+    const { countdown } = this.parts;
+    countdown.setStop(Math.min(countdown.state.stopCycle, this.cycles - URGENT_CYCLES));
+  }
+
+  /** Likewise, once `cycle` is due. It replaces the last such stop, but not one that is due already. */
+  setStop(cycle: number): void {
+    const { countdown } = this.parts;
+    if (!countdown.isStopping) countdown.setStop(cycle);
+  }
+
+  /** Ends the run at the next boundary, where the registers are current. */
+  pause(): void {
+    this.wantsPause = true;
+    this.parts.countdown.pauseAtNextBoundary();
+  }
+
+  /** Ends the run after the present instruction. That must be a store to a device that says `altersExecution` of it. */
+  pauseAtOnce(): void {
+    this.wantsPause = true;
+    this.parts.countdown.pauseAt(this.cycles - Boundary.Instruction);
+  }
+
+  /** Brings the devices up to the present, during a pause. That rings alarms early, and so may change what follows. */
+  catchUp(): void {
+    this.parts.countdown.catchUp();
+    this.parts.countdown.plan();
   }
 
   save(): ProcessorCheckpoint {
-    return { flash: this.memory.saveFlash(), states: saveStates(this.stateful) };
+    return { flash: this.memory.saveFlash(), parts: saveStates(this.stateful) };
   }
 
-  restore({ flash, states }: ProcessorCheckpoint): void {
+  restore({ flash, parts }: ProcessorCheckpoint): void {
     this.memory.restoreFlash(flash);
-    restoreStates(this.stateful, states);
-    this.dispatcher.forgetDevices();
+    restoreStates(this.stateful, parts);
+    this.monitor.breakpointPosition = -1;
+    this.interpreter.forgetDevices();
   }
 
-  private forgetFlash(start: number, end: number): void {
-    this.dispatcher.forgetFlash(start, end);
-    // Code that was translated from the old contents may be running: leave it at the next boundary.
-    this.timeline.endAt(0);
-  }
-
-  private requestReset(): void {
-    this.stop();
-    this.options.onResetRequest?.();
+  private forgetCode(start: number, end: number): void {
+    this.interpreter.forgetCode(start, end);
+    // What was made from the old code may be waiting on the host's stack.
+    this.parts.countdown.pauseAtNextBoundary();
   }
 }

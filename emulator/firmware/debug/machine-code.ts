@@ -1,7 +1,6 @@
 import { type Memory, offsetOf } from "../bus/memory.ts";
-import { Flow, type Instruction } from "../cpu/isa/datapath.ts";
-import { decode } from "../cpu/isa/decode.ts";
-import { successorsOf } from "../cpu/model/program.ts";
+import { Flow } from "../cpu/isa/datapath.ts";
+import { Instruction } from "../cpu/model/program.ts";
 
 const BLX_MASK = 0xff87;
 const BLX = 0x4780;
@@ -38,7 +37,7 @@ export class MachineCode {
   }
 
   instruction(address: number): Instruction {
-    return decode((this.halfword(address) << 16) | this.halfword(address + 2), address);
+    return new Instruction((this.halfword(address) << 16) | this.halfword(address + 2), address);
   }
 
   /** The address of the call that returns to this value of LR, if there is one. */
@@ -63,7 +62,7 @@ export class MachineCode {
       const instruction = this.instruction(address);
       if (instruction.flow === Flow.Fault) continue;
       if (instructions.push(instruction) === MAX_FUNCTION_INSTRUCTIONS) break;
-      for (const successor of successorsOf(instruction)) reached.add(successor);
+      for (const successor of instruction.successors) reached.add(successor);
     }
     return instructions;
   }

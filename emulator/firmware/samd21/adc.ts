@@ -1,9 +1,10 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
 import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { PeripheralClock } from "./gclk.ts";
-import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
+import { ENABLE, type InterruptRegisters, interruptRows, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x00;
 const AVGCTRL = 0x02;
@@ -14,6 +15,19 @@ const INPUTCTRL = 0x10;
 const INTFLAG = 0x18;
 const STATUS = 0x19;
 const RESULT = 0x1a;
+
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x16, intenset: 0x17, intflag: INTFLAG, size: 1 };
+const REGISTERS: RegisterTable = [
+  setting("CTRLA", CTRLA, 1),
+  setting("AVGCTRL", AVGCTRL, 1),
+  setting("SAMPCTRL", SAMPCTRL, 1),
+  setting("CTRLB", CTRLB, 2),
+  command("SWTRIG", SWTRIG, 1),
+  setting("INPUTCTRL", INPUTCTRL, 4),
+  ...interruptRows(INTERRUPTS),
+  setting("STATUS", STATUS, 1),
+  ["RESULT", RESULT, 2, Read.Acts, Write.Idempotent],
+];
 
 const START = 1 << 1;
 const LEFTADJ = 1 << 1;
@@ -38,13 +52,14 @@ export interface AdcWiring {
  * Not modelled: gain, reference, differential inputs, scanning, correction and the window monitor.
  */
 export class Adc implements Device, DmaClient {
+  readonly table = REGISTERS;
   readonly state: object;
   private readonly registers: RegisterFile;
   private readonly dma: DmaTrigger;
   private readonly alarm: Alarm;
 
   constructor(private readonly wiring: AdcWiring) {
-    this.registers = new RegisterFile(0x2c, { intenclr: 0x16, intenset: 0x17, intflag: INTFLAG, size: 1 }, wiring.line);
+    this.registers = new RegisterFile(0x2c, INTERRUPTS, wiring.line);
     this.dma = wiring.dmac.connect(TRIGGER_RESRDY, this);
     this.alarm = wiring.events.createAlarm(() => this.finish());
     this.state = this.registers.state;
@@ -64,10 +79,6 @@ export class Adc implements Device, DmaClient {
     else if (value & START) this.start();
     if (this.enabled) this.runFreely();
     else this.alarm.cancel();
-  }
-
-  isSteady(offset: number): boolean {
-    return offset === INTFLAG || offset === STATUS;
   }
 
   start(): void {

@@ -1,13 +1,25 @@
-import { type Device, type InterruptLine, RoutineUse } from "../bus/bus.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
-import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
+import { ENABLE, type InterruptRegisters, interruptRows, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x0;
 const CTRLB = 0x1;
 const EVCTRL = 0x2;
 const DATA = 0x8;
 const DATABUF = 0xc;
+
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 };
+const REGISTERS: RegisterTable = [
+  setting("CTRLA", CTRLA, 1),
+  setting("CTRLB", CTRLB, 1),
+  setting("EVCTRL", EVCTRL, 1),
+  ...interruptRows(INTERRUPTS),
+  setting("STATUS", 0x7, 1),
+  ["DATA", DATA, 2, Read.Steady, Write.Output],
+  command("DATABUF", DATABUF, 2),
+];
 
 const LEFTADJ = 1 << 2;
 const STARTEI = 1 << 0;
@@ -17,6 +29,7 @@ const TRIGGER_EMPTY = 40;
 
 /** The 10-bit DAC. Not modelled: its reference voltage, so the range is always the same, and its settling time. */
 export class Dac implements Device, DmaClient {
+  readonly table = REGISTERS;
   readonly state: { readonly registers: object; level: number; travel: number; buffered: boolean };
   private readonly registers: RegisterFile;
   private readonly dma: DmaTrigger;
@@ -26,7 +39,7 @@ export class Dac implements Device, DmaClient {
     line: InterruptLine,
     private readonly onLevel?: (level: number) => void,
   ) {
-    this.registers = new RegisterFile(0x10, { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 }, line);
+    this.registers = new RegisterFile(0x10, INTERRUPTS, line);
     this.dma = dmac.connect(TRIGGER_EMPTY, this);
     this.state = { registers: this.registers.state, level: 0, travel: 0, buffered: false };
   }
@@ -47,13 +60,8 @@ export class Dac implements Device, DmaClient {
     } else this.convert();
   }
 
-  isSteady(offset: number): boolean {
-    return offset < DATABUF;
-  }
-
-  routineUse(offset: number): RoutineUse | undefined {
-    if (offset >= DATABUF || this.registers.get(EVCTRL) & STARTEI) return undefined;
-    return offset >= DATA ? RoutineUse.Output : RoutineUse.Repeatable;
+  isPeriodic(): boolean {
+    return !(this.registers.get(EVCTRL) & STARTEI);
   }
 
   /** The START event: the buffered value goes out, and the DMA may bring another. */

@@ -2,7 +2,7 @@ import { lowestBit } from "../bus/bits.ts";
 import type { Bus, Device, InterruptLine } from "../bus/bus.ts";
 import { type Alarm, type EventQueue, NEVER } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
-import { type PlainRegister, plainAt } from "../cpu/fast/plain-registers.ts";
+import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import { DESCRIPTOR_BYTES, DmaChannel, TRIGACT_BEAT, TRIGACT_TRANSACTION } from "./dma-channel.ts";
 import { ENABLE, fromWord, inWord, merged, RegisterFile, SWRST } from "./register-file.ts";
 
@@ -22,6 +22,24 @@ const CHINTENCLR = 0x4c;
 const CHINTENSET = 0x4d;
 const CHINTFLAG = 0x4e;
 const CHSTATUS = 0x4f;
+
+const REGISTERS: RegisterTable = [
+  command("CTRL", CTRL, 2),
+  command("SWTRIGCTRL", SWTRIGCTRL, 4),
+  setting("INTPEND", INTPEND, 2),
+  setting("INTSTATUS", INTSTATUS, 4),
+  setting("BUSYCH", BUSYCH, 4),
+  setting("PENDCH", PENDCH, 4),
+  ["ACTIVE", ACTIVE, 4, Read.Live, Write.Idempotent],
+  setting("BASEADDR", BASEADDR, 4),
+  setting("WRBADDR", WRBADDR, 4),
+  command("CHCTRLA", CHCTRLA, 1),
+  command("CHCTRLB", CHCTRLB, 4),
+  setting("CHINTENCLR", CHINTENCLR, 1),
+  setting("CHINTENSET", CHINTENSET, 1),
+  setting("CHINTFLAG", CHINTFLAG, 1),
+  setting("CHSTATUS", CHSTATUS, 1),
+];
 
 const CMD_MASK = 3 << 24;
 const CMD_SUSPEND = 1 << 24;
@@ -56,7 +74,7 @@ export interface DmaClient {
  */
 export class Dmac implements Device {
   readonly state;
-  readonly plainRegisters: PlainRegister[];
+  readonly table: RegisterTable;
   private readonly registers: RegisterFile;
   private readonly channels: DmaChannel[];
   private readonly clients: (DmaClient | undefined)[] = new Array(TRIGGER_COUNT).fill(undefined);
@@ -67,9 +85,9 @@ export class Dmac implements Device {
     private readonly events: EventQueue,
     private readonly line: InterruptLine,
   ) {
-    const words = bus.plain.allocate(CHCTRLA);
+    const words = bus.memory.allocate(CHCTRLA);
     this.registers = new RegisterFile(words);
-    this.plainRegisters = plainAt(words, [CHID & ~3]);
+    this.table = [...REGISTERS, setting("CHID", CHID & ~3, 4, words.subarray(CHID >> 2))];
     // CHID has room for 16 channels; the last four never run.
     this.channels = Array.from({ length: 16 }, (_, id) => new DmaChannel(id, bus, this));
     this.blockAlarm = events.createAlarm(() => this.moveTriggeredBlock());
@@ -135,11 +153,6 @@ export class Dmac implements Device {
     else if ((offset & ~3) === SWTRIGCTRL) this.triggerBySoftware(inWord(offset, value));
     else if (offset === CTRL) this.writeCtrl(value, size);
     else if (offset < (CHID & ~3)) this.registers.set(offset, value, size);
-  }
-
-  /** All but ACTIVE, whose beat count falls between alarms, and the registers whose writes are commands. */
-  isSteady(offset: number): boolean {
-    return (offset >= INTPEND && offset < ACTIVE) || offset >= CHINTENCLR || offset === CHID || offset === CHCTRLA;
   }
 
   private get selected(): DmaChannel {

@@ -1,11 +1,19 @@
 import type { Device } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, type RegisterTable, setting } from "../bus/registers.ts";
 import { fromWord, SWRST } from "./register-file.ts";
 
 const CTRL = 0x00;
 const CHANNEL = 0x04;
 const USER = 0x08;
 const CHSTATUS = 0x0c;
+
+const REGISTERS: RegisterTable = [
+  setting("CTRL", CTRL, 1),
+  command("CHANNEL", CHANNEL, 4),
+  setting("USER", USER, 2),
+  setting("CHSTATUS", CHSTATUS, 4),
+];
 
 const SWEVT = 1 << 8;
 const ALL_USERS_READY = 0x000f00ff;
@@ -15,6 +23,7 @@ const ALL_USERS_READY = 0x000f00ff;
  * Not modelled: other generators and users, reading the routes back, and its own interrupts.
  */
 export class Evsys implements Device {
+  readonly table = REGISTERS;
   /** Each channel's generator, and each user's channel plus one. In both, 0 is none. */
   readonly state = { generators: new Uint8Array(16), channels: new Uint8Array(32) };
   private readonly users: { id: number; start(): void }[] = [];

@@ -1,11 +1,12 @@
 import type { Device } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
-import { fromWord, type InterruptRegisters, RegisterFile, SWRST } from "./register-file.ts";
+import type { RegisterTable } from "../bus/registers.ts";
+import { fromWord, type InterruptRegisters, interruptRows, RegisterFile, SWRST } from "./register-file.ts";
 
 /** Read-only words, each after its offset; `otherWords` everywhere else. */
 function constants(otherWords: number, ...entries: [number, number][]): Device {
   const words = new Map(entries);
-  return { read: (offset) => fromWord(offset, words.get(offset & ~3) ?? otherWords), write: () => {} };
+  return { table: [], read: (offset) => fromWord(offset, words.get(offset & ~3) ?? otherWords), write: () => {} };
 }
 
 /** The flash's auxiliary space, from 0x00800000. */
@@ -30,10 +31,12 @@ export const DSU: Device = constants(0, [0x18, 0x10010305]);
 /** A block with nothing to act on here. Its registers read back, and it never raises a flag. */
 export class IdleBlock implements Device {
   readonly state: object;
+  readonly table: RegisterTable;
   private readonly registers: RegisterFile;
 
   constructor(bytes: number, interrupts: InterruptRegisters) {
     this.registers = new RegisterFile(bytes, interrupts);
+    this.table = interruptRows(interrupts);
     this.state = this.registers.state;
   }
 
@@ -53,6 +56,7 @@ export const IGNORED: Device = constants(0);
 /** Lies under a peripheral bridge, to report the accesses that no device takes. They read 0. */
 export function unmodelled(base: number, report: (address: number) => void): Device {
   return {
+    table: [],
     read(offset) {
       report(base + offset);
       return 0;

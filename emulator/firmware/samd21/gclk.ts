@@ -1,6 +1,7 @@
 import { CYCLES_PER_SECOND } from "../../board/clock.ts";
 import type { Device } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { type RegisterTable, setting } from "../bus/registers.ts";
 import { fromWord, merged, SWRST } from "./register-file.ts";
 import type { Sysctrl } from "./sysctrl.ts";
 
@@ -8,6 +9,14 @@ const CTRL = 0x0;
 const CLKCTRL = 0x2;
 const GENCTRL = 0x4;
 const GENDIV = 0x8;
+
+const REGISTERS: RegisterTable = [
+  setting("CTRL", CTRL, 1),
+  setting("STATUS", 0x1, 1),
+  setting("CLKCTRL", CLKCTRL, 2),
+  setting("GENCTRL", GENCTRL, 4),
+  setting("GENDIV", GENDIV, 4),
+];
 
 const GENEN = 1 << 16;
 const DIVSEL = 1 << 20;
@@ -32,6 +41,7 @@ export interface PeripheralClock {
  * Not modelled: stopping a clock, and slowing generator 0, which runs at 48 MHz as the bootloader leaves it.
  */
 export class Gclk implements Device {
+  readonly table = REGISTERS;
   /** Each of the three registers is a window on one row of a table, chosen by the ID last written to it. */
   readonly state = {
     clkctrl: { id: 0, rows: new Int32Array(64) },

@@ -1,6 +1,7 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
 import { type AccessSize, BOOTLOADER_BYTES, FLASH_BYTES, type Memory } from "../bus/memory.ts";
-import { fromWord, RegisterFile } from "./register-file.ts";
+import { command, type RegisterTable, setting } from "../bus/registers.ts";
+import { fromWord, type InterruptRegisters, interruptRows, RegisterFile } from "./register-file.ts";
 
 const CTRLA = 0x00;
 const CTRLB = 0x04;
@@ -10,12 +11,25 @@ const STATUS = 0x18;
 const ADDR = 0x1c;
 const LOCK = 0x20;
 
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x0c, intenset: 0x10, intflag: INTFLAG, size: 1 };
+const REGISTERS: RegisterTable = [
+  command("CTRLA", CTRLA, 2),
+  setting("CTRLB", CTRLB, 4),
+  setting("PARAM", PARAM, 4),
+  ...interruptRows(INTERRUPTS),
+  setting("STATUS", STATUS, 2),
+  setting("ADDR", ADDR, 4),
+  setting("LOCK", LOCK, 2),
+];
+
 const KEY = 0xa5;
 const ERASE_ROW = 0x02;
 const WRITE_PAGE = 0x04;
 const CLEAR_PAGE_BUFFER = 0x44;
 const MANW = 1 << 7;
+const READMODE_LOW_POWER = 1;
 const READMODE_DETERMINISTIC = 2;
+const CACHEDIS = 1 << 18;
 const READY = 1 << 0;
 const ERROR = 1 << 1;
 const PROGE = 1 << 2;
@@ -29,9 +43,12 @@ const ROW_BYTES = 256;
  * Not modelled: the milliseconds that those take, region locks, and writing the user row.
  */
 export class Nvmctrl implements Device {
+  readonly table = REGISTERS;
   readonly state: { readonly registers: object; readonly pageBuffer: Uint8Array };
   /** Goes on the bus at the flash's own addresses. */
   readonly pageBuffer: Device = {
+    table: [],
+    altersExecution: () => true,
     read: () => 0,
     write: (address, value, size) => this.load(address, value, size),
   };
@@ -40,17 +57,27 @@ export class Nvmctrl implements Device {
   constructor(
     private readonly memory: Memory,
     line: InterruptLine,
+    private readonly onTimingChange: () => void,
   ) {
-    this.registers = new RegisterFile(0x24, { intenclr: 0x0c, intenset: 0x10, intflag: INTFLAG, size: 1 }, line);
+    this.registers = new RegisterFile(0x24, INTERRUPTS, line);
     this.registers.set(CTRLB, MANW, 4);
     this.registers.set(LOCK, 0xffff, 2);
     this.registers.raise(READY);
     this.state = { registers: this.registers.state, pageBuffer: new Uint8Array(PAGE_BYTES).fill(0xff) };
   }
 
-  /** Whether the program has asked for every fetch from flash to take as long as a cache miss. */
-  get readsSlowly(): boolean {
-    return ((this.registers.get(CTRLB) >> 16) & 3) === READMODE_DETERMINISTIC;
+  /** What a read waits if it misses the cache. Low-power mode adds a cycle (datasheet, NVMCTRL, CTRLB.READMODE). */
+  get waitCycles(): number {
+    return ((this.registers.get(CTRLB) >> 1) & 15) + (this.readMode === READMODE_LOW_POWER ? 1 : 0);
+  }
+
+  /** In deterministic mode a hit takes as long as a miss. */
+  get isCached(): boolean {
+    return this.readMode !== READMODE_DETERMINISTIC && !(this.registers.get(CTRLB) & CACHEDIS);
+  }
+
+  altersExecution(): boolean {
+    return true;
   }
 
   /** Erases whole rows, from the one that holds `start` up to `end`. */
@@ -79,6 +106,11 @@ export class Nvmctrl implements Device {
     if (offset === CTRLA) this.execute(value & 0x7f, (value >> 8) & 0xff);
     else if (offset === STATUS) registers.set(STATUS, registers.get(STATUS) & ~value, 4);
     else registers.write(offset, offset === INTFLAG ? value & ~READY : value, size);
+    if ((offset & ~3) === CTRLB) this.onTimingChange();
+  }
+
+  private get readMode(): number {
+    return (this.registers.get(CTRLB) >> 16) & 3;
   }
 
   private execute(command: number, key: number): void {

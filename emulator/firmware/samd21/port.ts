@@ -1,7 +1,7 @@
 import { highestBit } from "../bus/bits.ts";
-import type { Device } from "../bus/bus.ts";
-import type { AccessSize } from "../bus/memory.ts";
-import { type PlainRegister, type PlainRegisters, plainAt } from "../cpu/fast/plain-registers.ts";
+import { cutTo, type Device } from "../bus/bus.ts";
+import type { AccessSize, Memory } from "../bus/memory.ts";
+import { command, type RegisterTable, setting } from "../bus/registers.ts";
 import { fromWord, inWord, merged, RegisterFile } from "./register-file.ts";
 
 /** After DIR and after OUT come three companions, at the distances of CLR, SET and TGL. */
@@ -33,9 +33,26 @@ function changed(pins: number, offset: number, value: number, size: AccessSize):
   return companion === TGL ? pins ^ inWord(offset, value) : merged(pins, offset, value, size);
 }
 
+function rowsOf(words: Int32Array, base: number): RegisterTable {
+  return [
+    ...Object.entries({ DIR, OUT }).flatMap(([name, offset]) => [
+      setting(name, base + offset, 4, words.subarray(offset >> 2)),
+      setting(`${name}CLR`, base + offset + CLR, 4),
+      setting(`${name}SET`, base + offset + SET, 4),
+      command(`${name}TGL`, base + offset + TGL, 4),
+    ]),
+    setting("IN", base + IN, 4),
+    setting("WRCONFIG", base + WRCONFIG, 4),
+    setting("PMUX", base + PMUX, 16),
+    setting("PINCFG", base + PINCFG, 32),
+  ];
+}
+
 /** One group of 32 pins. */
 class PortGroup {
   readonly state: object;
+  /** The pins whose fall may end the run. */
+  stoppingPins = 0;
   private readonly registers: RegisterFile;
   private readonly listeners: ((high: boolean) => void)[] = [];
   private watched = 0;
@@ -66,6 +83,17 @@ class PortGroup {
     else this.registers.set(offset, value, size);
   }
 
+  lowersStoppingPin(offset: number, value: number, size: AccessSize): boolean {
+    if (this.stoppingPins === 0 || offset >= IN) return false;
+    const dir = this.words[DIR >> 2];
+    const out = this.words[OUT >> 2];
+    const after =
+      offset < OUT
+        ? this.levelsAt(changed(dir, offset, value, size), out)
+        : this.levelsAt(dir, changed(out, offset, value, size));
+    return (this.levels & ~after & this.stoppingPins) !== 0;
+  }
+
   drive(dir: number, out: number): void {
     const before = this.levels;
     this.words[DIR >> 2] = dir;
@@ -80,8 +108,11 @@ class PortGroup {
   }
 
   private get levels(): number {
-    const dir = this.words[DIR >> 2];
-    return (this.words[OUT >> 2] & dir) | (this.pulledUp & ~dir);
+    return this.levelsAt(this.words[DIR >> 2], this.words[OUT >> 2]);
+  }
+
+  private levelsAt(dir: number, out: number): number {
+    return (out & dir) | (this.pulledUp & ~dir);
   }
 
   /** An input with its pull resistor on is pulled towards its bit of OUT. */
@@ -109,20 +140,32 @@ class PortGroup {
 /** The I/O pins. Not modelled: the multiplexer. A peripheral reaches its wires whatever PMUX says. */
 export class Port implements Device {
   readonly state: object;
-  readonly plainRegisters: PlainRegister[];
+  readonly table: RegisterTable;
   private readonly a: PortGroup;
   private readonly b: PortGroup;
 
-  constructor(plain: PlainRegisters) {
-    this.a = new PortGroup(plain.allocate(REGISTER_BYTES));
-    this.b = new PortGroup(plain.allocate(REGISTER_BYTES));
+  constructor(memory: Pick<Memory, "allocate">) {
+    this.a = new PortGroup(memory.allocate(REGISTER_BYTES));
+    this.b = new PortGroup(memory.allocate(REGISTER_BYTES));
     this.state = { a: this.a.state, b: this.b.state };
-    this.plainRegisters = [...plainAt(this.a.words, [DIR, OUT]), ...plainAt(this.b.words, [DIR, OUT], GROUP_BYTES)];
+    this.table = [...rowsOf(this.a.words, 0), ...rowsOf(this.b.words, GROUP_BYTES)];
   }
 
   /** Tells `listener` of each change of a pin's level. `restsHigh` is its level while it is not an output. */
   watch(pin: Pin, restsHigh: boolean, listener: (high: boolean) => void): void {
     (pin < 32 ? this.a : this.b).watch(pin & 31, restsHigh, listener);
+  }
+
+  /** Lets the listener to this pin end the run at once when it falls. */
+  stopAtFall(pin: Pin): void {
+    (pin < 32 ? this.a : this.b).stoppingPins |= 1 << (pin & 31);
+  }
+
+  altersExecution(offset: number, value: number, size: AccessSize): boolean {
+    const written = cutTo(size, value);
+    return offset < GROUP_BYTES
+      ? this.a.lowersStoppingPin(offset, written, size)
+      : this.b.lowersStoppingPin(offset - GROUP_BYTES, written, size);
   }
 
   /** Turns every pin into an input, as a reset does. */

@@ -1,5 +1,6 @@
-import type { Device, InterruptLine } from "../bus/bus.ts";
+import type { InterruptLine } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { type RegisterTable, setting } from "../bus/registers.ts";
 
 /** Where a peripheral keeps the three interrupt registers that nearly all of them have, and how wide those are. */
 export interface InterruptRegisters {
@@ -14,6 +15,11 @@ export const ENABLE: number = 1 << 1;
 
 const NO_INTERRUPTS: InterruptRegisters = { intenclr: -1, intenset: -1, intflag: -1, size: 1 };
 const NO_LINE: InterruptLine = { set: () => {} };
+
+/** Their rows in a device's table. */
+export function interruptRows({ intenclr, intenset, intflag, size }: InterruptRegisters): RegisterTable {
+  return [setting("INTENCLR", intenclr, size), setting("INTENSET", intenset, size), setting("INTFLAG", intflag, size)];
+}
 
 /** `value`, written at `offset`, in its place within the 32-bit word. */
 export function inWord(offset: number, value: number): number {
@@ -35,7 +41,7 @@ export function merged(word: number, offset: number, value: number, size: Access
  * share one value, a 1 clears its bit of INTFLAG, and the interrupt line is high while an enabled flag is set.
  * Synchronisation between clock domains takes no time, so no SYNCBUSY bit is ever set.
  */
-export class RegisterFile implements Device {
+export class RegisterFile {
   readonly state: { readonly words: Int32Array; enabled: number; flags: number };
 
   /** Takes its size in bytes, or else its storage. */

@@ -1,9 +1,18 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
 import type { EventQueue } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import { Counter, type CounterSetup } from "./counter.ts";
 import type { PeripheralClock } from "./gclk.ts";
-import { ENABLE, fromWord, merged, RegisterFile, SWRST } from "./register-file.ts";
+import {
+  ENABLE,
+  fromWord,
+  type InterruptRegisters,
+  interruptRows,
+  merged,
+  RegisterFile,
+  SWRST,
+} from "./register-file.ts";
 
 const CTRL = 0x00;
 const READREQ = 0x02;
@@ -11,6 +20,18 @@ const COUNT = 0x10;
 const PER = 0x14;
 const COMP = 0x18;
 const MASK = 0x1c;
+
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x06, intenset: 0x07, intflag: 0x08, size: 1 };
+const REGISTERS: RegisterTable = [
+  setting("CTRL", CTRL, 2),
+  setting("READREQ", READREQ, 2),
+  ...interruptRows(INTERRUPTS),
+  setting("STATUS", 0x0a, 1),
+  ["COUNT", COUNT, 4, Read.Live, Write.Acts],
+  setting("PER", PER, 2),
+  setting("COMP", COMP, 4),
+  setting("MASK", MASK, 1),
+];
 
 const MODE_COUNT16 = 1;
 const MODE_CLOCK = 2;
@@ -30,6 +51,7 @@ const ALARM_BITS = [0, 6, 12, 17, 22, 26, 32, 32];
  * Not modelled: the 12-hour clock, frequency correction and events.
  */
 export class Rtc implements Device {
+  readonly table = REGISTERS;
   readonly state: object;
   private readonly registers: RegisterFile;
   private readonly counter: Counter;
@@ -39,7 +61,7 @@ export class Rtc implements Device {
     private readonly clock: PeripheralClock,
     line: InterruptLine,
   ) {
-    this.registers = new RegisterFile(0x20, { intenclr: 0x06, intenset: 0x07, intflag: 0x08, size: 1 }, line);
+    this.registers = new RegisterFile(0x20, INTERRUPTS, line);
     this.counter = new Counter(events, this.registers, () => this.passSecond());
     this.state = { registers: this.registers.state, counter: this.counter.state };
     clock.watch(() => this.configure());

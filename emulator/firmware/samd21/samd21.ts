@@ -1,8 +1,9 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
 import { FLASH_BYTES } from "../bus/memory.ts";
-import { restoreStates, type Stateful, saveStates } from "../bus/saved-state.ts";
+import { restoreStates, type SavedStates, type Stateful, saveStates } from "../bus/saved-state.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { Adc } from "./adc.ts";
+import { BusMatrix } from "./bus-matrix.ts";
 import { Dac } from "./dac.ts";
 import { Dmac } from "./dmac.ts";
 import { Evsys } from "./evsys.ts";
@@ -71,28 +72,32 @@ export interface Surroundings {
 
 /** The ATSAMD21G18A: puts its peripherals on a processor's bus and interrupt lines. */
 export class Samd21 implements Stateful {
-  readonly state: object[] = [];
+  /** By the name of each peripheral. */
+  readonly state: Record<string, object> = {};
   readonly port: Port;
   readonly sercoms: Sercom[];
   readonly dac: Dac;
   readonly nvmctrl: Nvmctrl;
   readonly wdt: Wdt;
+  readonly usb: Usb;
+  private readonly busMatrix = new BusMatrix(() => this.applyTiming());
   private readonly pm = new Pm();
   private readonly sysctrl = new Sysctrl();
   private readonly gclk = new Gclk(this.sysctrl);
   private readonly evsys = new Evsys();
   private readonly dmac: Dmac;
-  private readonly resetStates: object[];
+  private readonly resetStates: SavedStates;
 
   constructor(
     private readonly processor: Processor,
     private readonly outside: Surroundings,
   ) {
     const { bus, events, memory } = processor;
-    this.port = new Port(bus.plain);
+    this.port = new Port(memory);
     this.dmac = new Dmac(bus, events, this.line("DMAC"));
     this.dac = new Dac(this.dmac, this.line("DAC"), outside.onDacLevel);
-    this.nvmctrl = new Nvmctrl(memory, this.line("NVMCTRL"));
+    this.nvmctrl = new Nvmctrl(memory, this.line("NVMCTRL"), () => this.applyTiming());
+    this.usb = new Usb(bus, events, this.line("USB"), outside.usbHost);
     this.wdt = new Wdt(events, this.gclk.clock(GCLK_WDT), this.line("WDT"), outside.onWatchdog);
     for (const base of BRIDGES) bus.map({ base, bytes: BRIDGE_BYTES, device: unmodelled(base, outside.onUnmodelled) });
     bus.map({ base: 0, bytes: FLASH_BYTES, device: this.nvmctrl.pageBuffer });
@@ -102,15 +107,16 @@ export class Samd21 implements Stateful {
     this.addAnalog();
     this.addTimers();
     this.sercoms = Array.from({ length: SERCOM_COUNT }, (_, number) => this.addSercom(number));
-    this.resetStates = saveStates([this, events]);
+    this.resetStates = saveStates({ chip: this, events });
   }
 
   /** Resets the peripherals and the processor. Memory keeps its contents. Call it between runs. */
   reset(cause: ResetCause, vectorTable: number): void {
     this.port.release();
-    restoreStates([this, this.processor.events], this.resetStates);
+    restoreStates({ chip: this, events: this.processor.events }, this.resetStates);
     for (const name of IRQ_NAMES) this.line(name).set(false);
     this.pm.setResetCause(cause);
+    this.applyTiming();
     this.processor.reset(vectorTable);
   }
 
@@ -119,27 +125,36 @@ export class Samd21 implements Stateful {
     for (const sercom of this.sercoms) sercom.catchUp();
   }
 
+  private applyTiming(): void {
+    const { nvmctrl, busMatrix } = this;
+    this.processor.setMemorySettings({
+      flashCycles: nvmctrl.waitCycles,
+      isCached: nvmctrl.isCached,
+      ramCycles: busMatrix.ramCycles,
+    });
+  }
+
   private addSystem(): void {
-    const { bus, events } = this.processor;
+    const { events } = this.processor;
     this.addAll([
-      [0x4000_0000, IGNORED], // PAC0
-      [0x4000_0400, this.pm],
-      [0x4000_0800, this.sysctrl],
-      [0x4000_0c00, this.gclk],
-      [0x4000_1000, this.wdt],
-      [0x4000_1400, new Rtc(events, this.gclk.clock(GCLK_RTC), this.line("RTC"))],
-      [0x4000_1800, new IdleBlock(0x20, { intenclr: 0x08, intenset: 0x0c, intflag: 0x10, size: 4 })], // EIC
-      [0x4100_0000, IGNORED], // PAC1
-      [0x4100_2000, DSU],
-      [0x4100_4000, this.nvmctrl],
-      [0x4100_4400, this.port],
-      [0x4100_4800, this.dmac],
-      [0x4100_5000, new Usb(bus, events, this.line("USB"), this.outside.usbHost)],
-      [0x4100_6000, IGNORED], // MTB
-      [0x4100_7000, IGNORED], // The bus matrix
-      [0x4200_0000, IGNORED], // PAC2
-      [0x4200_0400, this.evsys],
-      [0x4200_4c00, IGNORED], // PTC
+      ["PAC0", 0x4000_0000, IGNORED],
+      ["PM", 0x4000_0400, this.pm],
+      ["SYSCTRL", 0x4000_0800, this.sysctrl],
+      ["GCLK", 0x4000_0c00, this.gclk],
+      ["WDT", 0x4000_1000, this.wdt],
+      ["RTC", 0x4000_1400, new Rtc(events, this.gclk.clock(GCLK_RTC), this.line("RTC"))],
+      ["EIC", 0x4000_1800, new IdleBlock(0x20, { intenclr: 0x08, intenset: 0x0c, intflag: 0x10, size: 4 })],
+      ["PAC1", 0x4100_0000, IGNORED],
+      ["DSU", 0x4100_2000, DSU],
+      ["NVMCTRL", 0x4100_4000, this.nvmctrl],
+      ["PORT", 0x4100_4400, this.port],
+      ["DMAC", 0x4100_4800, this.dmac],
+      ["USB", 0x4100_5000, this.usb],
+      ["MTB", 0x4100_6000, IGNORED],
+      ["HMATRIX", 0x4100_7000, this.busMatrix],
+      ["PAC2", 0x4200_0000, IGNORED],
+      ["EVSYS", 0x4200_0400, this.evsys],
+      ["PTC", 0x4200_4c00, IGNORED],
     ]);
   }
 
@@ -151,22 +166,26 @@ export class Samd21 implements Stateful {
     this.evsys.addUser(EVENT_USER_ADC_START, () => adc.start());
     this.evsys.addUser(EVENT_USER_DAC_START, () => dac.start());
     this.addAll([
-      [0x4200_4000, adc],
-      [0x4200_4800, dac],
+      ["ADC", 0x4200_4000, adc],
+      ["DAC", 0x4200_4800, dac],
     ]);
   }
 
   private addTimers(): void {
     const shared = { events: this.processor.events, dmac: this.dmac, evsys: this.evsys };
     for (const { name, base, layout, gclk, ...outputs } of TIMERS) {
-      this.add(base, new Timer(layout, { ...shared, ...outputs, clock: this.gclk.clock(gclk), line: this.line(name) }));
+      this.add(
+        name,
+        base,
+        new Timer(layout, { ...shared, ...outputs, clock: this.gclk.clock(gclk), line: this.line(name) }),
+      );
     }
   }
 
   private addSercom(number: number): Sercom {
     const base = 0x4200_0800 + number * BLOCK_BYTES;
     const sercom = new Sercom({
-      plain: this.processor.bus.plain,
+      memory: this.processor.memory,
       events: this.processor.events,
       clock: this.gclk.clock(GCLK_SERCOM0 + number),
       line: this.processor.interruptLine(IRQ_NAMES.indexOf("SERCOM0") + number),
@@ -176,17 +195,17 @@ export class Samd21 implements Stateful {
       spi: this.outside.spi[number],
       onUsartByte: this.outside.onUsartByte,
     });
-    this.add(base, sercom);
+    this.add(`SERCOM${number}`, base, sercom);
     return sercom;
   }
 
-  private addAll(blocks: [base: number, device: Device][]): void {
-    for (const [base, device] of blocks) this.add(base, device);
+  private addAll(blocks: [name: string, base: number, device: Device][]): void {
+    for (const [name, base, device] of blocks) this.add(name, base, device);
   }
 
-  private add(base: number, device: Device & Partial<Stateful>): void {
+  private add(name: string, base: number, device: Device & Partial<Stateful>): void {
     this.processor.bus.map({ base, bytes: BLOCK_BYTES, device, extraCycles: BRIDGE_CYCLES });
-    if (device.state) this.state.push(device.state);
+    if (device.state) this.state[name] = device.state;
   }
 
   private line(name: (typeof IRQ_NAMES)[number]): InterruptLine {

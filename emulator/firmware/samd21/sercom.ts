@@ -1,6 +1,6 @@
 import { cutTo, type Device, type InterruptLine } from "../bus/bus.ts";
-import type { AccessSize } from "../bus/memory.ts";
-import { type PlainRegister, type PlainRegisters, plainAt } from "../cpu/fast/plain-registers.ts";
+import type { AccessSize, Memory } from "../bus/memory.ts";
+import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import type { PeripheralClock } from "./gclk.ts";
 import { ENABLE, RegisterFile, SWRST } from "./register-file.ts";
 import { DRE, type SerialLine, Shifter, type ShifterWiring, TXC } from "./shifter.ts";
@@ -13,6 +13,16 @@ const STATUS = 0x1a;
 const SYNCBUSY = 0x1c;
 const ADDR = 0x24;
 export const SERCOM_DATA: number = 0x28;
+
+/** Bytes cross the wire when somebody looks, so the flags move with time. The plain registers are added to these. */
+const REGISTERS: RegisterTable = [
+  command("CTRLB", CTRLB, 4),
+  setting("BAUD", BAUD, 2),
+  ["INTFLAG", INTFLAG, 1, Read.Live, Write.Acts],
+  ["STATUS", STATUS, 2, Read.Live, Write.Acts],
+  ["ADDR", ADDR, 4, Read.Live, Write.Acts],
+  ["DATA", SERCOM_DATA, 2, Read.Acts, Write.Acts],
+];
 
 const MODE_UNSET = 0;
 const MODE_USART = 1;
@@ -32,7 +42,7 @@ const I2C_OWNER = 2 << 4;
 const I2C_CMD_STOP = 3 << 16;
 
 export interface SercomWiring extends ShifterWiring {
-  readonly plain: PlainRegisters;
+  readonly memory: Pick<Memory, "allocate">;
   readonly clock: PeripheralClock;
   readonly line: InterruptLine;
   /** What is on its SPI bus. Without anything, every byte reads 0xFF. */
@@ -47,13 +57,17 @@ export interface SercomWiring extends ShifterWiring {
  */
 export class Sercom implements Device {
   readonly state: object;
-  readonly plainRegisters: PlainRegister[];
+  readonly table: RegisterTable;
   private readonly registers: RegisterFile;
   private readonly shifter: Shifter;
 
   constructor(private readonly wiring: SercomWiring) {
-    const words = wiring.plain.allocate(SERCOM_DATA);
-    this.plainRegisters = plainAt(words, [CTRLA, SYNCBUSY]);
+    const words = wiring.memory.allocate(SERCOM_DATA);
+    this.table = [
+      setting("CTRLA", CTRLA, 4, words),
+      setting("SYNCBUSY", SYNCBUSY, 4, words.subarray(SYNCBUSY >> 2)),
+      ...REGISTERS,
+    ];
     this.registers = new RegisterFile(
       words,
       { intenclr: 0x14, intenset: 0x16, intflag: INTFLAG, size: 1 },

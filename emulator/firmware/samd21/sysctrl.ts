@@ -1,6 +1,7 @@
 import { CYCLES_PER_SECOND } from "../../board/clock.ts";
 import type { Device } from "../bus/bus.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { type RegisterTable, setting } from "../bus/registers.ts";
 import { fromWord, RegisterFile } from "./register-file.ts";
 
 const INTFLAG = 0x08;
@@ -8,6 +9,14 @@ const PCLKSR = 0x0c;
 const OSC8M = 0x20;
 const DPLLRATIO = 0x48;
 const DPLLSTATUS = 0x50;
+
+const REGISTERS: RegisterTable = [
+  setting("INTFLAG", INTFLAG, 4),
+  setting("PCLKSR", PCLKSR, 4),
+  setting("OSC8M", OSC8M, 4),
+  setting("DPLLRATIO", DPLLRATIO, 4),
+  setting("DPLLSTATUS", DPLLSTATUS, 1),
+];
 
 /** Every oscillator is ready and locked, and the brown-out detector is ready and quiet. */
 const ALL_READY = 0xdf | (1 << 9) | (1 << 11) | (1 << 15);
@@ -25,6 +34,7 @@ const SOURCE_FDPLL = 8;
  * Not modelled: a DFLL at other than 48 MHz, a DPLL reference other than the crystal, brown-outs, interrupts.
  */
 export class Sysctrl implements Device {
+  readonly table = REGISTERS;
   private readonly registers = new RegisterFile(0x54);
   readonly state = this.registers.state;
 

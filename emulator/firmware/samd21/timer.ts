@@ -1,11 +1,12 @@
-import { type Device, type InterruptLine, RoutineUse } from "../bus/bus.ts";
+import type { Device, InterruptLine } from "../bus/bus.ts";
 import type { EventQueue } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import { Counter } from "./counter.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import type { Evsys } from "./evsys.ts";
 import type { PeripheralClock } from "./gclk.ts";
-import { ENABLE, fromWord, merged, RegisterFile, SWRST } from "./register-file.ts";
+import { ENABLE, fromWord, interruptRows, merged, RegisterFile, SWRST } from "./register-file.ts";
 import type { TimerLayout } from "./timer-layouts.ts";
 
 const CTRLA = 0x00;
@@ -44,6 +45,7 @@ interface Output {
  */
 export class Timer implements Device, DmaClient {
   readonly state: object;
+  readonly table: RegisterTable;
   private readonly registers: RegisterFile;
   private readonly counter: Counter;
   private readonly outputs: Output[];
@@ -52,6 +54,15 @@ export class Timer implements Device, DmaClient {
     private readonly layout: TimerLayout,
     private readonly wiring: TimerWiring,
   ) {
+    this.table = [
+      command("CTRLA", CTRLA, 2),
+      command("CTRLBCLR", CTRLBCLR, 1),
+      command("CTRLBSET", CTRLBSET, 1),
+      ...interruptRows(layout.interrupts),
+      setting("STATUS", layout.status, layout.interrupts.size),
+      ["COUNT", layout.count, 4, Read.Live, Write.Acts],
+      command("PER and CC", layout.per, layout.bytes - layout.per),
+    ];
     this.registers = new RegisterFile(layout.bytes, layout.interrupts, wiring.line);
     this.counter = new Counter(wiring.events, this.registers, (flags) => this.signal(flags));
     this.outputs = [layout.overflow, ...layout.matches].map(({ flag, eventOffset, eventEnable }, index) => ({
@@ -87,13 +98,8 @@ export class Timer implements Device, DmaClient {
     }
   }
 
-  isSteady(offset: number): boolean {
-    const { interrupts, status } = this.layout;
-    return offset >= interrupts.intenclr && offset <= status;
-  }
-
-  routineUse(offset: number): RoutineUse | undefined {
-    return this.counter.state.repeating && this.isSteady(offset) ? RoutineUse.Repeatable : undefined;
+  isPeriodic(): boolean {
+    return this.counter.state.repeating;
   }
 
   onDmaChange(): void {
@@ -116,8 +122,8 @@ export class Timer implements Device, DmaClient {
     const before = this.registers.get(CTRLBCLR) & 0xff;
     this.registers.set(CTRLBCLR, offset === CTRLBSET ? before | bits : before & ~bits, 1);
     this.configure();
-    const command = offset === CTRLBSET ? value >> this.layout.commandShift : 0;
-    if (command === CMD_RETRIGGER || command === CMD_STOP) this.counter.restart(command === CMD_STOP);
+    const order = offset === CTRLBSET ? value >> this.layout.commandShift : 0;
+    if (order === CMD_RETRIGGER || order === CMD_STOP) this.counter.restart(order === CMD_STOP);
   }
 
   private configure(): void {

@@ -2,6 +2,7 @@ import { CYCLES_PER_MS } from "../../board/clock.ts";
 import type { Bus, Device, InterruptLine } from "../bus/bus.ts";
 import type { Alarm, EventQueue } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, Read, type RegisterTable, Write } from "../bus/registers.ts";
 import { ENABLE, fromWord, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x00;
@@ -12,6 +13,18 @@ const EPINTSMRY = 0x20;
 const DESCADD = 0x24;
 const ENDPOINTS = 0x100;
 const ENDPOINT_BYTES = 0x20;
+
+/** Any write has the host look at the device again. */
+const REGISTERS: RegisterTable = [
+  command("CTRLA", CTRLA, 1),
+  ["SYNCBUSY", SYNCBUSY, 1, Read.Acts, Write.Acts],
+  command("CTRLB", CTRLB, 2),
+  ["FNUM", FNUM, 2, Read.Live, Write.Acts],
+  command("INTFLAG", 0x1c, 2),
+  command("EPINTSMRY", EPINTSMRY, 2),
+  command("DESCADD", DESCADD, 4),
+  command("ENDPOINTS", ENDPOINTS, 0x100),
+];
 
 /** An endpoint's registers. */
 const EPCFG = 0;
@@ -43,7 +56,7 @@ const HOST_LATENCY_CYCLES = 48;
 /** The far end of the cable. */
 export interface UsbHost {
   /** The device has attached. Says whether the host resets it. */
-  onAttach(device: Usb): boolean;
+  onAttach(): boolean;
   /** Does what the device's state allows at this cycle. Gives the cycle at which to be called even without a write. */
   poll(device: Usb, cycle: number): number;
 }
@@ -53,6 +66,7 @@ export interface UsbHost {
  * Not modelled: addresses, start-of-frame interrupts, suspending, errors, dual banks and host mode.
  */
 export class Usb implements Device {
+  readonly table = REGISTERS;
   readonly state: { readonly registers: object; readonly endpoints: object[]; hostKnows: boolean; resetting: boolean };
   private readonly registers: RegisterFile;
   private readonly endpoints: RegisterFile[];
@@ -190,7 +204,7 @@ export class Usb implements Device {
       return;
     }
     this.state.hostKnows = true;
-    if (!this.host.onAttach(this)) return;
+    if (!this.host.onAttach()) return;
     for (const endpoint of this.endpoints.slice(1)) endpoint.set(EPCFG, 0, 1);
     this.registers.raise(EORST);
   }

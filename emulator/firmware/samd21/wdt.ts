@@ -1,13 +1,24 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
 import type { Alarm, EventQueue } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
+import { command, type RegisterTable, setting } from "../bus/registers.ts";
 import type { PeripheralClock } from "./gclk.ts";
-import { ENABLE, RegisterFile } from "./register-file.ts";
+import { ENABLE, type InterruptRegisters, interruptRows, RegisterFile } from "./register-file.ts";
 
 const CTRL = 0x0;
 const CONFIG = 0x1;
 const EWCTRL = 0x2;
 const CLEAR = 0x8;
+
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 };
+const REGISTERS: RegisterTable = [
+  setting("CTRL", CTRL, 1),
+  setting("CONFIG", CONFIG, 1),
+  setting("EWCTRL", EWCTRL, 1),
+  ...interruptRows(INTERRUPTS),
+  setting("STATUS", 0x7, 1),
+  command("CLEAR", CLEAR, 1),
+];
 
 const ALWAYSON = 1 << 7;
 const EW = 1 << 0;
@@ -16,6 +27,7 @@ const LONGEST_PERIOD = 0xb;
 
 /** The watchdog. It starts off, since the period that the bootloader gives it is unknown. Not modelled: window mode. */
 export class Wdt implements Device {
+  readonly table = REGISTERS;
   readonly state: { readonly registers: object; timeoutCycle: number };
   private readonly registers: RegisterFile;
   private readonly alarm: Alarm;
@@ -26,7 +38,7 @@ export class Wdt implements Device {
     line: InterruptLine,
     private readonly resetChip: () => void,
   ) {
-    this.registers = new RegisterFile(0x8, { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 }, line);
+    this.registers = new RegisterFile(0x8, INTERRUPTS, line);
     this.registers.set(CONFIG, LONGEST_PERIOD * 0x11, 1);
     this.registers.set(EWCTRL, LONGEST_PERIOD, 1);
     this.state = { registers: this.registers.state, timeoutCycle: 0 };

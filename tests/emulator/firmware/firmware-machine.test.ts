@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import wavefile from "wavefile";
 import { buttonMask } from "../../../emulator/board/buttons.ts";
 import { GameFailure } from "../../../emulator/board/errors.ts";
 import type { Machine, MachineOptions, PanelTransfer } from "../../../emulator/board/machine.ts";
-import { openFirmware } from "../../../emulator/firmware/open-firmware.ts";
+import { FirmwareMachine } from "../../../emulator/firmware/firmware-machine.ts";
 import { PACKAGE_ROOT } from "../../../emulator/node/installation/package-paths.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
@@ -19,11 +20,14 @@ const [YELLOW, RED] = [0xf720, 0xd8e4];
 
 function start(image: Uint8Array, options: MachineOptions = {}, files = new Map()) {
   const heard = { printed: "", warnings: [] as string[] };
-  const machine = openFirmware({ kind: "firmware", name: "game", image, files }).start({
-    onPrint: (text) => (heard.printed += text),
-    onWarning: (message) => heard.warnings.push(message),
-    ...options,
-  });
+  const machine = new FirmwareMachine(
+    { kind: "firmware", name: "game", image, files },
+    {
+      onPrint: (text) => (heard.printed += text),
+      onWarning: (message) => heard.warnings.push(message),
+      ...options,
+    },
+  );
   return Object.assign(machine, { heard });
 }
 
@@ -151,25 +155,21 @@ test("looking for a game's folder is neither seen nor heard", () => {
     const transfers: PanelTransfer[] = [];
     const machine = start(DEMO, { card, sound: true, onTransfer: (transfer) => transfers.push(transfer) }, files);
     const durations = play(machine, A, A, 0);
-    return JSON.stringify([durations, machine.heard, transfers, [...machine.takeSound()]]);
+    return [durations, machine.heard, transfers, crc32(machine.takeSound())];
   });
-  assert.ok(placed === given);
+  assert.equal(placed, given);
 });
 
-test("files that do not fit on the card are refused at each step", () => {
+test("files that do not fit on the card are refused", () => {
   const names = Array.from({ length: 700 }, (_, index) => `a folder with a long name ${index}/a`);
-  const machine = start(DEMO, {}, new Map(names.map((name) => [name, new Uint8Array()])));
-  assert.throws(() => play(machine, 0, 0), /too many files/);
-  const instructions = machine.processor?.instructions;
-  assert.throws(() => play(machine, 0), /too many files/);
-  assert.is(machine.processor?.instructions, instructions);
+  assert.throws(() => start(DEMO, {}, new Map(names.map((name) => [name, new Uint8Array()]))), /too many files/);
 });
 
 for (const interpret of [true, false]) {
   test(`the card's select pin rests high after a reset${interpret ? ", when interpreted" : ""}`, () => {
     // str r1, [r0, #16]; ldr r1, [r0, #32]; str r1, [r2]
     const machine = start(program([0x4100_4400, 0, 0x2000_0000], [0x6101, 0x6a01, 0x6011]), { interpret });
-    play(machine, 0);
+    machine.advance(0, { cycle: 1000 });
     assert.is(ramWord(machine), 1 << 27);
   });
 
@@ -189,16 +189,20 @@ test("a hard fault ends the run with its address, cause and frame", () => {
   assert.equal([failure.frame, failureOf(() => machine.step(0)).message], [5, failure.message]);
 });
 
-test("a program that stops has frames of 250 ms and one warning", () => {
+test("a program that stops has a frame of 10 s, then frames of 250 ms, and one warning", () => {
   const machine = start(program([], []), { failOnFreeze: true });
-  assert.equal(play(machine, 0, 0).map(Math.round), [250, 250]);
+  assert.equal(play(machine, 0, 0, 0).map(Math.round), [10_000, 250, 250]);
   assert.equal(machine.heard.warnings, ["The game has stopped in an endless loop at 0x00004104."]);
 });
 
 test("frames still end if the buttons are left selected while bytes cross the bus", () => {
-  // Makes PB03 an output and enables SERCOM4, then sends for ever: str r3, [r2]; str r3, [r2, #0x28]; b .-2
-  const image = program([0x4100_4488, 1 << 3, 0x4200_1800, 0x0e], [STORE_R1_AT_R0, 0x6013, 0x6293, 0xe7fd]);
-  assert.is(Math.round(start(image).step(0)), 250);
+  // Makes PB03 an output and enables SERCOM4, then sends a byte every 2 ms for ever: str r3, [r2];
+  // 1: str r3, [r2, #0x28]; lsls r0, r3, #11; 2: subs r0, #1; bne 2b; b 1b
+  const image = program(
+    [0x4100_4488, 1 << 3, 0x4200_1800, 0x0e],
+    [STORE_R1_AT_R0, 0x6013, 0x6293, 0x02d8, 0x3801, 0xd1fd, 0xe7fa],
+  );
+  assert.equal(play(start(image, { usb: "in" }), 0, 0).map(Math.round), [10_002, 250]);
 });
 
 for (const [coldBoot, rcause, color] of [
@@ -222,7 +226,7 @@ for (const [name, image, message] of [
   ["starting a missing game", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "/x.bin"), /"\/x.bin".*not on the card/],
   ["starting a text file", program([DATA, 0, 0, 0x3ff8], CALL_THROUGH_R3, "a.txt"), /not a META program/],
   // bkpt 0xe5, as in the stand-in's lock()
-  ["a breakpoint of the game's own", program([], [0xbee5]), /hard fault at 0x00004104: a breakpoint/],
+  ["a breakpoint of the game's own", program([], [0xbee5]), /hard fault at 0x00004104: it ran a breakpoint/],
   // blx r3
   ["a stray jump into the bootloader", program([0, 0, 0, 0x101], [0x4798]), /hard fault/],
 ] as const) {

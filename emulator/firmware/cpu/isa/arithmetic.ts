@@ -1,80 +1,82 @@
-import { C, LR, N, SP, V, Z } from "../model/core-words.ts";
 import { type Datapath, Flow, type Value } from "./datapath.ts";
 import { type Encoding, type Execute, getAny, jump, offsetBy, plain, setAny, signExtend } from "./encoding.ts";
+import { C, LR, N, SP, V, Z } from "./registers.ts";
 
 /** As a destination: only the flags are wanted. */
 const DISCARD = -1;
 
 /** Data processing (ARMv6-M manual, A5.2.1 to A5.2.3 and A5.2.5). */
 export const ARITHMETIC: readonly Encoding[] = [
-  // MOVS, LSLS, LSRS and ASRS by an immediate. A right shift by 0 means by 32.
-  alu("00000 00000 mmm ddd", (p, { m, d }) => result(p, d, p.get(m))),
-  alu("00000 iiiii mmm ddd", (p, { i, m, d }) =>
+  // Shifts by an immediate. A right shift by 0 means by 32.
+  alu("movs", "00000 00000 mmm ddd", (p, { m, d }) => result(p, d, p.get(m))),
+  alu("lsls", "00000 iiiii mmm ddd", (p, { i, m, d }) =>
     shifted(p, d, p.shiftLeft(p.get(m), i), bit(p, p.get(m), p.subtract(32, i))),
   ),
-  alu("00001 00000 mmm ddd", (p, { m, d }) => shifted(p, d, 0, bit(p, p.get(m), 31))),
-  alu("00001 iiiii mmm ddd", (p, { i, m, d }) =>
+  alu("lsrs", "00001 00000 mmm ddd", (p, { m, d }) => shifted(p, d, 0, bit(p, p.get(m), 31))),
+  alu("lsrs", "00001 iiiii mmm ddd", (p, { i, m, d }) =>
     shifted(p, d, p.shiftRight(p.get(m), i), bit(p, p.get(m), p.subtract(i, 1))),
   ),
-  alu("00010 00000 mmm ddd", (p, { m, d }) => shifted(p, d, p.shiftRightSigned(p.get(m), 31), bit(p, p.get(m), 31))),
-  alu("00010 iiiii mmm ddd", (p, { i, m, d }) =>
+  alu("asrs", "00010 00000 mmm ddd", (p, { m, d }) =>
+    shifted(p, d, p.shiftRightSigned(p.get(m), 31), bit(p, p.get(m), 31)),
+  ),
+  alu("asrs", "00010 iiiii mmm ddd", (p, { i, m, d }) =>
     shifted(p, d, p.shiftRightSigned(p.get(m), i), bit(p, p.get(m), p.subtract(i, 1))),
   ),
 
-  // ADDS, SUBS, MOVS and CMP
-  alu("0001100 mmm nnn ddd", (p, { m, n, d }) => add(p, d, p.get(n), p.get(m))),
-  alu("0001101 mmm nnn ddd", (p, { m, n, d }) => subtract(p, d, p.get(n), p.get(m))),
-  alu("0001110 iii nnn ddd", (p, { i, n, d }) => add(p, d, p.get(n), i)),
-  alu("0001111 iii nnn ddd", (p, { i, n, d }) => subtract(p, d, p.get(n), i)),
-  alu("00100 ddd iiiiiiii", (p, { d, i }) => result(p, d, i)),
-  alu("00101 nnn iiiiiiii", (p, { n, i }) => subtract(p, DISCARD, p.get(n), i)),
-  alu("00110 ddd iiiiiiii", (p, { d, i }) => add(p, d, p.get(d), i)),
-  alu("00111 ddd iiiiiiii", (p, { d, i }) => subtract(p, d, p.get(d), i)),
+  // Three operands, or an immediate
+  alu("adds", "0001100 mmm nnn ddd", (p, { m, n, d }) => add(p, d, p.get(n), p.get(m))),
+  alu("subs", "0001101 mmm nnn ddd", (p, { m, n, d }) => subtract(p, d, p.get(n), p.get(m))),
+  alu("adds", "0001110 iii nnn ddd", (p, { i, n, d }) => add(p, d, p.get(n), i)),
+  alu("subs", "0001111 iii nnn ddd", (p, { i, n, d }) => subtract(p, d, p.get(n), i)),
+  alu("movs", "00100 ddd iiiiiiii", (p, { d, i }) => result(p, d, i)),
+  alu("cmp", "00101 nnn iiiiiiii", (p, { n, i }) => subtract(p, DISCARD, p.get(n), i)),
+  alu("adds", "00110 ddd iiiiiiii", (p, { d, i }) => add(p, d, p.get(d), i)),
+  alu("subs", "00111 ddd iiiiiiii", (p, { d, i }) => subtract(p, d, p.get(d), i)),
 
-  // ANDS, EORS, LSLS, LSRS, ASRS, ADCS, SBCS, RORS, TST, RSBS, CMP, CMN, ORRS, MULS, BICS and MVNS
-  alu("010000 0000 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.get(m)))),
-  alu("010000 0001 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(d), p.get(m)))),
-  alu("010000 0010 mmm ddd", shiftByRegister(shiftLeftFar, 31)),
-  alu("010000 0011 mmm ddd", shiftByRegister(shiftRightFar, 0)),
-  alu("010000 0100 mmm ddd", shiftByRegister(shiftRightSignedFar, 0)),
-  alu("010000 0101 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.get(m))),
-  alu("010000 0110 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.xor(p.get(m), -1))),
-  alu("010000 0111 mmm ddd", shiftByRegister(rotateRight, 0)),
-  alu("010000 1000 mmm nnn", (p, { m, n }) => result(p, DISCARD, p.and(p.get(n), p.get(m)))),
-  alu("010000 1001 nnn ddd", (p, { n, d }) => subtract(p, d, 0, p.get(n))),
-  alu("010000 1010 mmm nnn", (p, { m, n }) => subtract(p, DISCARD, p.get(n), p.get(m))),
-  alu("010000 1011 mmm nnn", (p, { m, n }) => add(p, DISCARD, p.get(n), p.get(m))),
-  alu("010000 1100 mmm ddd", (p, { m, d }) => result(p, d, p.or(p.get(d), p.get(m)))),
-  alu("010000 1101 mmm ddd", (p, { m, d }) => result(p, d, p.multiply(p.get(d), p.get(m)))),
-  alu("010000 1110 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.xor(p.get(m), -1)))),
-  alu("010000 1111 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(m), -1))),
+  // Two low registers
+  alu("ands", "010000 0000 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.get(m)))),
+  alu("eors", "010000 0001 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(d), p.get(m)))),
+  alu("lsls", "010000 0010 mmm ddd", shiftByRegister(shiftLeftFar, 31)),
+  alu("lsrs", "010000 0011 mmm ddd", shiftByRegister(shiftRightFar, 0)),
+  alu("asrs", "010000 0100 mmm ddd", shiftByRegister(shiftRightSignedFar, 0)),
+  alu("adcs", "010000 0101 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.get(m))),
+  alu("sbcs", "010000 0110 mmm ddd", (p, { m, d }) => addWithCarry(p, d, p.xor(p.get(m), -1))),
+  alu("rors", "010000 0111 mmm ddd", shiftByRegister(rotateRight, 0)),
+  alu("tst", "010000 1000 mmm nnn", (p, { m, n }) => result(p, DISCARD, p.and(p.get(n), p.get(m)))),
+  alu("rsbs", "010000 1001 nnn ddd", (p, { n, d }) => subtract(p, d, 0, p.get(n))),
+  alu("cmp", "010000 1010 mmm nnn", (p, { m, n }) => subtract(p, DISCARD, p.get(n), p.get(m))),
+  alu("cmn", "010000 1011 mmm nnn", (p, { m, n }) => add(p, DISCARD, p.get(n), p.get(m))),
+  alu("orrs", "010000 1100 mmm ddd", (p, { m, d }) => result(p, d, p.or(p.get(d), p.get(m)))),
+  alu("muls", "010000 1101 mmm ddd", (p, { m, d }) => result(p, d, p.multiply(p.get(d), p.get(m)))),
+  alu("bics", "010000 1110 mmm ddd", (p, { m, d }) => result(p, d, p.and(p.get(d), p.xor(p.get(m), -1)))),
+  alu("mvns", "010000 1111 mmm ddd", (p, { m, d }) => result(p, d, p.xor(p.get(m), -1))),
 
-  // ADD, CMP and MOV with any registers, PC as the destination first
-  jump("01000100 1 mmmm 111", Flow.Jump, (p, { m }, pc) => p.and(p.add(pc, getAny(p, m, pc)), ~1)),
-  alu("01000100 d mmmm ddd", (p, { d, m }, pc) => setAny(p, d, p.add(p.get(d), getAny(p, m, pc)))),
-  alu("01000101 n mmmm nnn", (p, { n, m }, pc) => subtract(p, DISCARD, getAny(p, n, pc), getAny(p, m, pc))),
-  jump("01000110 1 1110 111", Flow.Return, (p) => p.and(p.get(LR), ~1)),
-  jump("01000110 1 mmmm 111", Flow.Jump, (p, { m }, pc) => p.and(getAny(p, m, pc), ~1)),
-  alu("01000110 d mmmm ddd", (p, { d, m }, pc) => setAny(p, d, getAny(p, m, pc))),
+  // Any registers, PC as the destination first
+  jump("add", "01000100 1 mmmm 111", Flow.Jump, (p, { m }) => p.and(p.add(p.pc(), getAny(p, m)), ~1)),
+  alu("add", "01000100 d mmmm ddd", (p, { d, m }) => setAny(p, d, p.add(p.get(d), getAny(p, m)))),
+  alu("cmp", "01000101 n mmmm nnn", (p, { n, m }) => subtract(p, DISCARD, getAny(p, n), getAny(p, m))),
+  jump("mov", "01000110 1 1110 111", Flow.Return, (p) => p.and(p.get(LR), ~1)),
+  jump("mov", "01000110 1 mmmm 111", Flow.Jump, (p, { m }) => p.and(getAny(p, m), ~1)),
+  alu("mov", "01000110 d mmmm ddd", (p, { d, m }) => setAny(p, d, getAny(p, m))),
 
-  // ADR, and ADD and SUB with SP
-  alu("10100 ddd iiiiiiii", (p, { d, i }, pc) => p.set(d, offsetBy(p, p.and(pc, ~3), i, 4))),
-  alu("10101 ddd iiiiiiii", (p, { d, i }) => p.set(d, offsetBy(p, p.get(SP), i, 4))),
-  alu("10110000 0 iiiiiii", (p, { i }) => p.set(SP, offsetBy(p, p.get(SP), i, 4))),
-  alu("10110000 1 iiiiiii", (p, { i }) => p.set(SP, offsetBy(p, p.get(SP), i, -4))),
+  // Addresses from PC and SP
+  alu("adr", "10100 ddd iiiiiiii", (p, { d, i }) => p.set(d, offsetBy(p, p.and(p.pc(), ~3), i, 4))),
+  alu("add", "10101 ddd iiiiiiii", (p, { d, i }) => p.set(d, offsetBy(p, p.get(SP), i, 4))),
+  alu("add", "10110000 0 iiiiiii", (p, { i }) => p.set(SP, offsetBy(p, p.get(SP), i, 4))),
+  alu("sub", "10110000 1 iiiiiii", (p, { i }) => setAny(p, SP, offsetBy(p, p.get(SP), i, -4))),
 
-  // SXTH, SXTB, UXTH, UXTB, REV, REV16 and REVSH
-  alu("10110010 00 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 16))),
-  alu("10110010 01 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 8))),
-  alu("10110010 10 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xffff))),
-  alu("10110010 11 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xff))),
-  alu("10111010 00 mmm ddd", (p, { m, d }) => p.set(d, rotateRight(p, swapBytePairs(p, p.get(m)), 16))),
-  alu("10111010 01 mmm ddd", (p, { m, d }) => p.set(d, swapBytePairs(p, p.get(m)))),
-  alu("10111010 11 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, swapBytePairs(p, p.get(m)), 16))),
+  // Extending and reversing
+  alu("sxth", "10110010 00 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 16))),
+  alu("sxtb", "10110010 01 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, p.get(m), 8))),
+  alu("uxth", "10110010 10 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xffff))),
+  alu("uxtb", "10110010 11 mmm ddd", (p, { m, d }) => p.set(d, p.and(p.get(m), 0xff))),
+  alu("rev", "10111010 00 mmm ddd", (p, { m, d }) => p.set(d, rotateRight(p, swapBytePairs(p, p.get(m)), 16))),
+  alu("rev16", "10111010 01 mmm ddd", (p, { m, d }) => p.set(d, swapBytePairs(p, p.get(m)))),
+  alu("revsh", "10111010 11 mmm ddd", (p, { m, d }) => p.set(d, signExtend(p, swapBytePairs(p, p.get(m)), 16))),
 ];
 
-function alu(pattern: string, execute: Execute): Encoding {
-  return plain(pattern, 1, execute);
+function alu(mnemonic: string, pattern: string, execute: Execute): Encoding {
+  return plain(mnemonic, pattern, 1, execute);
 }
 
 /** Writes a result, and N and Z from it. */

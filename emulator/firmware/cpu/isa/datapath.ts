@@ -1,37 +1,43 @@
+// Each instruction is described once, as a function that works on a `Datapath`. Running a description computes nothing
+// by itself: one datapath records microcode for the reference interpreter, and others write WebAssembly.
 import type { AccessSize } from "../../bus/memory.ts";
-import type { Microcode } from "../model/microcode.ts";
 
 /** An int32 constant, or whatever a datapath uses to stand for a value. A description never looks inside. */
 export type Value = number | object;
 
 /** Operations on 32 bits. Shifts count modulo 32, and comparisons give 0 or 1. */
-export interface Operations {
-  add(a: Value, b: Value): Value;
-  subtract(a: Value, b: Value): Value;
-  multiply(a: Value, b: Value): Value;
-  and(a: Value, b: Value): Value;
-  or(a: Value, b: Value): Value;
-  xor(a: Value, b: Value): Value;
-  shiftLeft(a: Value, count: Value): Value;
-  shiftRight(a: Value, count: Value): Value;
-  shiftRightSigned(a: Value, count: Value): Value;
-  equal(a: Value, b: Value): Value;
-  lessSigned(a: Value, b: Value): Value;
-  lessUnsigned(a: Value, b: Value): Value;
+export interface Operations<V = Value> {
+  add(a: V | number, b: V | number): V;
+  subtract(a: V | number, b: V | number): V;
+  multiply(a: V | number, b: V | number): V;
+  and(a: V | number, b: V | number): V;
+  or(a: V | number, b: V | number): V;
+  xor(a: V | number, b: V | number): V;
+  shiftLeft(a: V | number, count: V | number): V;
+  shiftRight(a: V | number, count: V | number): V;
+  shiftRightSigned(a: V | number, count: V | number): V;
+  equal(a: V | number, b: V | number): V;
+  lessSigned(a: V | number, b: V | number): V;
+  lessUnsigned(a: V | number, b: V | number): V;
   /** The opposite of a 0 or 1. */
-  not(bit: Value): Value;
-  select(bit: Value, ifOne: Value, ifZero: Value): Value;
+  not(bit: V | number): V;
+  /** Any condition but 0 chooses `ifOne`, though a description passes only 0 or 1. */
+  select(bit: V | number, ifOne: V | number, ifZero: V | number): V;
 }
 
-/** What instructions are described against. One kind writes microcode for the interpreter, others WebAssembly. */
+/** A description does all that can fault before it writes a register, so that a fault finds them unchanged. */
 export interface Datapath extends Operations {
-  /** A word of `core-words.ts`. What PC gives must not be used. */
-  get(word: Value): Value;
+  /** One of `registers.ts`. What PC gives must not be used. */
+  get(register: Value): Value;
   /** Returns the value, for use in the flags. */
-  set(word: Value, value: Value): Value;
-  /** Zero-extends. */
-  load(address: Value, size: AccessSize): Value;
-  store(address: Value, value: Value, size: AccessSize): void;
+  set(register: Value, value: Value): Value;
+  /** What r15 reads as: the instruction's address plus 4. */
+  pc(): Value;
+  /** Zero-extends. `burstOffset` is how many bytes the same instruction has moved already. */
+  load(address: Value, size: AccessSize, burstOffset?: Value): Value;
+  store(address: Value, value: Value, size: AccessSize, burstOffset?: Value): void;
+  /** Announces a new SP that may be lower than the old one. -1 announces nothing. */
+  lowerStack(address: Value): void;
   /** Faults unless this many bytes from `address` lie in RAM, and returns a handle on their words. */
   stackWords(address: Value, bytes: Value): Value;
   loadStack(words: Value, offset: Value): Value;
@@ -50,7 +56,7 @@ export interface System {
 /** Where control goes after an instruction. */
 export enum Flow {
   Next,
-  /** To `target`, for one more cycle, if `execute` returns 1. */
+  /** To `target` if `execute` returns 1. */
   Branch,
   /** To `target`. */
   Goto,
@@ -66,26 +72,4 @@ export enum Flow {
 
 export function isTransfer(flow: Flow): boolean {
   return flow === Flow.Call || flow === Flow.Return || flow === Flow.Jump;
-}
-
-export interface Meaning extends Microcode {
-  /** A branch that is taken has one more. */
-  readonly cycles: number;
-}
-
-/** An opcode at an address. */
-export interface Instruction {
-  readonly address: number;
-  /** The address that follows it. */
-  readonly next: number;
-  /** The two halfwords at its address, the first one high. */
-  readonly opcode: number;
-  readonly flow: Flow;
-  /** Where a branch goes. */
-  readonly target: number;
-  readonly meaning: Meaning;
-  readonly hasControl: boolean;
-  /** Returns a `Value` if the flow needs one. */
-  execute(path: Datapath): unknown;
-  control(system: System, core: Int32Array): void;
 }

@@ -1,11 +1,13 @@
-import { PC, SP } from "../model/core-words.ts";
 import { type Datapath, Flow, type Operations, type System, type Value } from "./datapath.ts";
+import { PC, SP } from "./registers.ts";
 
 /** The letters of a pattern's fields, apart from `r`, which is a list of registers, and `x`, which is ignored. */
 type Letter = "d" | "m" | "n" | "t" | "i" | "j" | "k" | "s";
 
 /** The registers that the field `r` names, as the consecutive words that they take in memory. Each costs a cycle. */
 export interface RegisterList {
+  /** A bit for each register. */
+  readonly mask: Value;
   readonly bytes: Value;
   forEach(visit: (register: Value, offset: Value) => void): void;
 }
@@ -13,20 +15,17 @@ export interface RegisterList {
 /** An opcode's fields. They are constants once it is decoded, but not in an interpreter that is being written. */
 export type Fields<Field = Value> = Readonly<Record<Letter, Field> & { r: RegisterList }>;
 
-/**
- * `pc` is what r15 reads as: the address plus 4.
- * One without that parameter is taken to do the same everywhere, so give it no default.
- */
-export type Execute = (path: Datapath, fields: Fields, pc: Value) => unknown;
+export type Execute = (path: Datapath, fields: Fields) => unknown;
 
 export interface Behaviour {
   readonly flow: Flow;
+  /** On the Cortex-M0+ with no wait states. `model/timing.ts` has what is added. */
   readonly cycles: number;
   /** Returns a `Value` if the flow needs one. */
   readonly execute?: Execute;
   /** How far from r15 a branch goes. */
   readonly offset?: (x: Operations, fields: Fields) => Value;
-  readonly control?: (system: System, core: Int32Array, fields: Fields<number>, address: number) => void;
+  readonly control?: (system: System, registers: Int32Array, fields: Fields<number>, address: number) => void;
 }
 
 /** Some neighbouring bits of a field. */
@@ -38,6 +37,7 @@ interface Run {
 
 /** Masks are over two halfwords, the first one high. */
 export interface Encoding extends Behaviour {
+  readonly mnemonic: string;
   readonly size: number;
   readonly mask: number;
   readonly bits: number;
@@ -46,7 +46,8 @@ export interface Encoding extends Behaviour {
 }
 
 /** `pattern` is the opcode's 16 or 32 bits, highest first: 0, 1, or the letter of a field. Spaces are for the eye. */
-export function encoding(pattern: string, { flow, cycles, execute, offset, control }: Behaviour): Encoding {
+export function encoding(mnemonic: string, pattern: string, behaviour: Behaviour): Encoding {
+  const { flow, cycles, execute, offset, control } = behaviour;
   const runs: { letter: string; shift: number; width: number }[] = [];
   let mask = 0;
   let bits = 0;
@@ -62,17 +63,17 @@ export function encoding(pattern: string, { flow, cycles, execute, offset, contr
       last.width++;
     } else if (letter !== "x") runs.push({ letter, shift, width: 1 });
   }
-  return { size: (32 - shift) / 8, mask, bits, runs, flow, cycles, execute, offset, control };
+  return { mnemonic, size: (32 - shift) / 8, mask, bits, runs, flow, cycles, execute, offset, control };
 }
 
 /** An instruction after which the next one runs. */
-export function plain(pattern: string, cycles: number, execute?: Execute): Encoding {
-  return encoding(pattern, { flow: Flow.Next, cycles, execute });
+export function plain(mnemonic: string, pattern: string, cycles: number, execute?: Execute): Encoding {
+  return encoding(mnemonic, pattern, { flow: Flow.Next, cycles, execute });
 }
 
 /** One that goes to an address from a register. */
-export function jump(pattern: string, flow: Flow, execute: Execute): Encoding {
-  return encoding(pattern, { flow, cycles: 2, execute });
+export function jump(mnemonic: string, pattern: string, flow: Flow, execute: Execute): Encoding {
+  return encoding(mnemonic, pattern, { flow, cycles: 2, execute });
 }
 
 /** The values of an opcode's fields, by their letters. `listOf` takes the bits of `r`. */
@@ -105,13 +106,16 @@ export function offsetBy(x: Operations, base: Value, field: Value, unit: number)
 }
 
 /** Reads r0 to r15. */
-export function getAny(path: Datapath, register: Value, pc: Value): Value {
-  return path.select(path.equal(register, PC), pc, path.get(register));
+export function getAny(path: Datapath, register: Value): Value {
+  return path.select(path.equal(register, PC), path.pc(), path.get(register));
 }
 
 /** Writes r0 to r14. The stack pointer has no bits 0 and 1. */
 export function setAny(path: Datapath, register: Value, value: Value): void {
-  path.set(register, path.select(path.equal(register, SP), path.and(value, ~3), value));
+  const isStack = path.equal(register, SP);
+  const aligned = path.and(value, ~3);
+  path.lowerStack(path.select(isStack, aligned, -1));
+  path.set(register, path.select(isStack, aligned, value));
 }
 
 /** BX, BLX and POP take an address with the Thumb bit set. Without it, PC comes out odd. */

@@ -1,5 +1,4 @@
 import type { AccessSize } from "../../bus/memory.ts";
-import { LR, SP } from "../model/core-words.ts";
 import { type Datapath, Flow, type Value } from "./datapath.ts";
 import {
   type Encoding,
@@ -12,51 +11,54 @@ import {
   signExtend,
   thumbTarget,
 } from "./encoding.ts";
+import { LR, SP } from "./registers.ts";
 
 /** Loads and stores (ARMv6-M manual, A5.2.4), with the cycle counts of the Cortex-M0+. */
 export const TRANSFERS: readonly Encoding[] = [
-  // LDR of a literal
-  single("01001 ttt iiiiiiii", (p, { t, i }, pc) => p.set(t, p.load(offsetBy(p, p.and(pc, ~3), i, 4), 4))),
+  // A literal
+  single("ldr", "01001 ttt iiiiiiii", (p, { t, i }) => p.set(t, p.load(offsetBy(p, p.and(p.pc(), ~3), i, 4), 4))),
 
-  // STR, STRH, STRB, LDRSB, LDR, LDRH, LDRB and LDRSH with a register offset
-  single("0101 000 mmm nnn ttt", store(indexed, 4)),
-  single("0101 001 mmm nnn ttt", store(indexed, 2)),
-  single("0101 010 mmm nnn ttt", store(indexed, 1)),
-  single("0101 011 mmm nnn ttt", loadSigned(1)),
-  single("0101 100 mmm nnn ttt", load(indexed, 4)),
-  single("0101 101 mmm nnn ttt", load(indexed, 2)),
-  single("0101 110 mmm nnn ttt", load(indexed, 1)),
-  single("0101 111 mmm nnn ttt", loadSigned(2)),
+  // With a register offset
+  single("str", "0101 000 mmm nnn ttt", store(indexed, 4)),
+  single("strh", "0101 001 mmm nnn ttt", store(indexed, 2)),
+  single("strb", "0101 010 mmm nnn ttt", store(indexed, 1)),
+  single("ldrsb", "0101 011 mmm nnn ttt", loadSigned(1)),
+  single("ldr", "0101 100 mmm nnn ttt", load(indexed, 4)),
+  single("ldrh", "0101 101 mmm nnn ttt", load(indexed, 2)),
+  single("ldrb", "0101 110 mmm nnn ttt", load(indexed, 1)),
+  single("ldrsh", "0101 111 mmm nnn ttt", loadSigned(2)),
 
-  // STR, LDR, STRB, LDRB, STRH and LDRH with an immediate offset
-  single("01100 iiiii nnn ttt", store(immediate, 4)),
-  single("01101 iiiii nnn ttt", load(immediate, 4)),
-  single("01110 iiiii nnn ttt", store(immediate, 1)),
-  single("01111 iiiii nnn ttt", load(immediate, 1)),
-  single("10000 iiiii nnn ttt", store(immediate, 2)),
-  single("10001 iiiii nnn ttt", load(immediate, 2)),
+  // With an immediate offset
+  single("str", "01100 iiiii nnn ttt", store(immediate, 4)),
+  single("ldr", "01101 iiiii nnn ttt", load(immediate, 4)),
+  single("strb", "01110 iiiii nnn ttt", store(immediate, 1)),
+  single("ldrb", "01111 iiiii nnn ttt", load(immediate, 1)),
+  single("strh", "10000 iiiii nnn ttt", store(immediate, 2)),
+  single("ldrh", "10001 iiiii nnn ttt", load(immediate, 2)),
 
-  // STR and LDR on the stack
-  single("10010 ttt iiiiiiii", (p, { t, i }) => p.storeStack(stackWord(p, i), 0, p.get(t))),
-  single("10011 ttt iiiiiiii", (p, { t, i }) => p.set(t, p.loadStack(stackWord(p, i), 0))),
+  // On the stack
+  single("str", "10010 ttt iiiiiiii", (p, { t, i }) => p.storeStack(stackWord(p, i), 0, p.get(t))),
+  single("ldr", "10011 ttt iiiiiiii", (p, { t, i }) => p.set(t, p.loadStack(stackWord(p, i), 0))),
 
-  // PUSH and POP, without and with the return address; STM and LDM
-  plain("1011 010 0 rrrrrrrr", 1, (p, { r }) => push(p, r, r.bytes)),
-  plain("1011 010 1 rrrrrrrr", 2, (p, { r }) => p.storeStack(push(p, r, p.add(r.bytes, 4)), r.bytes, p.get(LR))),
-  plain("1011 110 0 rrrrrrrr", 1, (p, { r }) => pop(p, r, r.bytes)),
-  encoding("1011 110 1 rrrrrrrr", {
+  // Lists of registers. The second PUSH and POP take the return address too.
+  plain("push", "1011 010 0 rrrrrrrr", 1, (p, { r }) => push(p, r, r.bytes)),
+  plain("push", "1011 010 1 rrrrrrrr", 2, (p, { r }) =>
+    p.storeStack(push(p, r, p.add(r.bytes, 4)), r.bytes, p.get(LR)),
+  ),
+  plain("pop", "1011 110 0 rrrrrrrr", 1, (p, { r }) => pop(p, r, r.bytes)),
+  encoding("pop", "1011 110 1 rrrrrrrr", {
     flow: Flow.Return,
     cycles: 3,
     execute: (p, { r }) => thumbTarget(p, p.loadStack(pop(p, r, p.add(r.bytes, 4)), r.bytes)),
   }),
-  plain("11000 nnn rrrrrrrr", 1, storeMultiple),
-  plain("11001 nnn rrrrrrrr", 1, loadMultiple),
+  plain("stm", "11000 nnn rrrrrrrr", 1, storeMultiple),
+  plain("ldm", "11001 nnn rrrrrrrr", 1, loadMultiple),
 ];
 
 type Addressing = (p: Datapath, fields: Fields, size: AccessSize) => Value;
 
-function single(pattern: string, execute: Execute): Encoding {
-  return plain(pattern, 2, execute);
+function single(mnemonic: string, pattern: string, execute: Execute): Encoding {
+  return plain(mnemonic, pattern, 2, execute);
 }
 
 function indexed(p: Datapath, { n, m }: Fields): Value {
@@ -85,7 +87,10 @@ function stackWord(p: Datapath, index: Value): Value {
 
 /** Moves SP down by `bytes`, and returns a handle on those. */
 function push(p: Datapath, registers: RegisterList, bytes: Value): Value {
-  const words = p.stackWords(p.set(SP, p.subtract(p.get(SP), bytes)), bytes);
+  const top = p.subtract(p.get(SP), bytes);
+  p.lowerStack(top);
+  const words = p.stackWords(top, bytes);
+  p.set(SP, top);
   registers.forEach((register, offset) => {
     p.storeStack(words, offset, p.get(register));
   });
@@ -105,16 +110,16 @@ function pop(p: Datapath, registers: RegisterList, bytes: Value): Value {
 function storeMultiple(p: Datapath, { n, r }: Fields): void {
   const start = p.get(n);
   r.forEach((register, offset) => {
-    p.store(p.add(start, offset), p.get(register), 4);
+    p.store(p.add(start, offset), p.get(register), 4, offset);
   });
   p.set(n, p.add(start, r.bytes));
 }
 
-/** A base that is in the list takes its loaded value instead of moving on. */
+/** A base that is in the list takes its loaded value instead of moving on. A fault may find the list partly loaded. */
 function loadMultiple(p: Datapath, { n, r }: Fields): void {
   const start = p.get(n);
-  p.set(n, p.add(start, r.bytes));
   r.forEach((register, offset) => {
-    p.set(register, p.load(p.add(start, offset), 4));
+    p.set(register, p.load(p.add(start, offset), 4, offset));
   });
+  p.set(n, p.select(p.and(p.shiftRight(r.mask, n), 1), p.get(n), p.add(start, r.bytes)));
 }

@@ -1,17 +1,7 @@
-/** The processor's working state is a few 32-bit words at the start of the memory buffer. r0 to r12 come first. */
-export const SP: number = 13;
-export const LR: number = 14;
-/** The next instruction. A jump that clears the Thumb bit leaves it odd, and the fetch faults. */
-export const PC: number = 15;
-/** The flags, each 0 or 1. */
-export const N: number = 16;
-export const Z: number = 17;
-export const C: number = 18;
-export const V: number = 19;
-/** The words so far are the slots: generated code keeps them in its own variables while it can. */
-export const SLOT_COUNT: number = 20;
+// The processor's working state is a few 32-bit words at the start of the memory buffer: those of `isa/registers.ts`,
+// and then these.
+import { C, N, V, Z } from "../isa/registers.ts";
 
-export const PRIMASK: number = 20;
 /** Cycles until the next thing that needs attention; negative once that is overdue. */
 export const CYCLES_LEFT: number = 21;
 /** Instructions executed since they were last added to the total. */
@@ -20,24 +10,19 @@ export const EXECUTED: number = 22;
 export const EXCEPTION_NUMBER: number = 23;
 /** Not 0 while an interrupt waits only for PRIMASK to be cleared. */
 export const HELD_BACK: number = 24;
+/** The words so far are what a checkpoint keeps. */
+export const STATE_WORD_COUNT: number = 25;
 
-/** While the deadline is an alarm that a compiled routine may serve: the cycles from it to any other deadline. */
-export const ROUTINE_SPAN: number = 25;
-export const ROUTINE_PERIOD: number = 26;
-/** How often the routine has served it since the event queue was last told, and how far that moved the deadline. */
-export const ROUTINES_TAKEN: number = 27;
-export const HORIZON_SHIFT: number = 28;
-/** How often the handler has gone a way that no routine knows. */
-export const ROUTINE_MISSES: number = 29;
-/** What the routine's output register holds. */
-export const OUTPUT_VALUE: number = 30;
-/** The instructions in the routine's last run, if that wrote nothing but the stack; else 0. */
-export const QUIET_EXECUTED: number = 31;
-
+/** The monitor hears when SP goes below this. It is never below RAM. */
+export const STACK_MARK: number = 25;
+/** The low 32 bits of the cycle at which CYCLES_LEFT is 0. */
+export const ZERO_CYCLE: number = 26;
 /** The interpreter's own: what an instruction's description returned, and the results of its steps. */
-export const OUTCOME: number = 32;
-export const FIRST_TEMPORARY: number = 33;
-export const CORE_WORD_COUNT: number = 80;
+export const OUTCOME: number = 27;
+export const FIRST_TEMPORARY: number = 28;
+export const CORE_WORD_COUNT: number = 96;
+
+export const XPSR_THUMB: number = 1 << 24;
 
 /** The flags as the top four bits of APSR. */
 export function packFlags(core: Int32Array): number {

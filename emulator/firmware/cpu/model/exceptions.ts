@@ -1,19 +1,24 @@
-import { type Memory, offsetOf } from "../../bus/memory.ts";
-import { CYCLES_LEFT, EXCEPTION_NUMBER, LR, PC, PRIMASK, packFlags, SP, unpackFlags } from "./core-words.ts";
+import { fitsInRam, type Memory, offsetOf } from "../../bus/memory.ts";
+import type { Operations } from "../isa/datapath.ts";
+import { NUMBERS } from "../isa/numbers.ts";
+import { C, LR, N, PC, PRIMASK, SP, V, Z } from "../isa/registers.ts";
+import { CYCLES_LEFT, EXCEPTION_NUMBER, packFlags, unpackFlags, XPSR_THUMB } from "./core-words.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
-import { fitsInRam } from "./microcode.ts";
+import type { Monitor } from "./monitor.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
+import { exceptionEntryCycles, exceptionReturnCycles, type MemoryTiming } from "./timing.ts";
 
-export const ENTRY_CYCLES: number = 15;
-export const RETURN_CYCLES: number = 10;
-export const FRAME_WORDS: number = 8;
+/** An exception's frame holds these registers, the lowest address first, and then the return address and xPSR. */
+const STACKED_REGISTERS = [0, 1, 2, 3, 12, LR];
+const RETURN_ADDRESS_WORD = 6;
+const XPSR_WORD = 7;
+export const FRAME_BYTES: number = 32;
 
 /** EXC_RETURN: the values of LR in a handler. */
 export const TO_HANDLER: number = 0xfffffff1 | 0;
 export const TO_THREAD: number = 0xfffffff9 | 0;
 const TO_THREAD_ON_PROCESS_STACK = 0xfffffffd | 0;
 
-export const XPSR_THUMB: number = 1 << 24;
 export const XPSR_PADDED: number = 1 << 9;
 const XPSR_NUMBER = 0x3f;
 
@@ -40,10 +45,14 @@ export class Exceptions {
     sleepOnExit: false,
   };
 
+  private readonly readWord = (word: number): number => this.core[word];
+
   constructor(
     private readonly core: Int32Array,
     private readonly memory: Memory,
     private readonly nvic: Nvic,
+    private readonly timing: MemoryTiming,
+    private readonly monitor: Monitor,
   ) {}
 
   reset(vectorTable: number): void {
@@ -74,31 +83,25 @@ export class Exceptions {
   vectorOffset(number: number): number {
     const { vectorTable } = this.state;
     const offset = offsetOf(vectorTable + 4 * number);
-    if (offset < 0) throw new ProcessorFault(`no vector table at ${hex(vectorTable)}`, this.core[PC]);
+    if (offset < 0) throw new ProcessorFault("jump", `it has no vector table at ${hex(vectorTable)}`, this.core[PC]);
     return offset;
   }
 
   enter(exception: number): void {
     const { core, state } = this;
     const { words } = this.memory;
-    const frame = frameBelow(core[SP]);
+    this.monitor.onException?.(numberOf(exception));
+    const frame = frameBelow(NUMBERS, core[SP]);
+    if (frame >>> 0 < this.monitor.stackLimit) this.monitor.onStackLimit?.(frame >>> 0);
     const at = this.frameIndex(frame);
-    words[at] = core[0];
-    words[at + 1] = core[1];
-    words[at + 2] = core[2];
-    words[at + 3] = core[3];
-    words[at + 4] = core[12];
-    words[at + 5] = core[LR];
-    words[at + 6] = core[PC] & ~1;
-    words[at + 7] =
-      packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | (core[SP] & 4 ? XPSR_PADDED : 0) | core[EXCEPTION_NUMBER];
+    for (let word = 0; word <= XPSR_WORD; word++) words[at + word] = frameWord(NUMBERS, this.readWord, word);
     core[SP] = frame;
     core[LR] =
       core[EXCEPTION_NUMBER] !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
     this.selectStack(false);
     core[EXCEPTION_NUMBER] = numberOf(exception);
     core[PC] = this.vector(core[EXCEPTION_NUMBER]) ^ 1;
-    core[CYCLES_LEFT] -= ENTRY_CYCLES;
+    core[CYCLES_LEFT] -= exceptionEntryCycles(this.timing);
     this.nvic.activate(exception);
   }
 
@@ -107,24 +110,19 @@ export class Exceptions {
     const { words } = this.memory;
     const excReturn = core[PC] ^ 1;
     if (excReturn !== TO_THREAD && excReturn !== TO_HANDLER && excReturn !== TO_THREAD_ON_PROCESS_STACK) {
-      throw new ProcessorFault(`exception ${core[EXCEPTION_NUMBER]} returned to ${hex(excReturn)}`, excReturn);
+      throw new ProcessorFault("jump", `exception ${core[EXCEPTION_NUMBER]} returned to ${hex(excReturn)}`, excReturn);
     }
     this.nvic.deactivate(exceptionNumbered(core[EXCEPTION_NUMBER]));
     this.selectStack(excReturn === TO_THREAD_ON_PROCESS_STACK);
     const at = this.frameIndex(core[SP]);
-    const xpsr = words[at + 7];
-    core[0] = words[at];
-    core[1] = words[at + 1];
-    core[2] = words[at + 2];
-    core[3] = words[at + 3];
-    core[12] = words[at + 4];
-    core[LR] = words[at + 5];
-    core[PC] = (words[at + 6] & ~1) | (xpsr & XPSR_THUMB ? 0 : 1);
-    core[SP] += 4 * FRAME_WORDS + (xpsr & XPSR_PADDED ? 4 : 0);
+    const xpsr = words[at + XPSR_WORD];
+    for (let word = 0; word < RETURN_ADDRESS_WORD; word++) core[STACKED_REGISTERS[word]] = words[at + word];
+    core[PC] = (words[at + RETURN_ADDRESS_WORD] & ~1) | (xpsr & XPSR_THUMB ? 0 : 1);
+    core[SP] += FRAME_BYTES + (xpsr & XPSR_PADDED ? 4 : 0);
     unpackFlags(core, xpsr);
     core[EXCEPTION_NUMBER] = excReturn === TO_HANDLER ? xpsr & XPSR_NUMBER : 0;
     state.sleeping = state.sleepOnExit && core[EXCEPTION_NUMBER] === 0;
-    core[CYCLES_LEFT] -= RETURN_CYCLES;
+    core[CYCLES_LEFT] -= exceptionReturnCycles(this.timing);
   }
 
   readSpecial(register: number): number {
@@ -161,7 +159,7 @@ export class Exceptions {
   }
 
   private frameIndex(frame: number): number {
-    if (!fitsInRam(frame, 4 * FRAME_WORDS)) throw stackFault(frame, this.core[PC]);
+    if (!fitsInRam(frame, FRAME_BYTES)) throw stackFault(frame, this.core[PC]);
     return offsetOf(frame) >> 2;
   }
 
@@ -170,7 +168,18 @@ export class Exceptions {
   }
 }
 
-/** Frames are aligned to 8 bytes. */
-export function frameBelow(stackPointer: number): number {
-  return (stackPointer - 4 * FRAME_WORDS) & ~7;
+/** Where the frame goes: it is aligned to 8 bytes. */
+export function frameBelow<Value>(x: Operations<Value>, stackPointer: Value): Value {
+  return x.and(x.subtract(stackPointer, FRAME_BYTES), ~7);
+}
+
+/** One of the frame's eight words, from the core words that `read` gives. */
+export function frameWord<Value>(x: Operations<Value>, read: (word: number) => Value, index: number): Value {
+  if (index < RETURN_ADDRESS_WORD) return read(STACKED_REGISTERS[index]);
+  if (index === RETURN_ADDRESS_WORD) return x.and(read(PC), ~1);
+  const nz = x.or(x.shiftLeft(read(N), 31), x.shiftLeft(read(Z), 30));
+  const cv = x.or(x.shiftLeft(read(C), 29), x.shiftLeft(read(V), 28));
+  const thumb = x.select(x.and(read(PC), 1), 0, XPSR_THUMB);
+  const padding = x.select(x.and(read(SP), 4), XPSR_PADDED, 0);
+  return x.or(x.or(nz, cv), x.or(x.or(thumb, padding), read(EXCEPTION_NUMBER)));
 }

@@ -1,9 +1,13 @@
-/** A hard fault. It ends the run: the game's own handler is not entered. */
+/** A bad load or store; the stack's leaving RAM; a jump to where no code can run; or an instruction that cannot. */
+export type FaultKind = "access" | "stack" | "jump" | "instruction";
+
+/** A hard fault. It ends the run, with the registers as they were before the instruction. No handler is entered. */
 export class ProcessorFault extends Error {
   override readonly name: string = "ProcessorFault";
 
-  /** `address` is that of the instruction at fault. */
+  /** `address` is that of the instruction at fault or, for a jump, where it went. */
   constructor(
+    readonly kind: FaultKind,
     readonly reason: string,
     readonly address: number,
   ) {
@@ -12,7 +16,7 @@ export class ProcessorFault extends Error {
 }
 
 export function stackFault(stackAddress: number, instructionAddress: number): ProcessorFault {
-  return new ProcessorFault(`the stack has left RAM, at ${hex(stackAddress)}`, instructionAddress);
+  return new ProcessorFault("stack", `the stack has left RAM, at ${hex(stackAddress)}`, instructionAddress);
 }
 
 export function hex(value: number, digits: number = 8): string {

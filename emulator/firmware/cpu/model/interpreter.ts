@@ -1,76 +1,208 @@
-import { Flow, type Instruction, isTransfer, type System } from "../isa/datapath.ts";
-import { CYCLES_LEFT, EXECUTED, LR, OUTCOME, PC } from "./core-words.ts";
-import { PATIENCE_CYCLES } from "./countdown.ts";
+// The reference interpreter: it defines what the processor does. It runs one instruction at a time and, at the
+// boundaries of `timing.ts`, rings alarms and takes interrupts. The shortcuts in `fast/` extend it, and must give the
+// same registers, memory and cycles.
+//
+// A guest call is a call on the host too, and a handler runs on top of the code that it interrupts. Both are only
+// guesses at where control will come back. All state is in the core words, so the host's stack can be dropped at any
+// time: at the end of a run, at a context switch, and when it grows deep.
+import { NEVER } from "../../bus/event-queue.ts";
+import { Flow } from "../isa/datapath.ts";
+import { LR, PC, PRIMASK } from "../isa/registers.ts";
+import { Mark } from "./code-marks.ts";
+import { CYCLES_LEFT } from "./core-words.ts";
 import { hex, ProcessorFault } from "./fault.ts";
-import { type Port, runSteps } from "./microcode.ts";
+import type { Port } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
-import { Boundary, Exit, type Runner } from "./runner.ts";
+import type { Instruction } from "./program.ts";
+import { step } from "./step.ts";
+import { Boundary } from "./timing.ts";
+import { TraceMark } from "./trace.ts";
 
-const MAX_PATH_LENGTH = 600;
+/** How deeply guest calls nest on the host's stack before it is dropped. `depth` is how many more may. */
+const MAX_DEPTH = 100;
 
-/** Executes one instruction, short of its `control`, and moves PC on. Returns whether a branch was taken. */
-export function step(instruction: Instruction, core: Int32Array, port: Port): boolean {
-  const { flow, meaning } = instruction;
-  core[CYCLES_LEFT] -= meaning.cycles;
-  core[EXECUTED]++;
-  runSteps(meaning.steps, core, port);
-  const outcome = core[OUTCOME];
-  if (flow === Flow.Goto || (flow === Flow.Branch && outcome === 1)) {
-    if (flow === Flow.Branch) core[CYCLES_LEFT]--;
-    core[PC] = instruction.target;
-    return true;
-  }
-  core[PC] = isTransfer(flow) ? outcome : instruction.next;
-  return false;
+/** How a stretch of code ended; PC says where. */
+export enum Exit {
+  Returned,
+  /** The same guest function goes on, elsewhere. */
+  Jumped,
+  /** Drop the host's stack: the run is over, or the calls are too deep, or an exception returned somewhere else. */
+  Unwind,
 }
 
-/** Runs code one instruction at a time. Translated code must behave exactly as this does. */
-export class Interpreter {
-  /** While there is one, the instructions that run are added to it. It is dropped if it grows long. */
-  path: Instruction[] | undefined = undefined;
+/** What the code that asked for service is to do. */
+export enum Served {
+  /** Go on from the same PC. */
+  Resume,
+  Unwind,
+}
 
-  constructor(
-    private readonly parts: Parts,
-    private readonly runner: Runner,
-    private readonly system: System,
-  ) {}
+/** Why a run ended: the board's own stop, a pause, or a breakpoint. */
+export type Ending = "stop" | "limit" | "breakpoint";
+
+export class Interpreter {
+  protected port: Port;
+  private ending: Ending | undefined = undefined;
+
+  constructor(protected readonly parts: Parts) {
+    this.port = parts.port;
+  }
+
+  run(): Ending {
+    const { countdown } = this.parts;
+    this.ending = undefined;
+    if (countdown.state.owesService) {
+      countdown.state.owesService = false;
+      this.serve(MAX_DEPTH, Boundary.System);
+    } else countdown.resume();
+    while (this.ending === undefined) this.runFunction(MAX_DEPTH);
+    return this.ending;
+  }
+
+  /** The shortcuts drop what they made from these bytes of flash. */
+  forgetCode(_start: number, _end: number): void {}
+
+  /** The devices or the memory's timing have changed, other than by the passing of time. */
+  forgetDevices(): void {}
+
+  /** Runs from PC until that function returns. */
+  protected runFunction(depth: number): Exit {
+    let exit = Exit.Jumped;
+    while (exit === Exit.Jumped) exit = this.interpret(depth);
+    return exit;
+  }
 
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
-  run(depth: number): Exit {
-    const { runner } = this;
-    const { core, program, port } = this.parts;
+  protected interpret(depth: number): Exit {
+    const { parts, port } = this;
+    const { core, program, exceptions, monitor } = parts;
+    if (depth <= 0) return Exit.Unwind;
+    if (exceptions.isReturning) {
+      // The host's stack was dropped while the handler ran.
+      this.leaveHandler();
+      this.serve(depth, Boundary.System);
+      return Exit.Unwind;
+    }
+    const { isStepping } = monitor;
     for (;;) {
-      const instruction = program.at(core[PC]);
-      if (instruction === undefined || instruction.flow === Flow.Fault) throw this.fetchFault(instruction);
+      const instruction = this.fetch(isStepping);
+      if (instruction === undefined) return Exit.Unwind;
       const { flow } = instruction;
-      if (this.path?.push(instruction) === MAX_PATH_LENGTH) this.path = undefined;
-      if (step(instruction, core, port)) {
-        if (!program.closesLoop(instruction)) continue;
-        return core[CYCLES_LEFT] <= 0 && runner.serve(depth, Boundary.Loop) ? Exit.Unwind : Exit.Jumped;
-      }
-      if (flow === Flow.Next || flow === Flow.Branch) continue;
+      const hasJumped = step(instruction, core, port, parts);
       if (flow === Flow.System) {
-        if (this.control(instruction, depth)) return Exit.Unwind;
-        continue;
+        if (this.finishSystem(instruction, depth) === Served.Unwind) return Exit.Unwind;
+      } else if (flow === Flow.Next || flow === Flow.Branch || flow === Flow.Goto) {
+        const boundary = program.boundaryAfter(instruction, hasJumped);
+        if (this.cross(depth, boundary ?? Boundary.Instruction) === Served.Unwind) return Exit.Unwind;
+        if (boundary === Boundary.Loop) return Exit.Jumped;
+      } else {
+        if (this.cross(depth, Boundary.Transfer) === Served.Unwind) return Exit.Unwind;
+        if (flow !== Flow.Call) return flow === Flow.Return ? Exit.Returned : Exit.Jumped;
+        if (this.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
+        if (core[PC] !== instruction.next) return Exit.Jumped;
       }
-      if (core[CYCLES_LEFT] <= -PATIENCE_CYCLES && runner.serve(depth, Boundary.Transfer)) return Exit.Unwind;
-      if (flow !== Flow.Call) return flow === Flow.Return ? Exit.Returned : Exit.Jumped;
-      if (runner.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
-      if (core[PC] !== instruction.next) return Exit.Jumped;
     }
   }
 
-  /** Finishes a system instruction, once PC has moved past it. Returns as `serve` does. */
-  control(instruction: Instruction, depth: number): boolean {
-    instruction.control(this.system, this.parts.core);
-    if (this.parts.timeline.isCalm) return false;
-    return this.runner.serve(depth, Boundary.Transfer) || this.parts.core[PC] !== instruction.next;
+  /** The instruction at PC, once the monitor has had its say; undefined if that ends the run. */
+  protected fetch(isStepping: boolean): Instruction | undefined {
+    const { core, program, monitor, countdown } = this.parts;
+    const address = core[PC];
+    const instruction = program.at(address);
+    if (isStepping || (instruction && program.marks[instruction.index] & Mark.Hooked)) {
+      this.ending = monitor.check(address);
+      if (this.ending) return undefined;
+    }
+    if (instruction === undefined) {
+      const problem = address & 1 ? "without the Thumb bit" : "to where there is no code";
+      throw new ProcessorFault("jump", `it jumped ${problem} (LR is ${hex(core[LR])})`, address & ~1);
+    }
+    program.marks[instruction.index] |= Mark.Reached;
+    monitor.trace?.noteInstruction(address, countdown.now);
+    if (instruction.flow !== Flow.Fault) return instruction;
+    throw new ProcessorFault(
+      "instruction",
+      `it ran the undefined instruction ${hex(instruction.opcode >>> 16, 4)}`,
+      address,
+    );
   }
 
-  private fetchFault(instruction: Instruction | undefined): ProcessorFault {
-    const address = this.parts.core[PC];
-    if (instruction) return new ProcessorFault(`undefined instruction ${hex(instruction.opcode >>> 16, 4)}`, address);
-    const problem = address & 1 ? "without the Thumb bit" : "to where there is no code";
-    return new ProcessorFault(`a jump ${problem} (LR is ${hex(this.parts.core[LR])})`, address & ~1);
+  /** Finishes a system instruction, once PC has moved past it. */
+  protected finishSystem(instruction: Instruction, depth: number): Served {
+    const { core, system, countdown, nvic } = this.parts;
+    instruction.control(system, core);
+    if (countdown.isPlanned && nvic.ready === 0) return Served.Resume;
+    return this.serve(depth, Boundary.System) === Served.Resume && core[PC] === instruction.next
+      ? Served.Resume
+      : Served.Unwind;
+  }
+
+  /** Rings the alarms and runs the handlers that are due. */
+  protected serve(depth: number, boundary: Boundary): Served {
+    const { core, countdown, exceptions, nvic } = this.parts;
+    if (exceptions.isReturning) return Served.Resume;
+    const resumeAt = core[PC];
+    countdown.tally();
+    for (let here = boundary; ; ) {
+      if (countdown.isPausing) return this.end("limit", countdown.isDueAt(here));
+      countdown.catchUp();
+      if (countdown.isPausing) return this.end("limit", true);
+      if (countdown.isStopping) {
+        countdown.state.stopCycle = NEVER;
+        return this.end("stop", true);
+      }
+      here = Boundary.System;
+      if (nvic.ready) exceptions.state.sleeping = false;
+      const takeable = nvic.takeable(core[PRIMASK]);
+      if (takeable) {
+        if (this.runHandler(nvic.mostUrgent(takeable), depth) === Served.Unwind) return Served.Unwind;
+        continue;
+      }
+      countdown.plan();
+      if (exceptions.state.sleeping) this.wait(core[CYCLES_LEFT], 0);
+      else if (core[PC] !== resumeAt) return Served.Unwind;
+      else if (boundary === Boundary.Loop && this.skipAhead()) here = boundary;
+      else return Served.Resume;
+    }
+  }
+
+  /** Called at the head of a loop with nothing due. Says whether time has moved on to another turn's end. */
+  protected skipAhead(): boolean {
+    return false;
+  }
+
+  /** Runs a handler on top of the code that it interrupts. */
+  protected runHandler(exception: number, depth: number): Served {
+    const { exceptions, countdown, monitor } = this.parts;
+    monitor.trace?.note(TraceMark.Enter, countdown.now);
+    exceptions.enter(exception);
+    countdown.plan();
+    if (this.runFunction(depth - 1) === Exit.Unwind || !exceptions.isReturning) return Served.Unwind;
+    this.leaveHandler();
+    return Served.Resume;
+  }
+
+  /** Lets time pass, in sleep or in a loop that changes nothing. */
+  protected wait(cycles: number, instructions: number): void {
+    const { core, countdown, monitor } = this.parts;
+    core[CYCLES_LEFT] -= cycles;
+    countdown.countWait(cycles, instructions);
+    monitor.trace?.note(TraceMark.Waited, cycles);
+  }
+
+  private leaveHandler(): void {
+    const { exceptions, countdown, monitor } = this.parts;
+    exceptions.leave();
+    monitor.trace?.note(TraceMark.Leave, countdown.now);
+  }
+
+  private cross(depth: number, boundary: Boundary): Served {
+    return this.parts.core[CYCLES_LEFT] <= -boundary ? this.serve(depth, boundary) : Served.Resume;
+  }
+
+  private end(ending: Ending, owesService: boolean): Served {
+    this.ending = ending;
+    this.parts.countdown.state.owesService = owesService;
+    return Served.Unwind;
   }
 }

@@ -1,6 +1,11 @@
-import { type AccessSize, RAM_BYTES, RAM_START } from "../../bus/memory.ts";
-import type { Datapath, Value } from "../isa/datapath.ts";
-import { FIRST_TEMPORARY, OUTCOME } from "./core-words.ts";
+// The reference interpreter runs microcode: an instruction's description, recorded once as a list of steps, which one
+// small loop runs far faster than the description could be called.
+import { type AccessSize, fitsInRam } from "../../bus/memory.ts";
+import { type Datapath, Flow, isTransfer, type Value } from "../isa/datapath.ts";
+import type { Decoded } from "../isa/decode.ts";
+import { PC } from "../isa/registers.ts";
+import { CYCLES_LEFT, FIRST_TEMPORARY, OUTCOME, STACK_MARK } from "./core-words.ts";
+import { accessCyclesAt, type MemoryTiming } from "./timing.ts";
 
 enum Step {
   Copy,
@@ -16,21 +21,24 @@ enum Step {
   Equal,
   LessSigned,
   LessUnsigned,
+  /** Those from here on reach beyond the core words, and may fault. */
   Load,
   Store,
   CheckStack,
+  LowerStack,
+  WaitForMemory,
 }
 
 /** A step is four numbers: its kind, the word for its result (for a store, the size), and two operands. */
 const STEP_LENGTH = 4;
 const RESULT = 1;
 /** Added to the kind when the second operand is a constant. Otherwise operands are core words. */
-const IMMEDIATE = 16;
+const IMMEDIATE = 32;
 const SIGN = 1 << 31;
 
-/** An instruction's description as a list of steps, which one small loop runs far faster than it could be called. */
 export interface Microcode {
   readonly steps: readonly number[];
+  readonly baseCycles: number;
   /** Masks of the core words that it reads before writing, and that it writes. */
   readonly reads: number;
   readonly writes: number;
@@ -41,16 +49,29 @@ export interface Port {
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): void;
   stackOutsideRam(address: number): void;
+  /** SP is about to go below STACK_MARK. */
+  stackBelowMark(address: number): void;
 }
+
+/** Microcode reads its address from PC, so a 16-bit opcode has the same wherever it is. */
+const shared = new Map<number, Microcode>();
 
 /** What the description returns goes to the word OUTCOME. */
-export function record(execute: (path: Datapath) => unknown, hasOutcome: boolean): Microcode {
+export function microcodeOf(instruction: Decoded): Microcode {
+  const { flow, opcode, encoding } = instruction;
+  const known = shared.get(opcode >>> 16);
+  if (known) return known;
   const recorder = new Recorder();
-  const outcome = execute(recorder) as Value;
-  return recorder.finish(hasOutcome ? outcome : undefined);
+  const outcome = instruction.execute(recorder) as Value;
+  const microcode = recorder.finish(
+    flow === Flow.Branch || isTransfer(flow) ? outcome : undefined,
+    instruction.baseCycles,
+  );
+  if (encoding.size === 2 && flow !== Flow.Fault) shared.set(opcode >>> 16, microcode);
+  return microcode;
 }
 
-export function runSteps(steps: readonly number[], core: Int32Array, port: Port): void {
+export function runSteps(steps: readonly number[], core: Int32Array, port: Port, timing: MemoryTiming): void {
   for (let at = 0; at < steps.length; at += STEP_LENGTH) {
     const kind = steps[at];
     const result = steps[at + RESULT];
@@ -74,12 +95,10 @@ export function runSteps(steps: readonly number[], core: Int32Array, port: Port)
       case Step.Load: core[result] = port.load(a, b as AccessSize); break;
       case Step.Store: port.store(a, b, result as AccessSize); break;
       case Step.CheckStack: if (!fitsInRam(a, b)) port.stackOutsideRam(a); break;
+      case Step.LowerStack: if ((a ^ SIGN) < (core[STACK_MARK] ^ SIGN)) port.stackBelowMark(a); break;
+      case Step.WaitForMemory: core[CYCLES_LEFT] -= accessCyclesAt(timing, a, b); break;
     }
   }
-}
-
-export function fitsInRam(address: number, bytes: number): boolean {
-  return (address ^ RAM_START ^ SIGN) <= ((RAM_BYTES - bytes) ^ SIGN);
 }
 
 const operand = new Int32Array(1);
@@ -87,7 +106,7 @@ const operand = new Int32Array(1);
 /** The result of a step that needs no port. */
 function evaluate(kind: Step, a: number, b: number): number {
   operand[0] = a;
-  runSteps([kind + IMMEDIATE, 0, 0, b | 0], operand, undefined as never);
+  runSteps([kind + IMMEDIATE, 0, 0, b | 0], operand, undefined as never, undefined as never);
   return operand[0];
 }
 
@@ -159,38 +178,50 @@ class Recorder implements Datapath {
     return value;
   }
 
-  load(address: Value, size: AccessSize): Value {
-    return this.step(Step.Load, address, size);
+  pc(): Value {
+    return this.add({ word: PC }, 4);
   }
 
-  store(address: Value, value: Value, size: AccessSize): void {
+  load(address: Value, size: AccessSize, burstOffset: Value = 0): Value {
+    const value = this.step(Step.Load, address, size);
+    this.step(Step.WaitForMemory, address, burstOffset);
+    return value;
+  }
+
+  store(address: Value, value: Value, size: AccessSize, burstOffset: Value = 0): void {
     this.step(Step.Store, address, value, size);
+    this.step(Step.WaitForMemory, address, burstOffset);
+  }
+
+  lowerStack(address: Value): void {
+    if (address !== -1) this.step(Step.LowerStack, address, 0);
   }
 
   stackWords(address: Value, bytes: number): Value {
     this.step(Step.CheckStack, address, bytes);
+    this.step(Step.WaitForMemory, address, 0);
     return address;
   }
 
   loadStack(words: Value, offset: number): Value {
-    return this.load(this.add(words, offset), 4);
+    return this.step(Step.Load, this.add(words, offset), 4);
   }
 
   storeStack(words: Value, offset: number, value: Value): void {
-    this.store(this.add(words, offset), value, 4);
+    this.step(Step.Store, this.add(words, offset), value, 4);
   }
 
-  finish(outcome: Value | undefined): Microcode {
+  finish(outcome: Value | undefined, baseCycles: number): Microcode {
     let writes = 0;
     for (const word of this.pending.keys()) writes |= 1 << word;
     if (outcome !== undefined) this.step(Step.Copy, NOTHING, outcome, OUTCOME);
     for (const [word, value] of this.pending) {
       if (!this.redirect(value, word)) this.step(Step.Copy, NOTHING, value, word);
     }
-    return { steps: this.steps, reads: this.reads, writes };
+    return { steps: this.steps, baseCycles, reads: this.reads, writes };
   }
 
-  /** Saves a copy: the step that makes `value` writes `word` itself, if nothing needs the old contents. */
+  /** Saves a copy: the step that makes `value` writes `word` itself, if no later step or fault needs the old contents. */
   private redirect(value: Value, word: number): boolean {
     const { steps } = this;
     const held = value as Held;
@@ -198,6 +229,8 @@ class Recorder implements Datapath {
     const madeAt = (held.word - FIRST_TEMPORARY) * STEP_LENGTH;
     const uses: number[] = [];
     for (let at = madeAt + STEP_LENGTH; at < steps.length; at += STEP_LENGTH) {
+      const kind = steps[at] & ~IMMEDIATE;
+      if (kind >= Step.Load && kind !== Step.WaitForMemory) return false;
       for (const operand of steps[at] & IMMEDIATE ? [at + 2] : [at + 2, at + 3]) {
         if (steps[operand] === word) return false;
         if (steps[operand] === held.word) uses.push(operand);

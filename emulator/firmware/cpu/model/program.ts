@@ -1,16 +1,31 @@
-import { FLASH_BYTES, MEMORY_BYTES, type Memory, offsetOf } from "../../bus/memory.ts";
-import { Flow, type Instruction } from "../isa/datapath.ts";
-import { decode } from "../isa/decode.ts";
+import { FLASH_BYTES, FLASH_OFFSET, MEMORY_BYTES, type Memory, offsetOf } from "../../bus/memory.ts";
+import { Decoded } from "../isa/decode.ts";
+import { MARK_COUNT, MARKS_OFFSET, Mark } from "./code-marks.ts";
+import { type Microcode, microcodeOf } from "./microcode.ts";
+import { Boundary, closesLoop, crossesPage, findShortLoops, SHORT_LOOP_BYTES } from "./timing.ts";
 
-/** A branch from whose target this many instructions can be reached is taken to close a loop, unseen. */
-const LOOP_SEARCH_LIMIT = 96;
+export class Instruction extends Decoded {
+  /** Its place in `Program.marks`. */
+  readonly index = offsetOf(this.address) >> 1;
+  private known: Microcode | undefined = undefined;
 
-/** The code in flash and RAM, decoded on demand. */
+  get microcode(): Microcode {
+    this.known ??= microcodeOf(this);
+    return this.known;
+  }
+}
+
+/** The code in flash and RAM, decoded on demand, and what is known of it. */
 export class Program {
+  /** A byte of `Mark` bits for each halfword of the memory buffer. */
+  readonly marks: Uint8Array;
   private readonly decoded: (Instruction | undefined)[] = new Array(MEMORY_BYTES / 2);
   private readonly loopBranches = new Map<number, boolean>();
 
-  constructor(private readonly memory: Memory) {}
+  constructor(private readonly memory: Memory) {
+    this.marks = new Uint8Array(memory.bytes.buffer, MARKS_OFFSET, MARK_COUNT);
+    this.marks.fill(Mark.InFlash | Mark.OutsideShortLoop, FLASH_OFFSET >> 1);
+  }
 
   /** Undefined where there can be no code. What was decoded is checked against memory, so it is never stale. */
   at(address: number): Instruction | undefined {
@@ -21,40 +36,44 @@ export class Program {
     const opcode = (halfwords[index] << 16) | halfwords[index + 1];
     const known = this.decoded[index];
     if (known !== undefined && known.opcode === opcode) return known;
-    this.decoded[index] = decode(opcode, address);
+    this.decoded[index] = new Instruction(opcode, address);
     return this.decoded[index];
   }
 
-  /** Whether a branch goes back to code that leads to it again, rather than to a shared ending, say. */
+  hasMark(address: number, mark: Mark): boolean {
+    return (this.marks[offsetOf(address) >> 1] & mark) !== 0;
+  }
+
+  setMark(address: number, mark: Mark, isSet: boolean): void {
+    const index = offsetOf(address) >> 1;
+    this.marks[index] = isSet ? this.marks[index] | mark : this.marks[index] & ~mark;
+  }
+
   closesLoop(branch: Instruction): boolean {
     if (branch.target > branch.address) return false;
-    if (branch.address >= FLASH_BYTES) return true;
     let closes = this.loopBranches.get(branch.address);
     if (closes === undefined) {
-      closes = this.leadsTo(branch.target, branch.address);
+      closes = closesLoop(branch, (address) => this.at(address));
       this.loopBranches.set(branch.address, closes);
     }
     return closes;
   }
 
-  forgetLoops(): void {
+  /** The boundary, if any, after a branch or an ordinary instruction. */
+  boundaryAfter(instruction: Instruction, isTaken: boolean): Boundary | undefined {
+    if (isTaken && this.closesLoop(instruction)) return Boundary.Loop;
+    return crossesPage(instruction.address, isTaken ? instruction.target : instruction.next)
+      ? Boundary.Page
+      : undefined;
+  }
+
+  onFlashChange(start: number, end: number): void {
+    const marks = this.marks.subarray(FLASH_OFFSET >> 1);
+    const first = Math.max(start - SHORT_LOOP_BYTES, 0) & ~1;
+    for (let index = first >> 1; index < (end + 1) >> 1; index++) marks[index] |= Mark.OutsideShortLoop;
+    findShortLoops(this.memory, first, Math.min(end + SHORT_LOOP_BYTES, FLASH_BYTES), (head, branch) => {
+      for (let index = head >> 1; index <= branch >> 1; index++) marks[index] &= ~Mark.OutsideShortLoop;
+    });
     this.loopBranches.clear();
   }
-
-  private leadsTo(start: number, goal: number): boolean {
-    const reached = new Set([start]);
-    for (const address of reached) {
-      if (address === goal || reached.size > LOOP_SEARCH_LIMIT) return true;
-      const instruction = this.at(address);
-      if (instruction) for (const successor of successorsOf(instruction)) reached.add(successor);
-    }
-    return false;
-  }
-}
-
-/** Where control can go next within the same function. */
-export function successorsOf({ flow, next, target }: Instruction): number[] {
-  if (flow === Flow.Branch) return [target, next];
-  if (flow === Flow.Goto) return [target];
-  return flow === Flow.Next || flow === Flow.Call || flow === Flow.System ? [next] : [];
 }

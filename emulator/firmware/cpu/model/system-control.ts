@@ -1,6 +1,6 @@
 import type { Device } from "../../bus/bus.ts";
 import type { AccessSize } from "../../bus/memory.ts";
-import { type PlainRegister, plainAt } from "../fast/plain-registers.ts";
+import { Read, type RegisterTable, setting, Write } from "../../bus/registers.ts";
 import type { Exceptions } from "./exceptions.ts";
 import { FIRST_IRQ_BIT, FIRST_IRQ_NUMBER, NMI, type Nvic, numberOf, PENDSV, SYSTICK } from "./nvic.ts";
 import type { SysTick } from "./systick.ts";
@@ -25,6 +25,23 @@ const CCR = 0xd14;
 const SHPR2 = 0xd1c;
 const SHPR_END = 0xd24;
 
+/** Taking an exception changes those that show what is pending or active, so they are not steady. */
+const REGISTERS: RegisterTable = [
+  ["SYST_CSR", SYST, 4, Read.Acts, Write.Idempotent],
+  setting("SYST_RVR", SYST + 4, 4),
+  ["SYST_CVR", SYST + 8, 4, Read.Live, Write.Idempotent],
+  setting("ISER", ISER, 4),
+  setting("ICER", ICER, 4),
+  ["ISPR", ISPR, 4, Read.Live, Write.Acts],
+  ["ICPR", ICPR, 4, Read.Live, Write.Acts],
+  setting("CPUID", CPUID, 4),
+  ["ICSR", ICSR, 4, Read.Live, Write.Acts],
+  setting("VTOR", VTOR, 4),
+  ["AIRCR", AIRCR, 4, Read.Steady, Write.Acts],
+  setting("SCR", SCR, 4),
+  setting("SHPR", SHPR2, SHPR_END - SHPR2),
+];
+
 const CORTEX_M0_PLUS_R0P1 = 0x410cc601;
 const ICSR_ISRPENDING = 1 << 22;
 const ICSR_PENDSTCLR = 1 << 25;
@@ -44,7 +61,7 @@ const CCR_STKALIGN_AND_UNALIGN_TRP = 0x208;
  * Not modelled: debug, and deep sleep, which acts as sleep.
  */
 export class SystemControl implements Device {
-  readonly plainRegisters: PlainRegister[];
+  readonly table: RegisterTable;
 
   constructor(
     private readonly nvic: Nvic,
@@ -52,8 +69,11 @@ export class SystemControl implements Device {
     private readonly sysTick: SysTick,
     private readonly requestReset: () => void,
   ) {
-    const offsets = Array.from({ length: (IPR_END - IPR) / 4 }, (_, word) => 4 * word);
-    this.plainRegisters = plainAt(nvic.state.priorities.subarray(FIRST_IRQ_NUMBER / 4), offsets, IPR);
+    const priorities = nvic.state.priorities.subarray(FIRST_IRQ_NUMBER / 4);
+    this.table = [
+      ...REGISTERS,
+      ...Array.from(priorities, (_, word) => setting(`IPR${word}`, IPR + 4 * word, 4, priorities.subarray(word))),
+    ];
   }
 
   read(offset: number): number {

@@ -1,13 +1,13 @@
 import type { System } from "../isa/datapath.ts";
-import { PRIMASK } from "./core-words.ts";
+import { PRIMASK } from "../isa/registers.ts";
 import { ProcessorFault } from "./fault.ts";
 import { SVCALL } from "./nvic.ts";
 import type { Parts } from "./parts.ts";
 
-/** What MRS, MSR, SVC, BKPT and WFI do. Those that change anything spoil the plan, so that service follows. */
+/** What MRS, MSR, SVC, BKPT and WFI do. Those that change anything invalidate the countdown, so that service follows. */
 export class SystemInstructions implements System {
   constructor(
-    private readonly parts: Pick<Parts, "core" | "timeline" | "nvic" | "exceptions">,
+    private readonly parts: Pick<Parts, "core" | "countdown" | "nvic" | "exceptions">,
     private readonly serveBreakpoint: (comment: number) => boolean,
   ) {}
 
@@ -17,25 +17,26 @@ export class SystemInstructions implements System {
 
   writeSpecial(register: number, value: number): void {
     this.parts.exceptions.writeSpecial(register, value);
-    this.parts.timeline.spoilPlan();
+    this.parts.countdown.invalidate();
   }
 
   supervisorCall(address: number): void {
-    const { core, nvic, timeline } = this.parts;
+    const { core, nvic, countdown } = this.parts;
     nvic.setPending(SVCALL);
-    timeline.spoilPlan();
+    countdown.invalidate();
     if (nvic.takeable(core[PRIMASK]) & SVCALL) return;
-    throw new ProcessorFault("a supervisor call where its exception cannot be taken", address);
+    throw new ProcessorFault("instruction", "it made a supervisor call where its exception cannot be taken", address);
   }
 
   breakpoint(comment: number, address: number): void {
-    this.parts.timeline.catchUp();
-    this.parts.timeline.spoilPlan();
-    if (!this.serveBreakpoint(comment)) throw new ProcessorFault("a breakpoint instruction", address);
+    this.parts.countdown.catchUp();
+    this.parts.countdown.invalidate();
+    if (!this.serveBreakpoint(comment))
+      throw new ProcessorFault("instruction", "it ran a breakpoint instruction", address);
   }
 
   sleep(): void {
     this.parts.exceptions.state.sleeping = true;
-    this.parts.timeline.spoilPlan();
+    this.parts.countdown.invalidate();
   }
 }

@@ -3,7 +3,8 @@
  * their code: all are built with newlib-nano.
  */
 import { BOOTLOADER_BYTES } from "../../bus/memory.ts";
-import { Flow, type Instruction } from "../../cpu/isa/datapath.ts";
+import { Flow } from "../../cpu/isa/datapath.ts";
+import type { Instruction } from "../../cpu/model/program.ts";
 import type { MachineCode } from "../machine-code.ts";
 import type { Symbols } from "../symbols.ts";
 

@@ -7,13 +7,16 @@
  * pushed and popped, come out right.
  */
 import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
-import { Flow, type Instruction, isTransfer } from "../../cpu/isa/datapath.ts";
-import { CORE_WORD_COUNT, LR, OUTCOME, PC, SP } from "../../cpu/model/core-words.ts";
+import { Flow, isTransfer } from "../../cpu/isa/datapath.ts";
+import { LR, PC, SP } from "../../cpu/isa/registers.ts";
+import { CORE_WORD_COUNT, OUTCOME } from "../../cpu/model/core-words.ts";
 import { type Port, runSteps } from "../../cpu/model/microcode.ts";
-import { successorsOf } from "../../cpu/model/program.ts";
+import type { Instruction } from "../../cpu/model/program.ts";
+import { NO_WAIT_STATES, timingOf } from "../../cpu/model/timing.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
 import type { MachineCode } from "../machine-code.ts";
 
+const TIMING = timingOf(NO_WAIT_STATES);
 const FRAME_POINTER = 7;
 const KEPT_REGISTERS = [4, 5, 6, 7, 8, 9, 10, 11, LR];
 /** What register n holds at a function's start is told by this plus n. No address or small number looks like it. */
@@ -43,11 +46,13 @@ class Path implements Port {
 
   stackOutsideRam(): void {}
 
+  stackBelowMark(): void {}
+
   /** Runs an instruction, and leaves in PC the address that it returns or jumps to, if it does. */
-  run({ flow, meaning }: Instruction): void {
+  run({ flow, microcode }: Instruction): void {
     const { registers } = this;
-    this.isPushing = (meaning.writes & (1 << SP)) !== 0;
-    runSteps(meaning.steps, registers, this);
+    this.isPushing = (microcode.writes & (1 << SP)) !== 0;
+    runSteps(microcode.steps, registers, this, TIMING);
     if (flow === Flow.Call) registers[LR] = 0;
     else if (isTransfer(flow)) registers[PC] = registers[OUTCOME];
   }
@@ -71,7 +76,7 @@ function* walk(code: MachineCode, registers: ArrayLike<number>, limit: number): 
     if (instruction.flow === Flow.Fault) continue;
     yield [path.fork(instruction.address), instruction];
     path.run(instruction);
-    for (const address of successorsOf(instruction)) {
+    for (const address of instruction.successors) {
       if (seen.size < seen.add(address).size && code.canHoldCode(address)) paths.push(path.fork(address));
     }
   }

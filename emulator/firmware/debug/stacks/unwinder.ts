@@ -6,8 +6,8 @@
  * believed only if it returns to just after a call, or from an exception.
  */
 import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
-import { LR, PC, SP } from "../../cpu/model/core-words.ts";
-import { FRAME_WORDS, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exceptions.ts";
+import { LR, PC, SP } from "../../cpu/isa/registers.ts";
+import { FRAME_BYTES, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exceptions.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
 import { isLinked } from "../dwarf/ranges.ts";
 import type { MachineCode } from "../machine-code.ts";
@@ -133,6 +133,6 @@ export class Unwinder {
     const frame = registers[SP];
     for (const [index, register] of STACKED.entries()) registers[register] = this.code.word(frame + 4 * index);
     const isPadded = this.code.word(frame + 4 * STACKED.length) & XPSR_PADDED;
-    registers[SP] += 4 * FRAME_WORDS + (isPadded ? 4 : 0);
+    registers[SP] += FRAME_BYTES + (isPadded ? 4 : 0);
   }
 }

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { FatReader } from "../../../../emulator/firmware/card/fat-reader.ts";
-import { GameCard } from "../../../../emulator/firmware/card/game-card.ts";
 import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
+import { layOutFiles } from "../../../../emulator/formats/card-layout.ts";
 import { asText, cardFiles, mount, readSector, writeSector } from "../../../helpers/card.ts";
 
 const OLD_SAVE = "o".repeat(1024);
@@ -77,32 +77,15 @@ test("a root with more entries than it can hold is refused", () => {
   assert.throws(() => new SdCard(files), /folder \/ has too many files/);
 });
 
-/** Stands in for a game that makes the folder /PONG in its third frame, and then crashes if asked to. */
-const pong = (crashes: boolean) => (card: SdCard) => {
-  let frame = 0;
-  return () => {
-    if (++frame < 3) return 40;
-    writeSector(card, mount(card).root, Buffer.concat([Buffer.from("PONG       \x10")], 512));
-    return crashes ? undefined : 40;
-  };
-};
-
-for (const [what, boot, given, placed] of [
-  ["go in the folder that the game makes", pong(false), ["a.bmp"], ["PONG/a.bmp"]],
-  ["go there even if the game then crashes", pong(true), ["a.bmp"], ["PONG/a.bmp"]],
-  ["appear at the root too if they are in folders", pong(false), ["music/a"], ["PONG/music/a", "MUSIC/a"]],
-  ["stay at the root if the game makes no folder", () => () => 40, ["a.bmp"], ["a.bmp"]],
-  ["stay at the root beside a loader", pong(false), ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
+for (const [what, folder, given, placed] of [
+  ["go in the folder that the game makes", "PONG", ["a.bmp"], ["PONG/a.bmp"]],
+  ["appear at the root too if they are in folders", "PONG", ["music/a"], ["PONG/music/a", "MUSIC/a"]],
+  ["stay at the root if the game makes no folder", "", ["a.bmp"], ["a.bmp"]],
+  ["stay at the root beside a loader", "PONG", ["LOADER.BIN", "a/a.bin"], ["LOADER.BIN", "a/a.bin"]],
 ] as const) {
   test(`a game's files ${what}`, () => {
-    const card = new GameCard(new Map(given.map((path) => [path, new Uint8Array()])));
-    if (card.awaitsFiles) {
-      const checkpoint = card.save();
-      const folder = card.findGameFolder(boot(card.sd));
-      card.restore(checkpoint);
-      card.placeFiles(folder);
-    }
-    const paths = [...new FatReader((sector) => readSector(card.sd, sector)).entries.values()]
+    const card = new SdCard(layOutFiles(new Map(given.map((path) => [path, new Uint8Array()])), folder));
+    const paths = [...new FatReader((sector) => readSector(card, sector)).entries.values()]
       .map(({ path }) => path)
       .filter((path) => !path.endsWith("/"));
     assert.equal(paths.sort(), [...placed].sort());

@@ -14,7 +14,6 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { buttonMask } from "../../../../emulator/board/buttons.ts";
-import { GameCard } from "../../../../emulator/firmware/card/game-card.ts";
 import { SdCard } from "../../../../emulator/firmware/card/sd-card.ts";
 import { FirmwareMachine } from "../../../../emulator/firmware/firmware-machine.ts";
 import { PACKAGE_ROOT } from "../../../../emulator/node/installation/package-paths.ts";
@@ -110,9 +109,10 @@ testWithTools("what mtools writes, renames and deletes comes back as files", () 
 });
 
 testWithTools("fsck.fat accepts the card after a game has written to it, and mtools reads the save", () => {
-  const gameCard = new GameCard(new Map(), cardFiles(FILES));
-  const card = gameCard.sd;
-  const machine = new FirmwareMachine(readFirmware(join(PACKAGE_ROOT, "tests", "firmware", "demo.bin")), gameCard);
+  const machine = new FirmwareMachine(readFirmware(join(PACKAGE_ROOT, "tests", "firmware", "demo.bin")), {
+    card: cardFiles(FILES),
+  });
+  const { card } = machine.console;
   machine.step(buttonMask("a"));
   const volume = exportVolume(card);
   assert.is(volume.check().trim().split("\n").length, 2);

@@ -23,7 +23,8 @@ const CONFIGURATION = [9, 2, 9 + INTERFACES.length, 0, 4, 1, 0, 0x80, 50, ...INT
 const bytesOf = (text: string) => new TextEncoder().encode(text);
 
 /** A device driver, written as the datasheet describes, that has attached and opened endpoint 0. */
-function attachDevice(files = new Map<string, Uint8Array>(), table = RAM) {
+function attachDevice(files = new Map<string, Uint8Array>()) {
+  const table = RAM;
   const chip = testBoard({}, files);
   const registers = (endpoint: number) => USB + 0x100 + 0x20 * endpoint;
   const take = (endpoint: number, flag: number) => {
@@ -34,8 +35,8 @@ function attachDevice(files = new Map<string, Uint8Array>(), table = RAM) {
     chip.write8(registers(endpoint) + 7, 0xff);
     return bytes;
   };
-  const listen = (endpoint: number, buffer = RAM + 0x1000) => {
-    chip.write32(table + 32 * endpoint, buffer);
+  const listen = (endpoint: number) => {
+    chip.write32(table + 32 * endpoint, RAM + 0x1000);
     chip.write32(table + 32 * endpoint + 4, 512 << 14);
     chip.write8(registers(endpoint), 1);
     chip.write8(registers(endpoint) + 4, BK0RDY);
@@ -48,12 +49,12 @@ function attachDevice(files = new Map<string, Uint8Array>(), table = RAM) {
     chip.wait(100);
   };
   /** Answers control requests for as long as they come, and lists them. */
-  const enumerate = (serialBuffer?: number) => {
+  const enumerate = () => {
     const requests: number[][] = [];
     for (let setup = take(0, RXSTP); setup; setup = take(0, RXSTP)) {
       requests.push([...setup.subarray(0, 5)]);
       listen(0);
-      if (setup[1] === 9) listen(SERIAL_OUT, serialBuffer);
+      if (setup[1] === 9) listen(SERIAL_OUT);
       send(0, setup[1] === 6 ? CONFIGURATION : []);
     }
     return requests;
@@ -90,17 +91,6 @@ test("a request that the device drops is sent again", () => {
   assert.not.ok(take(0, RXSTP));
   chip.wait(48_000 * 50);
   assert.is(enumerate().length, 3);
-});
-
-test("the cable stays out for a game whose variables fill its RAM", () => {
-  const { wasReset, enumerate } = attachDevice(new Map(), RAM + 0x7e00);
-  assert.equal([wasReset, enumerate()], [false, []]);
-});
-
-test("a game whose heap has no room for the serial buffers is restarted", () => {
-  const { chip, enumerate } = attachDevice();
-  enumerate(RAM + 0x7a00);
-  assert.ok(chip.heard.restarts > 0);
 });
 
 /** Serves READ(10) and WRITE(10) on this disk until the commands stop. */

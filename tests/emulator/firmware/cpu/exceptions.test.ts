@@ -138,7 +138,11 @@ test("a line that is still high when its handler returns interrupts again", () =
   const { r } = runToBreakpoint({ main: BREAK, handlers, registers: { 0: 0x4000_0000 } }, (processor) => {
     const line = processor.interruptLine(0);
     let writes = 0;
-    processor.bus.map({ base: 0x4000_0000, bytes: 4, device: { read: () => 0, write: () => line.set(++writes < 3) } });
+    processor.bus.map({
+      base: 0x4000_0000,
+      bytes: 4,
+      device: { table: [], read: () => 0, write: () => line.set(++writes < 3) },
+    });
     processor.bus.write(ISER, 1, 4);
     line.set(true);
   });
@@ -181,7 +185,7 @@ test("SysTick counts down, wraps, and clears COUNTFLAG when it is read", () => {
 test("SysTick keeps its pace past 2^32 cycles", () => {
   const { processor } = boot({ main: code("e7fe  b ."), handlers: { [SYSTICK]: [0x3401, ...RETURN] } });
   startSysTick(processor, 10_000_000);
-  processor.runUntil(10_000_000_500);
+  processor.run({ cycle: 10_000_000_500 });
   assert.is(processor.registers[4], 1000);
   // Each tick takes 15 + 1 + 2 + 10 cycles for two instructions, and the rest goes in branches of two cycles.
   assert.is(processor.instructions, 2000 + (10_000_000_500 - 28_000) / 2);
@@ -203,9 +207,9 @@ for (const [value, expected] of [
   test(`writing ${value.toString(16)} to AIRCR asks for ${expected} resets`, () => {
     let resets = 0;
     const main = [...WRITE_REGISTER, ...code("e7fe  b .")];
-    const { processor, clock } = boot({ main, registers: { 0: AIRCR, 1: value }, onResetRequest: () => resets++ });
-    processor.runUntil(1001);
-    assert.equal([resets, clock.state.cycles], [expected, expected ? 5 : 1001]);
+    const { processor } = boot({ main, registers: { 0: AIRCR, 1: value }, onResetRequest: () => resets++ });
+    processor.run({ cycle: 1001 });
+    assert.equal([resets, processor.cycles], [expected, expected ? 5 : 1001]);
   });
 }
 

@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../../../../core/random.ts";
-import { N, PC, SP } from "../../../../emulator/firmware/cpu/model/core-words.ts";
+import { N, PC, SP } from "../../../../emulator/firmware/cpu/isa/registers.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import { boot, bytesOf, RAM, WAYS_TO_RUN } from "../../../helpers/processor.ts";
 
@@ -19,21 +19,22 @@ function runnerFor(way: string) {
     processor.stop();
     return true;
   };
-  const { processor, clock } = boot({ main: [], onBreakpoint, ...WAYS_TO_RUN[way] });
+  const { processor } = boot({ main: [], onBreakpoint, ...WAYS_TO_RUN[way] });
   const { ram } = processor.memory.state;
   ram.set(bytesOf(new Array(ram.length / 2).fill(BKPT)));
+  processor.setMemorySettings({ flashCycles: 2, isCached: true, ramCycles: 1 });
   const fresh = processor.save();
   return (halfwords: number[], registers: number[]) => {
     processor.restore(fresh);
     ram.set(bytesOf(halfwords), START - RAM);
     processor.registers.set(registers);
     try {
-      processor.runUntil(20);
+      processor.run({ cycle: 20 });
     } catch (error) {
-      if (error instanceof ProcessorFault) return error.message;
+      if (error instanceof ProcessorFault) return [error.message, ...processor.registers.subarray(8, 21)].join();
       throw error;
     }
-    return [clock.state.cycles, processor.instructions, crc32(ram), ...processor.registers.subarray(0, 21)].join();
+    return [processor.cycles, processor.instructions, crc32(ram), ...processor.registers.subarray(0, 21)].join();
   };
 }
 
@@ -48,8 +49,8 @@ function randomRegisters(random: Random) {
   return registers;
 }
 
-test("the fast interpreter does what the plain one does with any opcode", () => {
-  const [plain, fast] = ["in the plain interpreter", "in the fast interpreter"].map(runnerFor);
+test("the fast interpreter does what the reference one does with any opcode", () => {
+  const [reference, fast] = ["in the reference interpreter", "in the fast interpreter"].map(runnerFor);
   const random = new Random(1);
   const opcodes = [0xf380, 0xf3ef, 0xf3bf, 0xf000, 0xf7ff].flatMap((first) =>
     SECOND_HALVES.map((next) => [first, next]),
@@ -58,7 +59,7 @@ test("the fast interpreter does what the plain one does with any opcode", () => 
   let finished = 0;
   for (const halfwords of opcodes) {
     const registers = randomRegisters(random);
-    const expected = plain(halfwords, registers);
+    const expected = reference(halfwords, registers);
     assert.is(fast(halfwords, registers), expected, `opcode ${halfwords.map((half) => half.toString(16))}`);
     if (!expected.startsWith("hard fault")) finished++;
   }

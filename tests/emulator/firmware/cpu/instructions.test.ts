@@ -1,8 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decode } from "../../../../emulator/firmware/cpu/isa/decode.ts";
 import { CORE_WORD_COUNT, FIRST_TEMPORARY } from "../../../../emulator/firmware/cpu/model/core-words.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
+import { Instruction } from "../../../../emulator/firmware/cpu/model/program.ts";
 import { boot, code, MAIN, RAM, runToBreakpoint, STACK_TOP } from "../../../helpers/processor.ts";
 
 const BKPT = 0xbe00;
@@ -71,7 +71,7 @@ test("a device on a single-cycle bus sees each access at its exact cycle", () =>
     6008  str r0, [r1]
     be00  bkpt 0`);
   runToBreakpoint({ main, registers: { 1: 0x6000_0000 } }, ({ bus, events }) => {
-    const device = { read: () => 0, write: () => times.push(events.now) };
+    const device = { table: [], read: () => 0, write: () => times.push(events.now) };
     bus.map({ base: 0x6000_0000, bytes: 4, device, extraCycles: -1 });
   });
   assert.equal(times, [1, 3]);
@@ -86,19 +86,19 @@ test("a write to flash is dropped", () => {
 });
 
 for (const [listing, registers, message] of [
-  ["6808  ldr r0, [r1]", { 1: RAM + 2 }, "0x00004100: a 4-byte read at 0x20000002, which is not aligned"],
-  ["8008  strh r0, [r1]", { 1: RAM + 0x8000 }, "0x00004100: a 2-byte write at 0x20008000, where there is no memory"],
+  ["6808  ldr r0, [r1]", { 1: RAM + 2 }, "0x00004100: it read 4 bytes at 0x20000002, which is not aligned"],
+  ["8008  strh r0, [r1]", { 1: RAM + 0x8000 }, "0x00004100: it wrote 2 bytes at 0x20008000, where there is no memory"],
   ["b401  push {r0}", { 13: RAM }, "0x00004100: the stack has left RAM, at 0x1ffffffc"],
-  ["de01  udf 1", {}, "0x00004100: undefined instruction 0xde01"],
-  ["be01  bkpt 1", {}, "0x00004100: a breakpoint instruction"],
-  ["4788  blx r1", { 1: 0x5000 }, "0x00005000: a jump without the Thumb bit (LR is 0x00004103)"],
-  ["4770  bx lr", {}, "0xfffffffe: a jump to where there is no code (LR is 0xffffffff)"],
-  ["df00  svc 0", { 20: 1 }, "0x00004100: a supervisor call where its exception cannot be taken"],
+  ["de01  udf 1", {}, "0x00004100: it ran the undefined instruction 0xde01"],
+  ["be01  bkpt 1", {}, "0x00004100: it ran a breakpoint instruction"],
+  ["4788  blx r1", { 1: 0x5000 }, "0x00005000: it jumped without the Thumb bit (LR is 0x00004103)"],
+  ["4770  bx lr", {}, "0xfffffffe: it jumped to where there is no code (LR is 0xffffffff)"],
+  ["df00  svc 0", { 20: 1 }, "0x00004100: it made a supervisor call where its exception cannot be taken"],
 ] as const) {
   test(`${listing} can be a hard fault at ${message}`, () => {
     const { processor } = boot({ main: code(listing), registers });
     assert.throws(
-      () => processor.runUntil(100),
+      () => processor.run({ cycle: 100 }),
       (error: Error) => error instanceof ProcessorFault && error.message === `hard fault at ${message}`,
     );
   });
@@ -107,7 +107,7 @@ for (const [listing, registers, message] of [
 test("the microcode of every 16-bit opcode fits in the core words", () => {
   let longest = 0;
   for (let opcode = 0; opcode <= 0xffff; opcode++)
-    longest = Math.max(longest, decode(opcode << 16, MAIN).meaning.steps.length / 4);
+    longest = Math.max(longest, new Instruction(opcode << 16, MAIN).microcode.steps.length / 4);
   assert.ok(FIRST_TEMPORARY + longest <= CORE_WORD_COUNT, `${longest} steps`);
 });
 

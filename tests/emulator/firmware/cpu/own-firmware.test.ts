@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { PACKAGE_ROOT } from "../../../../emulator/node/installation/package-paths.ts";
@@ -16,8 +17,8 @@ async function run(flags: string[], nodeOptions = "") {
     env: { NODE_OPTIONS: nodeOptions },
   });
   assert.is(status, 0, stderr);
-  const [ram, sound] = ["ram", "sound.wav"].map((file) => readFileSync(join(cwd, file), "base64"));
-  return JSON.stringify({ ...JSON.parse(stdout), wallMs: 0, ram, sound });
+  const [ram, sound] = ["ram", "sound.wav"].map((file) => crc32(readFileSync(join(cwd, file))));
+  return { ...JSON.parse(stdout), wallMs: 0, ram, sound };
 }
 
 test("optimised firmware gives the same frame, time, instructions, RAM and sound translated, where eval is forbidden", async () => {
@@ -25,7 +26,7 @@ test("optimised firmware gives the same frame, time, instructions, RAM and sound
     run(["--interpret"]),
     run([], "--disallow-code-generation-from-strings"),
   ]);
-  assert.ok(translated === interpreted);
+  assert.equal(translated, interpreted);
 });
 
 test.run();

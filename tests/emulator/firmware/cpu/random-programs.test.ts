@@ -1,13 +1,15 @@
+import { crc32 } from "node:zlib";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random as Generator } from "../../../../core/random.ts";
-import { RoutineUse } from "../../../../emulator/firmware/bus/bus.ts";
+import { Read, setting, Write } from "../../../../emulator/firmware/bus/registers.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import {
   boot,
   code,
   IRQ0,
+  MAIN,
   outcomeOf,
   RAM,
   type Rig,
@@ -133,15 +135,21 @@ function start(rig: Rig, seed: number) {
       if (offset === 0) setFlag(0);
       else if (value !== levels.at(-1)) levels.push(processor.events.now, value);
     },
-    routineUse: (offset: number) => [RoutineUse.Repeatable, undefined, RoutineUse.Output][offset / 4],
-    isSteady: (offset: number) => offset === 0,
+    table: [setting("FLAG", 0, 4), ["LEVEL", 8, 4, Read.Steady, Write.Output]],
+    isPeriodic: () => true,
   };
   processor.bus.map({ base: TIMER, bytes: 8, device });
   processor.events.createAlarm(() => setFlag(1)).repeat(100, 120 + random(300));
   processor.bus.write(0xe000e100, 1, 4);
   processor.bus.write(0xe000ed20, 0x8000_0000, 4);
   startSysTick(processor, 200 + random(6000));
-  return { processor, outcome: () => JSON.stringify([outcomeOf(machine), levels]) };
+  processor.setMemorySettings({ flashCycles: random(3), isCached: random(4) > 0, ramCycles: random(2) });
+  const outcome = () => ({
+    ...outcomeOf(machine),
+    levels: crc32(Int32Array.from(levels)),
+    reached: crc32(processor.monitor.readReached()),
+  });
+  return { processor, outcome };
 }
 
 test("random programs with nested interrupts run alike in every way", () => {
@@ -149,13 +157,47 @@ test("random programs with nested interrupts run alike in every way", () => {
   const property = fc.property(fc.noBias(fc.integer()), (seed) => {
     const machines = Object.values(WAYS_TO_RUN).map((way) => start({ ...randomProgram(seed), ...way }, seed));
     for (let cycle = 100_000; cycle <= 600_000; cycle += 100_000) {
-      for (const { processor } of machines) processor.runUntil(cycle);
-      assert.is(new Set(machines.map((machine) => machine.outcome())).size, 1, `they differ by cycle ${cycle}`);
+      for (const { processor } of machines) processor.run({ cycle: cycle });
+      for (const { outcome } of machines)
+        assert.equal(outcome(), machines[0].outcome(), `they differ by cycle ${cycle}`);
     }
     idleCycles += machines[1].processor.idleCycles;
   });
   fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
   assert.ok(idleCycles > 0, "some of them wait");
+});
+
+test("pauses, steps, breakpoints, watchpoints and probes never change when an interrupt is taken", () => {
+  const seen = new Set<string>();
+  const property = fc.property(fc.noBias(fc.integer()), (seed) => {
+    const random = randomFrom(seed);
+    const rig = randomProgram(seed);
+    const [straightThrough, ...cutUp] = [{}, ...Object.values(WAYS_TO_RUN)].map((way) =>
+      start({ ...rig, ...way }, seed),
+    );
+    for (const { processor } of [straightThrough, ...cutUp]) processor.setStop(200_000);
+    straightThrough.processor.run();
+    for (const { processor, outcome } of cutUp) {
+      const { monitor } = processor;
+      const somewhere = () => MAIN + 2 * random(rig.main.length);
+      for (let reason = ""; reason !== "stop"; seen.add(reason)) {
+        const remove = [
+          () => monitor.setBreakpoint(somewhere()),
+          () => monitor.setProbe(somewhere(), () => {}),
+          () => monitor.setWatchpoint(RAM + 0xf8 + random(16), 4, "access"),
+        ][random(12)]?.();
+        const instructions = processor.instructions + [1, random(40), random(4000)][random(3)];
+        const limit = random(2) ? { instructions } : { cycle: processor.cycles + random(6000) };
+        reason = processor.run(limit);
+        if (reason === "limit" && "instructions" in limit) assert.is(processor.instructions, instructions);
+        if (random(8) === 0) processor.restore(processor.save());
+        remove?.();
+      }
+      assert.equal(outcome(), straightThrough.outcome());
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
+  assert.equal([...seen].sort(), ["breakpoint", "limit", "stop", "watchpoint"]);
 });
 
 test("random bytes either run or end in the same hard fault in every way", () => {
@@ -165,14 +207,14 @@ test("random bytes either run or end in the same hard fault in every way", () =>
     const outcomes = Object.values(WAYS_TO_RUN).map((way) => {
       const machine = start({ ...randomProgram(seed), main: [...main, 0xe736], ...way }, seed);
       try {
-        machine.processor.runUntil(50_000);
+        machine.processor.run({ cycle: 50_000 });
         return machine.outcome();
       } catch (error) {
         if (error instanceof ProcessorFault) return error.message;
         throw error;
       }
     });
-    assert.is(new Set(outcomes).size, 1);
+    for (const outcome of outcomes) assert.equal(outcome, outcomes[0]);
   });
   fc.assert(property, { seed: 1, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
 });

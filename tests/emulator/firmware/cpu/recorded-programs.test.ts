@@ -17,7 +17,7 @@ for (const { file, crc32: checksum, first44 } of lines.map((line) => JSON.parse(
       processor.memory.programFlash(0x4000, readFileSync(new URL(file, folder)));
       processor.reset(0x4000);
       for (let cycle = 20_000; !ended; cycle += 20_000) {
-        processor.runUntil(cycle);
+        processor.run({ cycle: cycle });
         ended = processor.bus.read(processor.registers[15], 2) === 0xe7fe;
       }
       const { ram } = processor.memory.state;

@@ -1,6 +1,7 @@
+import { crc32 } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { RoutineUse } from "../../../../emulator/firmware/bus/bus.ts";
+import { Read, setting, Write } from "../../../../emulator/firmware/bus/registers.ts";
 import { boot, code, IRQ0, outcomeOf, RAM } from "../../../helpers/processor.ts";
 
 const TIMER = 0x4200_0000;
@@ -49,7 +50,7 @@ const POLL_ANOTHER_TIMER = code(`
 
 function run(work: number[], interpret: boolean) {
   const handlers = { [IRQ0]: [...FIND_DATA, ...work, ...ACKNOWLEDGE] };
-  const machine = boot({ main: WAIT, handlers, registers: { 7: RAM }, interpret });
+  const machine = boot({ main: WAIT, handlers, registers: { 7: RAM }, shortcuts: interpret ? [] : undefined });
   const { bus, events } = machine.processor;
   const line = machine.processor.interruptLine(0);
   const levels = [0];
@@ -58,8 +59,8 @@ function run(work: number[], interpret: boolean) {
     if (offset === 0) line.set(false);
     else if (value !== levels.at(-1)) levels.push(events.now, value);
   };
-  const routineUse = (offset: number) => (offset === 0 ? RoutineUse.Repeatable : RoutineUse.Output);
-  bus.map({ base: TIMER, bytes: 8, device: { read: () => 0, write, routineUse } });
+  const table = [setting("FLAG", 0, 4), ["LEVEL", 4, 4, Read.Steady, Write.Output]];
+  bus.map({ base: TIMER, bytes: 8, device: { table, read: () => 0, write, isPeriodic: () => true } });
   const alarm = events.createAlarm(() => {
     rings++;
     line.set(true);
@@ -69,13 +70,14 @@ function run(work: number[], interpret: boolean) {
   const clear = (_: number, bits: number) => {
     otherFlag &= ~bits;
   };
-  const otherTimer = { read: () => otherFlag, write: clear, routineUse: () => RoutineUse.Repeatable };
+  const otherTimer = { read: () => otherFlag, write: clear, table: table.slice(0, 1), isPeriodic: () => true };
   bus.map({ base: TIMER + 0x400, bytes: 4, device: otherTimer });
   events.createAlarm(() => (otherFlag = 1)).repeat(300_000, 300_000);
   bus.write(0xe000e100, 1, 4);
   bus.write(RAM, 1, 4);
-  for (let part = 1; part <= 7; part++) machine.processor.runUntil(Math.ceil((INTERRUPTS * PERIOD_CYCLES * part) / 7));
-  return { outcome: JSON.stringify([outcomeOf(machine), levels]), rings };
+  for (let part = 1; part <= 7; part++)
+    machine.processor.run({ cycle: Math.ceil((INTERRUPTS * PERIOD_CYCLES * part) / 7) + 100 });
+  return { outcome: { ...outcomeOf(machine), levels: crc32(Int32Array.from(levels)) }, rings };
 }
 
 for (const [name, work] of [
@@ -83,16 +85,16 @@ for (const [name, work] of [
   ["writes an output", PLAY_A_RAMP],
   ["ends the wait that it interrupts", COUNT_FOR_THE_WAIT],
 ] as const) {
-  test(`a timer's handler that ${name} becomes a routine, with the same results`, () => {
+  test(`a timer's handler that ${name} is compiled, with the same results`, () => {
     const [interpreted, translated] = [true, false].map((interpret) => run([...work], interpret));
-    assert.ok(translated.outcome === interpreted.outcome);
+    assert.equal(translated.outcome, interpreted.outcome);
     assert.is(interpreted.rings, INTERRUPTS);
     assert.ok(translated.rings < INTERRUPTS / 5, `the alarm rang ${translated.rings} times`);
   });
 }
 
 test("a handler that polls a second timer sees it ring", () => {
-  assert.ok(run(POLL_ANOTHER_TIMER, false).outcome === run(POLL_ANOTHER_TIMER, true).outcome);
+  assert.equal(run(POLL_ANOTHER_TIMER, false).outcome, run(POLL_ANOTHER_TIMER, true).outcome);
 });
 
 test.run();

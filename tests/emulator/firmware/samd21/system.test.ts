@@ -89,13 +89,12 @@ test("a conversion takes its time, and an open input gives 10 bits of noise that
   assert.not.equal(analogReadings(1), analogReadings(2));
 });
 
-for (const [name, zeroCycles, oneCycles, nvmCtrlb] of [
-  ["at the usual widths", 19, 38, 0],
-  ["by code that slows its flash reads instead", 11, 19, 2 << 16],
+for (const [name, zeroCycles, oneCycles] of [
+  ["at the usual widths", 19, 43],
+  ["at 0.5 and 0.55 µs", 24, 27],
 ] as const) {
   test(`the lights take green, red and blue from pulses sent ${name}, after a broken-off message`, () => {
     const chip = testBoard();
-    chip.write32(NVMCTRL + 4, nvmCtrlb);
     chip.write32(PORT + 0x08, 1 << 13);
     for (const message of [[0xff], [0x01, 0x80, 0x5a, 0x00, 0xff, 0x10]]) {
       for (const bit of message.map((byte) => byte.toString(2).padStart(8, "0")).join("")) {

@@ -1,11 +1,20 @@
-import { RoutineUse } from "../../../bus/bus.ts";
-import type { DeviceAccess } from "../../model/bus-port.ts";
+import type { Window } from "../../../bus/bus.ts";
+import type { AccessSize } from "../../../bus/memory.ts";
+import { Read, registerAt, Write } from "../../../bus/registers.ts";
+
+export interface DeviceAccess {
+  readonly window: Window;
+  readonly offset: number;
+  readonly size: AccessSize;
+  readonly isWrite: boolean;
+  readonly value: number;
+}
 
 /** What one run of a handler did to devices, in order. */
 export type DeviceScript = readonly DeviceAccess[];
 
 export function isOutput({ window, offset }: DeviceAccess): boolean {
-  return window.device.routineUse?.(offset) === RoutineUse.Output;
+  return registerAt(window.device.table, offset)?.[4] === Write.Output;
 }
 
 /** Whether the devices would not notice this script being repeated, but for at most one write to an output. */
@@ -17,10 +26,15 @@ export function isRepeatable(script: DeviceScript): boolean {
   for (const { window } of outputs) devices.delete(window);
   return (
     devices.size <= 1 &&
-    script.every(({ window, offset }) => window.device.routineUse?.(offset) !== undefined) &&
+    script.every(isRepeatableAccess) &&
     new Set(writes.map(({ window, offset }) => window.base + offset)).size === writes.length &&
     (outputs.length === 0 || (outputs.length === 1 && outputs[0].isWrite))
   );
+}
+
+function isRepeatableAccess({ window: { device }, offset }: DeviceAccess): boolean {
+  const [, , , read, write] = registerAt(device.table, offset) ?? [];
+  return read === Read.Steady && write !== Write.Acts && device.isPeriodic?.() === true;
 }
 
 /** What is written to an output may differ. */

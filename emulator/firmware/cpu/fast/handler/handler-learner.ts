@@ -1,50 +1,52 @@
 import type { Window } from "../../../bus/bus.ts";
 import { FLASH_BYTES } from "../../../bus/memory.ts";
-import { Flow, type Instruction } from "../../isa/datapath.ts";
-import type { DeviceAccess } from "../../model/bus-port.ts";
-import { OUTPUT_VALUE, ROUTINE_MISSES } from "../../model/core-words.ts";
+import { Flow } from "../../isa/datapath.ts";
+import { Mark } from "../../model/code-marks.ts";
 import { numberOf } from "../../model/nvic.ts";
 import type { Parts } from "../../model/parts.ts";
+import type { Instruction } from "../../model/program.ts";
+import { HANDLER_MISSES, HANDLER_OUTPUT } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
-import { compileRoutine, type Routine } from "./compile-handler.ts";
-import { type DeviceScript, isOutput, isRepeatable, isSameScript } from "./device-script.ts";
-import { addPath, type PathTree } from "./trace-tree.ts";
+import { type CompiledHandler, compileHandler } from "./compile-handler.ts";
+import { type DeviceAccess, type DeviceScript, isOutput, isRepeatable, isSameScript } from "./device-script.ts";
+import { addTrace, type TraceTree } from "./trace-tree.ts";
 
 const MAX_TREE_INSTRUCTIONS = 2500;
 /** Compiling costs about as much as this many ordinary runs, and a few more for each instruction in the tree. */
 const MISSES_PER_COMPILE = 300;
 const MISSES_PER_INSTRUCTION = 8;
 
-/** Watches the ordinary runs of one handler, and knows when a compiled routine may stand in for the next. */
-export class RoutineLearner {
-  routine: Routine | undefined;
+/** Watches the ordinary runs of one handler, and knows when compiled code may replace the next. */
+export class HandlerLearner {
+  compiled: CompiledHandler | undefined;
   /** The write to an output in the script, if there is one. */
   private output: DeviceAccess | undefined;
-  /** The vector table for which `routine` was made. */
+  /** The vector table for which `compiled` was made. */
   private vectorTable = 0;
   private script: DeviceScript = [];
   private windows: Window[] = [];
-  private paths: PathTree = { followers: [] };
+  private traces: TraceTree = { followers: [] };
   private treeSize = 0;
   /** The count of writes to the script's devices after the last run, and whether that run repeated the one before. */
   private knownWrites = 0;
   private settled = false;
 
   constructor(
-    private readonly parts: Pick<Parts, "core" | "memory" | "exceptions">,
+    private readonly parts: Parts,
     private readonly linker: Linker,
   ) {}
 
-  /** Whether there is a routine, and the devices are as two like runs in a row have left them. */
+  /** Whether it is compiled, and the devices are as two like runs in a row have left them. */
   get isReady(): boolean {
-    const isCompiled = this.routine !== undefined && this.vectorTable === this.parts.exceptions.state.vectorTable;
+    const isCompiled = this.compiled !== undefined && this.vectorTable === this.parts.exceptions.state.vectorTable;
     return isCompiled && this.settled && this.countWrites() === this.knownWrites;
   }
 
-  /** Whether to note the path of the ordinary run that is starting. */
-  claimPath(): boolean {
-    if (this.parts.core[ROUTINE_MISSES] < MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize) return false;
-    this.parts.core[ROUTINE_MISSES] = 0;
+  /** Whether to note the trace of the ordinary run that is starting. */
+  claimTrace(): boolean {
+    if (this.parts.memory.words[HANDLER_MISSES] < MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize)
+      return false;
+    this.parts.memory.words[HANDLER_MISSES] = 0;
     return true;
   }
 
@@ -61,64 +63,64 @@ export class RoutineLearner {
     }
   }
 
-  /** The devices may have changed behind our back. */
-  unsettle(): void {
+  /** The devices may have been changed by something that was not recorded. */
+  forgetDevices(): void {
     this.settled = false;
     this.knownWrites = -1;
   }
 
-  forgetPaths(): void {
-    this.routine = undefined;
-    this.paths = { followers: [] };
+  forgetTraces(): void {
+    this.compiled = undefined;
+    this.traces = { followers: [] };
     this.treeSize = 0;
   }
 
   /** Takes note of an ordinary run that left its interrupt cleared. */
-  learn(exception: number, script: DeviceScript, path: readonly Instruction[] | undefined): void {
+  learn(exception: number, script: DeviceScript, trace: readonly Instruction[] | undefined): void {
     const repeated = isSameScript(script, this.script);
     if (!repeated) this.adopt(script);
     let ownWrites = 0;
     for (const access of script) {
       if (access.isWrite) ownWrites++;
-      if (isOutput(access)) this.parts.core[OUTPUT_VALUE] = access.value;
+      if (isOutput(access)) this.parts.memory.words[HANDLER_OUTPUT] = access.value;
     }
     const writes = this.countWrites();
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
     this.settled = undisturbed && (this.settled || isRepeatable(script));
     this.knownWrites = writes;
-    if (path) this.grow(exception, path);
+    if (trace) this.grow(exception, trace);
   }
 
   private adopt(script: DeviceScript): void {
     this.script = script;
     this.windows = [...new Set(script.map(({ window }) => window))];
-    for (const window of this.windows) window.isWatched = true;
     this.output = script.find(isOutput);
-    this.forgetPaths();
+    this.forgetTraces();
   }
 
-  private countWrites(): number {
+  countWrites(): number {
     let count = 0;
     for (let i = 0; i < this.windows.length; i++) count += this.windows[i].writeCount;
     return count;
   }
 
-  private grow(exception: number, path: readonly Instruction[]): void {
-    if (!this.settled || !path.every(canBeCompiled)) return;
-    const { memory, exceptions } = this.parts;
+  private grow(exception: number, trace: readonly Instruction[]): void {
+    if (!this.settled || !trace.every(canBeCompiled)) return;
+    if (trace.some(({ address }) => this.parts.program.hasMark(address, Mark.Hooked))) return;
+    const { exceptions } = this.parts;
     const isSameHandler =
-      path[0] === this.paths.followers[0]?.instruction && this.vectorTable === exceptions.state.vectorTable;
-    if (!isSameHandler || this.treeSize > MAX_TREE_INSTRUCTIONS) this.forgetPaths();
-    const added = addPath(this.paths, path);
+      trace[0] === this.traces.followers[0]?.instruction && this.vectorTable === exceptions.state.vectorTable;
+    if (!isSameHandler || this.treeSize > MAX_TREE_INSTRUCTIONS) this.forgetTraces();
+    const added = addTrace(this.traces, trace);
     if (added === 0) return;
     this.treeSize += added;
     this.vectorTable = exceptions.state.vectorTable;
     const vectorOffset = exceptions.vectorOffset(numberOf(exception));
-    this.routine = compileRoutine(this.linker, memory, { vectorOffset, paths: this.paths, script: this.script });
+    this.compiled = compileHandler(this.linker, this.parts, { vectorOffset, traces: this.traces, script: this.script });
   }
 }
 
-/** A path does not show whether a branch to the next instruction was taken. */
+/** A trace does not show whether a branch to the next instruction was taken. */
 function canBeCompiled({ address, flow, target, next }: Instruction): boolean {
   return address < FLASH_BYTES && flow !== Flow.System && !(flow === Flow.Branch && target === next);
 }

@@ -1,125 +1,183 @@
+// The library's sound interrupt fires 1,800 times a frame, even in silence. Any handler of a repeating alarm can be
+// compiled, in three steps:
+//
+// 1. Its ordinary runs are recorded. Their device accesses must go only to its own timer and at most one output, such
+//    as the DAC. After two like runs in a row, a third would leave those devices as it found them (`HandlerLearner`).
+// 2. The traces that it takes form a tree, which is compiled with exception entry and return. Each branch is a guard
+//    and stores wait for the end, so a trace that turns out wrong has changed nothing, and the ordinary handler runs.
+// 3. While nothing else falls due before it would return, the compiled handler replaces the alarm, the interrupt and
+//    the handler. If it interrupts a wait that it does not disturb, the two take turns in one small loop.
+import type { Window } from "../../../bus/bus.ts";
 import { offsetOf } from "../../../bus/memory.ts";
-import type { Instruction } from "../../isa/datapath.ts";
-import { CYCLES_LEFT, ROUTINE_MISSES, ROUTINE_SPAN, SP } from "../../model/core-words.ts";
-import type { StandIn } from "../../model/countdown.ts";
-import { FRAME_WORDS, frameBelow } from "../../model/exceptions.ts";
+import { NUMBERS } from "../../isa/numbers.ts";
+import { SP } from "../../isa/registers.ts";
+import { CYCLES_LEFT } from "../../model/core-words.ts";
+import { FRAME_BYTES, frameBelow } from "../../model/exceptions.ts";
 import type { Parts } from "../../model/parts.ts";
+import { SYSTEM_CONTROL_BASE } from "../../model/system-control.ts";
+import { HANDLER_MISSES, HANDLER_PERIOD, HANDLER_RUNS, HANDLER_SHIFT, HANDLER_SPAN } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
-import type { Turn } from "../waits/dry-run.ts";
-import { RoutineLearner } from "./handler-learner.ts";
+import type { DryRun } from "../waits/dry-run.ts";
+import { HandlerLearner } from "./handler-learner.ts";
+import { Recorder } from "./recorder.ts";
 import { STACK_BYTES } from "./trace-emitter.ts";
 
-/**
- * The interrupt of a repeating alarm, such as the 44,100 a second that mix sound. Once its handler is known to leave
- * the devices as it finds them, the alarm, the entry, the handler and the return shrink to one compiled routine.
- */
-export class RoutineInterrupt implements StandIn {
-  /** The exception that the repeating alarm raises, or 0. */
-  exception = 0;
+export class TimerHandler {
+  readonly recorder: Recorder;
+  /** The repeating alarm, and the exception that it raises. */
   private alarm = -1;
-  private readonly learner: RoutineLearner;
+  private exception = 0;
+  private isEnabled = false;
+  private readonly learner: HandlerLearner;
+  private readonly words: Int32Array;
+  private readonly systemControl: Window;
+  /** What HANDLER_SPAN rests on: the countdown's revision, and the count of writes to the devices that matter. */
+  private armedRevision = -1;
+  private armedWrites = 0;
 
   constructor(
     private readonly parts: Parts,
     private readonly linker: Linker,
   ) {
-    this.learner = new RoutineLearner(parts, linker);
+    this.recorder = new Recorder(parts.port, parts.bus);
+    this.learner = new HandlerLearner(parts, linker);
+    this.words = parts.memory.words;
+    this.systemControl = parts.bus.find(SYSTEM_CONTROL_BASE) as Window;
+  }
+
+  enable(isEnabled: boolean): void {
+    this.isEnabled = isEnabled;
+    this.armedRevision = -1;
   }
 
   forgetCode(): void {
-    this.learner.forgetPaths();
+    this.learner.forgetTraces();
+    this.armedRevision = -1;
+    this.words[HANDLER_SPAN] = 0;
   }
 
   forgetDevices(): void {
-    this.learner.unsettle();
+    this.learner.forgetDevices();
+    this.recorder.accesses = this.recorder.instructions = undefined;
   }
 
-  canTake(alarm: number): boolean {
-    const { nvic } = this.parts;
-    const { enabled, preempting } = nvic.state;
-    const isLetIn = (this.exception & enabled & preempting) !== 0 && nvic.ready === 0;
-    return alarm === this.alarm && isLetIn && nvic.isQuiet(this.exception) && this.isUsable;
+  /** Tells generated code whether it may serve the deadline with the compiled handler. */
+  arm(): void {
+    const { countdown, events } = this.parts;
+    const writes = this.learner.countWrites() + this.systemControl.writeCount;
+    if (countdown.revision === this.armedRevision && writes === this.armedWrites) return;
+    this.armedRevision = countdown.revision;
+    this.armedWrites = writes;
+    const { first, firstDue, secondDue, periods } = events.state;
+    const mayServe =
+      first === this.alarm && firstDue === countdown.state.zeroCycle && periods[first] > 0 && this.isLetIn;
+    this.words[HANDLER_SPAN] = mayServe ? countdown.cyclesUntil(secondDue, firstDue) : 0;
+    if (mayServe) this.words[HANDLER_PERIOD] = Math.min(periods[first], 1 << 29);
+  }
+
+  /** Tells the event queue and the countdown of the alarms that generated code has served. */
+  settle(): void {
+    const { words } = this;
+    if (words[HANDLER_RUNS] === 0) return;
+    this.parts.events.skipFirst(words[HANDLER_RUNS]);
+    this.parts.countdown.rebase(words[HANDLER_SHIFT]);
+    words[HANDLER_RUNS] = words[HANDLER_SHIFT] = 0;
   }
 
   /**
    * Serves the repeating alarm, if that is all that is due. `skipped` is the loop that has just been skipped up to it:
    * if the handler leaves that alone, the two take turns until something else falls due.
    */
-  takeDue(skipped: Turn | undefined): void {
-    const { core, timeline } = this.parts;
-    if (core[CYCLES_LEFT] > 0) return;
-    if (core[ROUTINE_SPAN] <= 0) this.identifyAlarm();
-    else if (skipped === undefined || !this.leavesAlone(skipped)) this.linker.takeRoutine(0);
+  takeDue(skipped: DryRun | undefined): void {
+    const { core, countdown, exceptions } = this.parts;
+    if (core[CYCLES_LEFT] > 0 || !this.isEnabled || countdown.isPausing || exceptions.isReturning) return;
+    this.arm();
+    if (this.words[HANDLER_SPAN] <= 0) this.identifyAlarm();
+    else if (skipped === undefined || !this.leavesAlone(skipped)) this.linker.takeHandler(0);
     else {
-      const turns = this.linker.takeRoutine(skipped.cycles);
-      if (turns <= 0) return;
-      timeline.countWait(turns * skipped.cycles, turns * skipped.executed);
-      skipped.apply(core);
+      const turns = this.linker.takeHandler(skipped.cycles);
+      if (turns > 0) {
+        countdown.countWait(turns * skipped.cycles, turns * skipped.executed);
+        skipped.apply(core);
+      }
     }
+    this.settle();
   }
 
-  /** Stands in for the handler if it can, when the alarm has rung in the ordinary way and its interrupt is next. */
-  takePending(): boolean {
-    const { core, nvic, timeline } = this.parts;
-    const { routine } = this.learner;
-    if (routine === undefined || !(nvic.state.lines & this.exception) || !this.isUsable) {
-      core[ROUTINE_MISSES]++;
+  /** Runs the compiled handler if it can, when the alarm has rung in the ordinary way and its interrupt is next. */
+  takePending(exception: number): boolean {
+    const { core, nvic, countdown, events } = this.parts;
+    const { compiled } = this.learner;
+    if (exception !== this.exception || !this.isEnabled) return false;
+    if (compiled === undefined || !(nvic.state.lines & exception) || !this.isUsable) {
+      this.words[HANDLER_MISSES]++;
       return false;
     }
-    const cycles = routine.run(timeline.cyclesToDeadline);
+    const cycles = compiled.run(countdown.cyclesUntil(events.state.firstDue, countdown.now));
     if (cycles === 0) return false;
     core[CYCLES_LEFT] -= cycles;
     this.learner.repeatWrites();
-    nvic.clearPending(this.exception);
+    nvic.clearPending(exception);
     return true;
   }
 
-  /** The routine's write to its output, `cycles` after the interrupt was taken. */
+  /** The compiled handler's write to its output, `cycles` after the interrupt was taken. */
   writeOutput(value: number, cycles: number): void {
-    this.parts.events.passSilently(this.parts.timeline.now + cycles);
+    this.parts.events.passSilently(this.parts.countdown.now + this.words[HANDLER_SHIFT] + cycles);
     this.learner.writeOutput(value);
   }
 
-  /** Call as the ordinary handler starts. Returns a list to fill with its instructions, if those are wanted. */
-  beginWatching(): Instruction[] | undefined {
-    this.parts.port.log = [];
-    return this.learner.claimPath() ? [] : undefined;
+  /** Call as any ordinary handler starts. Says whether `endWatching` is wanted. */
+  beginWatching(exception: number): boolean {
+    const isOurs = exception === this.exception;
+    if (isOurs) this.recorder.accesses = [];
+    // The trace of a handler that another interrupts is of no use.
+    this.recorder.instructions = isOurs && this.isEnabled && this.learner.claimTrace() ? [] : undefined;
+    return isOurs;
   }
 
-  endWatching(returned: boolean, path: Instruction[] | undefined): void {
-    const { port, nvic } = this.parts;
-    const { log } = port;
-    port.log = undefined;
-    if (returned && log && nvic.isQuiet(this.exception)) this.learner.learn(this.exception, log, path);
-    else this.learner.unsettle();
+  endWatching(hasReturned: boolean): void {
+    const { recorder, learner, exception } = this;
+    const { accesses, instructions } = recorder;
+    recorder.accesses = recorder.instructions = undefined;
+    if (hasReturned && accesses && this.parts.nvic.isQuiet(exception)) learner.learn(exception, accesses, instructions);
+    else learner.forgetDevices();
   }
 
   private get isUsable(): boolean {
     return this.learner.isReady && this.parts.exceptions.isAwakeOnMainStack;
   }
 
+  /** Whether the alarm's interrupt would be taken as soon as it rang, and nothing else would. */
+  private get isLetIn(): boolean {
+    const { nvic } = this.parts;
+    const { enabled, preempting } = nvic.state;
+    const isNext = (this.exception & enabled & preempting) !== 0 && nvic.ready === 0;
+    return isNext && this.isEnabled && nvic.isQuiet(this.exception) && this.isUsable;
+  }
+
   /** Rings a repeating alarm that is new to us, to see which interrupt it raises. */
   private identifyAlarm(): void {
-    const { nvic, events, timeline } = this.parts;
+    const { nvic, events, countdown } = this.parts;
     const { first, firstDue, secondDue, periods } = events.state;
-    if (first === this.alarm || periods[first] === 0 || firstDue > timeline.now || firstDue === secondDue) return;
+    if (first === this.alarm || periods[first] === 0 || firstDue > countdown.now || firstDue === secondDue) return;
     const before = nvic.state.lines;
     events.advanceTo(firstDue);
     const raised = nvic.state.lines & ~before;
     if (raised === 0 || raised & (raised - 1)) return;
     this.alarm = first;
     this.exception = raised;
-    this.learner.unsettle();
-    this.learner.forgetPaths();
+    this.learner.forgetDevices();
+    this.learner.forgetTraces();
   }
 
-  private leavesAlone(wait: Turn): boolean {
-    const frame = offsetOf(frameBelow(this.parts.core[SP])) >> 2;
-    const written = this.learner.routine?.writtenWords;
+  private leavesAlone(wait: DryRun): boolean {
+    const frame = offsetOf(frameBelow(NUMBERS, this.parts.core[SP])) >> 2;
+    const written = this.learner.compiled?.writtenWords;
     return (
       written !== undefined &&
       !wait.touchesAny(written) &&
-      !wait.readsBetween(frame - STACK_BYTES / 4, frame + FRAME_WORDS)
+      !wait.readsBetween(frame - STACK_BYTES / 4, frame + FRAME_BYTES / 4)
     );
   }
 }

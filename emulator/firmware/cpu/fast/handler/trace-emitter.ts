@@ -1,22 +1,29 @@
 import { cutTo } from "../../../bus/bus.ts";
-import {
-  type AccessSize,
-  FLASH_BYTES,
-  FLASH_OFFSET,
-  type Memory,
-  RAM_BYTES,
-  RAM_OFFSET,
-  RAM_START,
-} from "../../../bus/memory.ts";
+import { type AccessSize, FLASH_OFFSET, isFlash, isNull, offsetOf } from "../../../bus/memory.ts";
 import type { Datapath } from "../../isa/datapath.ts";
-import { LR, N, PRIMASK, SLOT_COUNT, SP } from "../../model/core-words.ts";
-import { ENTRY_CYCLES, FRAME_WORDS } from "../../model/exceptions.ts";
+import { LR, N, PRIMASK, SP } from "../../isa/registers.ts";
+import { Mark } from "../../model/code-marks.ts";
+import { STACK_MARK } from "../../model/core-words.ts";
+import { FRAME_BYTES } from "../../model/exceptions.ts";
+import type { Parts } from "../../model/parts.ts";
+import type { Instruction } from "../../model/program.ts";
+import { accessCycles, exceptionEntryCycles } from "../../model/timing.ts";
+import { SLOT_COUNT } from "../layout.ts";
 import { type Code, type Expression, load, local, Op, store } from "../wasm/code.ts";
-import { Expressions, fixedOffset, isWithin, loadWord } from "../wasm/expressions.ts";
+import {
+  Expressions,
+  FLASH,
+  FLASH_PAST_NULL,
+  fixedOffset,
+  isIn,
+  loadWord,
+  offsetIn,
+  RAM,
+} from "../wasm/expressions.ts";
 import { type DeviceScript, isOutput } from "./device-script.ts";
 
-/** The first local variables of a routine. */
-export enum Local {
+/** The first local variables of a compiled handler. */
+export enum HandlerLocal {
   /** Its parameter: it must take fewer cycles than this. */
   Room,
   /** The address of the exception frame, which is already written. */
@@ -25,14 +32,14 @@ export enum Local {
   FirstTemporary,
 }
 
-/** How much of the stack, below its frame, a routine may use. */
+/** How much of the stack, below its frame, a compiled handler may use. */
 export const STACK_BYTES: number = 256;
-/** The label of the block that a path leaves when it turns out not to be the one taken. */
+/** The label of the block that a trace leaves when it turns out not to be the one taken. */
 export const MISS: string = "miss";
 
-const FRAME = local(Local.Frame);
+const FRAME = local(HandlerLocal.Frame);
 const ENTRY_SLOTS = Array.from({ length: SLOT_COUNT }, (_, slot) =>
-  slot === SP ? FRAME : slot === LR ? local(Local.ExcReturn) : loadWord(slot),
+  slot === SP ? FRAME : slot === LR ? local(HandlerLocal.ExcReturn) : loadWord(slot),
 );
 /** The exception return restores all but these. */
 const KEPT_SLOTS = [4, 5, 6, 7, 8, 9, 10, 11, SP];
@@ -44,43 +51,58 @@ interface Store {
   readonly value: Expression;
 }
 
-/** What a path has done so far, none of it for real. */
+/** What a trace has done so far, none of it for real. */
 export interface Progress {
   slots: Expression[];
   stores: readonly Store[];
   /** The end of the RAM that it has used by fixed addresses, as an offset in the memory buffer. */
   dataEnd: number;
   accessCount: number;
-  output?: { value: Expression; cycle: number };
-  cycles: number;
+  output?: { value: Expression; cycle: Expression };
+  /** The lowest SP, from the frame. */
+  lowestStack: number;
+  cycles: Expression;
   executed: number;
   nextTemporary: number;
-  /** Cleared when it does what a routine cannot. */
+  /** Cleared when it does what a compiled handler cannot. */
   possible: boolean;
 }
 
 /**
- * The datapath that writes code for one path through a handler. With no joins, loops unroll and addresses become
- * constants. Stores wait for the end, so that a path can be given up at any point with nothing changed.
+ * The datapath that writes code for one trace through a handler. With no joins, loops unroll and addresses become
+ * constants. Stores wait for the end, so that a trace can be given up at any point with nothing changed.
  */
-export class PathEmitter extends Expressions implements Datapath {
+export class TraceEmitter extends Expressions implements Datapath {
   progress: Progress = {
     slots: [...ENTRY_SLOTS],
     stores: [],
-    dataEnd: RAM_OFFSET,
+    dataEnd: RAM.offset,
     accessCount: 0,
-    cycles: ENTRY_CYCLES,
+    lowestStack: 0,
+    cycles: exceptionEntryCycles(this.parts.timing),
     executed: 0,
-    nextTemporary: Local.FirstTemporary,
+    nextTemporary: HandlerLocal.FirstTemporary,
     possible: true,
   };
+  private instruction!: Instruction;
 
   constructor(
     private readonly code: Code,
-    private readonly memory: Memory,
+    private readonly parts: Pick<Parts, "memory" | "program" | "timing">,
     private readonly script: DeviceScript,
   ) {
     super();
+  }
+
+  execute(instruction: Instruction): Expression {
+    this.instruction = instruction;
+    this.spend(instruction.microcode.baseCycles);
+    this.progress.executed++;
+    return instruction.execute(this) as Expression;
+  }
+
+  spend(cycles: Expression): void {
+    this.progress.cycles = super.add(this.progress.cycles, cycles);
   }
 
   /** Keeps addresses on the stack in the form "frame plus a constant". */
@@ -91,6 +113,15 @@ export class PathEmitter extends Expressions implements Datapath {
 
   override subtract(a: Expression, b: Expression): Expression {
     return offsetFromFrame(a) !== undefined && typeof b === "number" ? this.add(a, -b) : super.subtract(a, b);
+  }
+
+  /** The frame is aligned, so an address on the stack needs no aligning. */
+  override and(a: Expression, b: Expression): Expression {
+    return b === ~3 && (offsetFromFrame(a) ?? 1) % 4 === 0 ? a : super.and(a, b);
+  }
+
+  pc(): Expression {
+    return this.instruction.address + 4;
   }
 
   get(word: number): Expression {
@@ -104,43 +135,57 @@ export class PathEmitter extends Expressions implements Datapath {
     return this.progress.slots[word];
   }
 
-  load(address: Expression, size: AccessSize): Expression {
-    const place = this.placeOf(address, size);
+  load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
+    const isAllowedNull = typeof address === "number" && isNull(address) && address % size === 0 && this.mayReadNull;
+    const place = isAllowedNull ? offsetOf(address) : this.placeOf(address, size);
     if (place === undefined) {
-      return typeof address === "number" ? this.followScript(address, size) : this.loadAnywhere(address, size);
+      return typeof address === "number"
+        ? this.followScript(address, size)
+        : this.loadAnywhere(address, size, burstOffset);
     }
-    if (place >= FLASH_OFFSET) return this.memory.read(place, size);
+    this.spend(this.accessCycles(!isFlash(place), burstOffset));
+    if (isFlash(place)) return this.parts.memory.read(place, size);
     const last = this.progress.stores.findLast((earlier) => overlaps(earlier, place, size));
     if (last === undefined) return place < 0 ? this.giveUp() : load(size, place);
     return last.place === place && last.size >= size ? this.cut(last.value, size) : this.giveUp();
   }
 
-  store(address: Expression, value: Expression, size: AccessSize): void {
+  store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
     const place = this.placeOf(address, size);
-    if (place !== undefined && place < FLASH_OFFSET) {
+    if (place !== undefined && !isFlash(place)) {
+      this.spend(this.accessCycles(true, burstOffset));
       this.progress.stores = [...this.progress.stores, { place, size, value }];
     } else if (typeof address === "number") this.followScript(address, size, this.cut(value, size));
     else this.giveUp();
   }
 
+  lowerStack(address: Expression): void {
+    if (address === -1) return;
+    const offset = offsetFromFrame(address);
+    if (offset === undefined) this.giveUp();
+    else this.progress.lowestStack = Math.min(this.progress.lowestStack, offset);
+  }
+
   stackWords(address: Expression): Expression {
+    this.spend(this.accessCycles(true, 0));
     return offsetFromFrame(address) === undefined ? this.giveUp() : address;
   }
 
+  /** `stackWords` has paid for the burst's first word. */
   loadStack(words: Expression, offset: number): Expression {
-    return this.load(this.add(words, offset), 4);
+    return this.load(this.add(words, offset), 4, offset + 4);
   }
 
   storeStack(words: Expression, offset: number, value: Expression): void {
-    this.store(this.add(words, offset), value, 4);
+    this.store(this.add(words, offset), value, 4, offset + 4);
   }
 
-  /** Leaves the path unless `condition` holds. */
+  /** Leaves the trace unless `condition` holds. */
   require(condition: Expression): void {
     if (condition !== 1) this.code.branch(MISS, this.not(condition));
   }
 
-  /** Whether the path could end here, with the registers and the devices as a routine must leave them. */
+  /** Whether the trace could end here, with the registers and the devices as a compiled handler must leave them. */
   get isComplete(): boolean {
     const { slots, accessCount } = this.progress;
     return accessCount === this.script.length && KEPT_SLOTS.every((slot) => slots[slot] === ENTRY_SLOTS[slot]);
@@ -148,13 +193,22 @@ export class PathEmitter extends Expressions implements Datapath {
 
   /** Carries out the stores, unless the stack is so low that they might meet it. */
   commit(): void {
-    const { stores, dataEnd } = this.progress;
-    const stackFloor = this.subtract(FRAME, RAM_START + STACK_BYTES);
-    this.require(this.not(this.lessSigned(stackFloor, dataEnd - RAM_OFFSET)));
+    const { stores, dataEnd, lowestStack } = this.progress;
+    this.require(this.not(this.lessUnsigned(this.add(FRAME, lowestStack), loadWord(STACK_MARK))));
+    const stackFloor = this.subtract(FRAME, RAM.start + STACK_BYTES);
+    this.require(this.not(this.lessSigned(stackFloor, dataEnd - RAM.offset)));
     const stack = this.hold(stackFloor);
     for (const { place, size, value } of stores) {
-      this.code.emit(store(size, place < 0 ? this.add(stack, RAM_OFFSET + STACK_BYTES + place) : place, value));
+      this.code.emit(store(size, place < 0 ? this.add(stack, RAM.offset + STACK_BYTES + place) : place, value));
     }
+  }
+
+  private get mayReadNull(): boolean {
+    return this.parts.program.hasMark(this.instruction.address, Mark.NullIsKnown);
+  }
+
+  private accessCycles(isInRam: boolean, burstOffset: Expression): Expression {
+    return accessCycles<Expression>(this, this.parts.timing, isInRam, burstOffset);
   }
 
   /** As in `Store`; undefined unless the address is known, aligned, and in memory. */
@@ -167,13 +221,14 @@ export class PathEmitter extends Expressions implements Datapath {
   }
 
   /** Reads flash, or RAM that is clear of the stack in use and of the stores that are waiting. */
-  private loadAnywhere(address: Expression, size: AccessSize): Expression {
+  private loadAnywhere(address: Expression, size: AccessSize, burstOffset: Expression): Expression {
     const held = this.hold(address);
-    const inRam = isWithin(this.xor(held, RAM_START), RAM_BYTES, size);
+    const inRam = isIn(RAM, held, size);
     const aboveFloor = super.subtract(held, this.subtract(FRAME, STACK_BYTES));
-    this.require(this.or(inRam, isWithin(held, FLASH_BYTES, size)));
-    this.require(this.not(this.lessUnsigned(aboveFloor, STACK_BYTES + 4 * FRAME_WORDS)));
-    const place = this.hold(super.add(held, this.select(inRam, RAM_OFFSET - RAM_START, FLASH_OFFSET)));
+    this.require(this.or(inRam, isIn(this.mayReadNull ? FLASH : FLASH_PAST_NULL, held, size)));
+    this.require(this.not(this.lessUnsigned(aboveFloor, STACK_BYTES + FRAME_BYTES)));
+    const place = this.hold(this.select(inRam, offsetIn(RAM, held), offsetIn(FLASH, held)));
+    this.spend(this.select(inRam, this.accessCycles(true, burstOffset), this.accessCycles(false, burstOffset)));
     for (const waiting of this.progress.stores) {
       if (waiting.place >= 0) this.require(this.not(this.equal(this.and(place, ~3), waiting.place & ~3)));
     }
@@ -186,7 +241,7 @@ export class PathEmitter extends Expressions implements Datapath {
     const access = this.script[progress.accessCount++];
     if (access === undefined || ((access.window.base + access.offset) | 0) !== address) return this.giveUp();
     if (access.size !== size || access.isWrite !== (written !== undefined)) return this.giveUp();
-    progress.cycles += access.window.extraCycles;
+    this.spend(access.window.extraCycles);
     if (written === undefined) return access.value;
     if (isOutput(access)) progress.output = { value: written, cycle: progress.cycles };
     else this.require(this.equal(written, access.value));

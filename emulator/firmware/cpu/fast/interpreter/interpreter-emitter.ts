@@ -1,13 +1,15 @@
 import { cyclesOf, type Encoding, fieldsOf, type RegisterList } from "../../isa/encoding.ts";
-import { EXECUTED } from "../../model/core-words.ts";
+import { CYCLES_LEFT, EXECUTED, STACK_MARK } from "../../model/core-words.ts";
 import { HEAT_OFFSET } from "../layout.ts";
 import { Emitter, Local } from "../runtime/emitter.ts";
 import { addRun, countsOf, Reach } from "../runtime/profile.ts";
+import { PRESENT_TIMING } from "../runtime/quick-access.ts";
+import { callHelper, Helper } from "../runtime/runtime.ts";
 import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
 import { loadWord } from "../wasm/expressions.ts";
 
 /** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
-export const [ADDRESS, OPCODE, PLACE, ENTRY, TARGET]: Operation[] = [0, 1, 2, 3, 4].map((index) =>
+export const [ADDRESS, OPCODE, PLACE, MARKS, ENTRY, TARGET]: Operation[] = [0, 1, 2, 3, 4, 5].map((index) =>
   local(Local.FirstSlot + index),
 );
 /** Where the heat lies of the address at which the interpreter was entered. */
@@ -21,24 +23,19 @@ export class InterpreterEmitter extends Emitter {
   private readonly counts = countsOf(this, PLACE);
 
   constructor(code: Code) {
-    super(code, () => {
-      throw new Error("No address is known while the interpreter is written.");
-    });
+    super(code, PRESENT_TIMING);
     this.address = ADDRESS;
-    this.reach = Reach.Ram | Reach.Flash | Reach.Device;
+    this.reach = Reach.Ram | Reach.Flash;
   }
 
   /** Returns what the description does, or where a branch goes if it is taken. */
   interpret(encoding: Encoding): { outcome: Expression; target: Expression } {
     this.arriveAtJoin(0, 0);
     const fields = fieldsOf(this, encoding, OPCODE, (mask) => this.listOf(mask as Expression));
-    const pc = this.add(ADDRESS, 4);
-    this.code.set(
-      Local.CyclesLeft,
-      this.subtract(local(Local.CyclesLeft), cyclesOf(this, encoding, fields) as Expression),
-    );
-    const outcome = encoding.execute?.(this, fields, pc) as Expression;
-    return { outcome, target: this.add(pc, (encoding.offset?.(this, fields) ?? 0) as Expression) };
+    this.spend(cyclesOf(this, encoding, fields) as Expression);
+    this.count();
+    const outcome = encoding.execute?.(this, fields) as Expression;
+    return { outcome, target: this.add(this.pc(), (encoding.offset?.(this, fields) ?? 0) as Expression) };
   }
 
   countRun(): void {
@@ -62,13 +59,31 @@ export class InterpreterEmitter extends Emitter {
     super.handOver(pc);
   }
 
+  lowerStack(address: Expression): void {
+    this.code.if(this.lessUnsigned(address, loadWord(STACK_MARK)));
+    this.callHost(Local.Scratch, Helper.StackBelowMark, [address]);
+    this.code.end();
+  }
+
+  protected accessElsewhere(result: number, isWrite: boolean, operands: Expression[]): void {
+    this.noteReach(Reach.Device);
+    this.callHost(result, isWrite ? Helper.Store : Helper.Load, operands);
+  }
+
   protected override noteReach(reach: Reach): void {
     this.code.emit(store(4, this.counts, this.or(load(4, this.counts), reach)));
+  }
+
+  /** The host may move the countdown. */
+  private callHost(result: number, helper: Helper, operands: Expression[]): void {
+    this.code.set(result, callHelper(helper, ...operands, ADDRESS, local(Local.CyclesLeft)));
+    this.code.set(Local.CyclesLeft, loadWord(CYCLES_LEFT));
   }
 
   private listOf(mask: Expression): RegisterList {
     const { code } = this;
     return {
+      mask,
       bytes: this.hold(this.multiply(operation(Op.CountOnes, mask), 4)),
       forEach: (visit) => {
         const [rest, offset] = [this.newVariable(mask), this.newVariable(0)];

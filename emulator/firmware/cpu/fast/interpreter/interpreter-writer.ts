@@ -1,17 +1,24 @@
-import { CANDIDATES_OFFSET, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../../bus/memory.ts";
+// The fast interpreter: one WebAssembly function that does what `Interpreter.interpret` would, and profiles the code as
+// it goes. It needs nothing decoded, and is ready to run at speed long before an engine has optimised any JavaScript.
+// Whatever is unusual it refuses, and the reference interpreter goes on from there.
 import { Flow } from "../../isa/datapath.ts";
 import { ENCODINGS, LEADING_BITS } from "../../isa/decode.ts";
 import type { Encoding } from "../../isa/encoding.ts";
-import { PC } from "../../model/core-words.ts";
-import { Boundary, Exit } from "../../model/runner.ts";
-import { CALLEES_OFFSET } from "../layout.ts";
-import { Boundaries, isDueAt } from "../runtime/boundaries.ts";
+import { PC } from "../../isa/registers.ts";
+import { Mark } from "../../model/code-marks.ts";
+import { ZERO_CYCLE } from "../../model/core-words.ts";
+import { Exit } from "../../model/interpreter.ts";
+import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import { TRACE_WORDS, TraceWord } from "../../model/trace.ts";
+import { CALLEES_OFFSET, CANDIDATES_OFFSET, TRACE_OFFSET } from "../layout.ts";
+import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import { VARIOUS_CALLEES } from "../runtime/profile.ts";
+import { marksAt } from "../runtime/quick-access.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "../runtime/runtime.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
-import { isWithin, loadWord } from "../wasm/expressions.ts";
-import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
+import { FLASH, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
+import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, MARKS, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
 
 /** The translator hears of an address each time that about this many instructions have been interpreted from it. */
 export const HEAT_STEP: number = 2000;
@@ -19,16 +26,15 @@ export const HEAT_STEP: number = 2000;
 /** The labels at which control goes on. */
 const START = "start";
 const NEXT = "next";
+const ONWARDS = "onwards";
 const TAKEN = "taken";
 const REFUSED = "refused";
 
-/**
- * The fast interpreter: one function that does what `Interpreter.run` would, and profiles the code as it goes. It needs
- * nothing decoded, and is ready to run at speed long before an engine has optimised any JavaScript.
- */
-export function writeInterpreter(): Code {
+const SCRATCH = local(Local.Scratch);
+
+export function writeInterpreter(isTraced: boolean): Code {
   const code = new Code();
-  new InterpreterWriter(code).write();
+  new InterpreterWriter(code).write(isTraced);
   return code;
 }
 
@@ -41,14 +47,17 @@ class InterpreterWriter {
     this.boundaries = new Boundaries(code, this.emitter);
   }
 
-  write(): void {
+  write(isTraced: boolean): void {
     const { code, emitter } = this;
     code.open(Op.Loop, START);
     this.writeStart();
     code.open(Op.Loop, NEXT);
     code.open(Op.Block, REFUSED);
     code.open(Op.Block, TAKEN);
+    code.open(Op.Block, ONWARDS);
     this.writeFetch();
+    if (isTraced) this.writeTraceEntry();
+    emitter.countRun();
     for (const encoding of ENCODINGS.toReversed()) code.open(Op.Block, encoding);
     code.branchTable(ENCODINGS, load(1, emitter.add(emitter.shiftRight(OPCODE, 32 - LEADING_BITS), CANDIDATES_OFFSET)));
     for (const encoding of ENCODINGS) {
@@ -59,9 +68,12 @@ class InterpreterWriter {
       code.end();
     }
     code.end();
+    emitter.arriveAtJoin(0, 0);
+    this.spendFallingThrough();
+    this.writeStepForwards(0);
+    code.end();
     this.writeTakenBranch();
     code.end();
-    // Faults, and returns from exceptions, are the plain interpreter's to deal with.
     emitter.handOver(ADDRESS);
     code.return(callHelper(Helper.Interpret, local(Local.Depth)));
     code.end();
@@ -81,13 +93,34 @@ class InterpreterWriter {
 
   private writeFetch(): void {
     const { code, emitter: x } = this;
-    code.set(PLACE.index, x.add(ADDRESS, FLASH_OFFSET));
-    code.if(x.not(isWithin(ADDRESS, FLASH_BYTES, 2)));
-    code.branch(REFUSED, x.not(isWithin(x.xor(ADDRESS, RAM_START), RAM_BYTES, 2)));
-    code.set(PLACE.index, x.add(ADDRESS, RAM_OFFSET - RAM_START));
+    code.set(PLACE.index, offsetIn(FLASH, ADDRESS));
+    code.if(x.not(isIn(FLASH, ADDRESS, 2)));
+    code.branch(REFUSED, x.not(isIn(RAM, ADDRESS, 2)));
+    code.set(PLACE.index, offsetIn(RAM, ADDRESS));
+    code.end();
+    code.set(MARKS.index, load(1, marksAt(PLACE)));
+    code.if(x.xor(x.and(MARKS, Mark.Hooked | Mark.Reached), Mark.Reached));
+    code.branch(REFUSED, x.and(MARKS, Mark.Hooked));
+    code.emit(store(1, marksAt(PLACE), x.or(MARKS, Mark.Reached)));
     code.end();
     code.set(OPCODE.index, operation(Op.RotateLeft, load(4, PLACE), 16));
-    x.countRun();
+  }
+
+  /** As `Trace.noteInstruction`, which also empties a full log. */
+  private writeTraceEntry(): void {
+    const { code, emitter: x } = this;
+    const [lastZone, end] = [TraceWord.Zone, TraceWord.End].map((word) => TRACE_OFFSET + 4 * word);
+    const zone = load(2, x.add(x.select(isIn(FLASH, ADDRESS, 1), ADDRESS, 0), TRACE_OFFSET + 4 * TRACE_WORDS));
+    code.set(TARGET.index, x.select(isIn(FLASH, ADDRESS, 1), zone, 0));
+    code.if(x.xor(TARGET, load(4, lastZone)));
+    code.set(Local.Scratch, load(4, end));
+    code.branch(REFUSED, x.equal(SCRATCH, TRACE_WORDS));
+    code.emit(store(4, lastZone, TARGET));
+    code.emit(store(4, end, x.add(SCRATCH, 2)));
+    for (const [index, value] of [ADDRESS, x.subtract(loadWord(ZERO_CYCLE), x.cyclesLeft)].entries()) {
+      code.emit(store(4, x.add(x.multiply(SCRATCH, 4), TRACE_OFFSET + 4 * index), value));
+    }
+    code.end();
   }
 
   private writeInstruction(encoding: Encoding): void {
@@ -95,48 +128,77 @@ class InterpreterWriter {
     const { flow } = encoding;
     const next = emitter.add(ADDRESS, encoding.size);
     const { outcome, target } = emitter.interpret(encoding);
-    if (flow === Flow.Goto) this.branchTo(target);
-    else if (flow === Flow.Branch) emitter.aside(outcome, () => this.branchTo(target, 1));
-    else if (flow === Flow.Call) this.writeCall(outcome, next);
-    else if (flow === Flow.System) boundaries.writeSystem(ADDRESS, next, encoding.control !== undefined);
-    else if (flow !== Flow.Next) {
-      boundaries.writeTransfer(outcome);
+    const jumpTo = (address: Expression): void => {
+      emitter.spend(jumpCycles(emitter, emitter.timing, MARKS, flow));
+      code.set(TARGET.index, address);
+    };
+    if (flow === Flow.Goto || flow === Flow.Branch) {
+      emitter.leaveIf(flow === Flow.Goto ? 1 : outcome, () => {
+        jumpTo(target);
+        code.branch(TAKEN);
+      });
+    }
+    if (flow === Flow.Return || flow === Flow.Jump) {
+      jumpTo(outcome);
+      boundaries.writeTransfer(TARGET);
       code.return(flow === Flow.Return ? Exit.Returned : Exit.Jumped);
+    } else if (flow === Flow.Call) {
+      jumpTo(outcome);
+      this.writeCall(next);
+    } else {
+      code.set(TARGET.index, next);
+      if (flow !== Flow.System) code.branch(ONWARDS);
+      else {
+        this.spendFallingThrough();
+        boundaries.writeSystem(ADDRESS, next, encoding.control !== undefined);
+      }
     }
     code.set(ADDRESS.index, next);
     code.branch(NEXT);
   }
 
-  private writeCall(target: Expression, next: Expression): void {
+  private writeCall(next: Expression): void {
     const { code, emitter: x } = this;
     const callee = x.add(x.add(PLACE, PLACE), CALLEES_OFFSET);
     const isTheSame = x.or(x.not(load(4, callee)), x.equal(load(4, callee), TARGET));
-    code.set(TARGET.index, target);
     code.emit(store(4, callee, x.select(isTheSame, TARGET, VARIOUS_CALLEES)));
     this.boundaries.writeCall(TARGET, next, () => code.return(Exit.Jumped));
   }
 
-  private branchTo(target: Expression, extraCycles: number = 0): void {
-    this.emitter.spend(extraCycles);
-    this.emitter.count();
-    this.code.set(TARGET.index, target);
-    this.code.branch(TAKEN);
+  private spendFallingThrough(): void {
+    const { emitter } = this;
+    emitter.spend(fallThroughCycles(emitter, emitter.timing, MARKS, ADDRESS, TARGET));
+  }
+
+  /** Goes on at `TARGET`. No loop closes here, so only what is very late can be due. */
+  private writeStepForwards(isTaken: number): void {
+    const { code, emitter } = this;
+    emitter.leaveIf(this.boundaries.isDueAt(Boundary.Page), () => {
+      emitter.handOver(TARGET);
+      this.writeAnyBoundary(isTaken);
+      code.return(Exit.Jumped);
+    });
+    code.set(ADDRESS.index, TARGET);
+    code.branch(NEXT);
   }
 
   /** A branch back starts afresh, since its target may be hot, or have a region. */
   private writeTakenBranch(): void {
     const { code, emitter } = this;
-    code.if(emitter.lessSigned(ADDRESS, TARGET));
-    code.set(ADDRESS.index, TARGET);
-    code.branch(NEXT);
-    code.end();
+    emitter.leaveIf(emitter.lessSigned(ADDRESS, TARGET), () => this.writeStepForwards(1));
     emitter.handOver(TARGET);
-    code.if(isDueAt(Boundary.Loop));
-    code.if(callHelper(Helper.ClosesLoop, ADDRESS));
-    this.boundaries.writeService(Boundary.Loop);
-    code.end();
+    code.if(this.boundaries.isDueAt(Boundary.Loop));
+    this.writeAnyBoundary(1);
     code.end();
     code.branch(START, emitter.equal(regionAt(TARGET), TableIndex.Interpreter));
     code.return(Exit.Jumped);
+  }
+
+  private writeAnyBoundary(isTaken: number): void {
+    const { code, boundaries } = this;
+    code.set(Local.Scratch, callHelper(Helper.BoundaryAfter, ADDRESS, isTaken));
+    code.if(boundaries.isDueAt(SCRATCH));
+    boundaries.writeService(SCRATCH);
+    code.end();
   }
 }

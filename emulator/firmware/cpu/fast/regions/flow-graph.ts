@@ -1,8 +1,9 @@
 import { FLASH_BYTES } from "../../../bus/memory.ts";
-import { Flow, type Instruction } from "../../isa/datapath.ts";
-import { type Program, successorsOf } from "../../model/program.ts";
-import { Boundary } from "../../model/runner.ts";
-import type { Profile } from "../runtime/profile.ts";
+import { Flow } from "../../isa/datapath.ts";
+import { Mark } from "../../model/code-marks.ts";
+import type { Instruction, Program } from "../../model/program.ts";
+import { Boundary } from "../../model/timing.ts";
+import { type Profile, Reach } from "../runtime/profile.ts";
 
 /** Engines optimise a function in more than linear time. */
 const MAX_INSTRUCTIONS = 500;
@@ -114,16 +115,21 @@ class Explorer {
     const { program, profile, rareRuns } = this.scope;
     if (address <= 0 || address >= FLASH_BYTES || profile.runsAt(address) <= rareRuns) return undefined;
     const instruction = program.at(address);
-    return instruction && instruction.flow !== Flow.Fault && instruction.next <= FLASH_BYTES ? instruction : undefined;
+    if (instruction === undefined || instruction.flow === Flow.Fault || instruction.next > FLASH_BYTES)
+      return undefined;
+    // A side exit in the middle of a list would repeat what a device has already seen.
+    const movesListToDevice = "r" in instruction.fields && profile.reachAt(address) & Reach.Device;
+    return movesListToDevice || program.hasMark(address, Mark.Hooked) ? undefined : instruction;
   }
 
   private edgesOf(instruction: Instruction, frame: Frame): Edge[] {
     const { program, profile, busyRuns } = this.scope;
     const { address, flow, next, target } = instruction;
-    if (flow === Flow.Branch || flow === Flow.Goto) {
-      const taken = edgeTo(target, frame, program.closesLoop(instruction) ? Boundary.Loop : undefined);
-      return flow === Flow.Goto ? [taken] : [taken, edgeTo(next, frame)];
-    }
+    const taken = (): Edge => edgeTo(target, frame, program.boundaryAfter(instruction, true));
+    const onwards = (): Edge => edgeTo(next, frame, program.boundaryAfter(instruction, false));
+    if (flow === Flow.Next) return [onwards()];
+    if (flow === Flow.Branch) return [taken(), onwards()];
+    if (flow === Flow.Goto) return [taken()];
     if (flow === Flow.Return && frame.caller) return [edgeTo(frame.returnAddress, frame.caller, Boundary.Transfer)];
     if (flow === Flow.Return || flow === Flow.Jump) return [];
     if (
@@ -143,7 +149,7 @@ class Explorer {
     for (const address of reached) {
       const instruction = this.translatableAt(address);
       if (reached.size > limit || instruction?.flow === Flow.Jump) return false;
-      if (instruction) for (const successor of successorsOf(instruction)) reached.add(successor);
+      if (instruction) for (const successor of instruction.successors) reached.add(successor);
     }
     this.inlined += reached.size;
     return this.translatableAt(callee) !== undefined;
@@ -170,8 +176,8 @@ function follow(from: Node, edge: Edge): void {
   const { to } = edge;
   if (to === undefined) return;
   if (to.order > from.order) {
-    // An edge with a boundary is written twice: with and without a call for service.
-    to.forwardEdgesIn += edge.boundary === undefined ? 1 : 2;
+    // An edge that resumes after service is written twice: with and without it.
+    to.forwardEdgesIn += edge.boundary === undefined || edge.boundary === Boundary.Page ? 1 : 2;
     to.dominator = commonDominator(from, to.dominator ?? from);
   } else if (commonDominator(from, to) === to) to.isLoopHead = true;
   else edge.to = undefined;

@@ -1,5 +1,5 @@
 import { Flow } from "../../isa/datapath.ts";
-import { SLOT_COUNT } from "../../model/core-words.ts";
+import { SLOT_COUNT } from "../layout.ts";
 import { isInlined, type Node } from "./flow-graph.ts";
 
 const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
@@ -32,7 +32,7 @@ function findDirty(nodes: readonly Node[]): Int32Array {
   for (let settled = false; !settled; ) {
     settled = true;
     for (const node of nodes) {
-      const after = handsOver(node) ? 0 : dirty[node.order] | (node.instruction.meaning.writes & ALL_SLOTS);
+      const after = handsOver(node) ? 0 : dirty[node.order] | (node.instruction.microcode.writes & ALL_SLOTS);
       for (const { to } of node.edges) {
         if (to === undefined || (after & ~dirty[to.order]) === 0) continue;
         dirty[to.order] |= after;
@@ -57,7 +57,7 @@ function findWanted(nodes: readonly Node[], wantedOutside: number): Int32Array {
           after |= (to ? wanted[to.order] : wantedOutside) | (boundary === undefined ? 0 : wantedOutside);
         }
       }
-      const before = (node.instruction.meaning.reads & ALL_SLOTS) | (after & ~node.instruction.meaning.writes);
+      const before = (node.instruction.microcode.reads & ALL_SLOTS) | (after & ~node.instruction.microcode.writes);
       if (node.isLoopHead && before !== wanted[order]) settled = false;
       wanted[order] = before;
     }

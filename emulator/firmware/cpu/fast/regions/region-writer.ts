@@ -1,31 +1,36 @@
 import { type AccessSize, FLASH_OFFSET } from "../../../bus/memory.ts";
-import { Flow } from "../../isa/datapath.ts";
-import { Exit } from "../../model/runner.ts";
-import { Boundaries, isDueAt } from "../runtime/boundaries.ts";
-import { Emitter, Local } from "../runtime/emitter.ts";
-import { addRun, countsOf, ONE_RUN } from "../runtime/profile.ts";
+import { Flow, isTransfer } from "../../isa/datapath.ts";
+import { Exit } from "../../model/interpreter.ts";
+import type { Parts } from "../../model/parts.ts";
+import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import { Boundaries } from "../runtime/boundaries.ts";
+import { Local } from "../runtime/emitter.ts";
+import { addRun, countsOf, ONE_RUN, Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
-import { Code, type Expression, load, Op } from "../wasm/code.ts";
+import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, type Liveness } from "./liveness.ts";
+import { RegionEmitter } from "./region-emitter.ts";
 
 /** This many calls take about as long as interpreting `HEAT_STEP` instructions. A power of two. */
 const CALLS_PER_HEAT_STEP = 512;
 
-/** The body of a function that does what `Interpreter.run` would, from the first node until it leaves the region. */
+/** The body of a function that does what `Interpreter.interpret` would, from the first node until it leaves. */
 export function writeRegion(
+  { timing, program }: Pick<Parts, "timing" | "program">,
   nodes: Node[],
   countsCalls: boolean,
   readConstant: (address: number, size: AccessSize) => number,
 ): Code {
   const code = new Code();
-  const emitter = new Emitter(code, readConstant);
+  const emitter = new RegionEmitter(code, timing, readConstant);
   const boundaries = new Boundaries(code, emitter);
   boundaries.writeStart();
   new RegionWriter(
     code,
     emitter,
     boundaries,
+    program.marks,
     findLiveness(nodes),
     countsCalls ? nodes[0].instruction.address : undefined,
   ).writeTree(nodes[0]);
@@ -39,8 +44,9 @@ export function writeRegion(
 class RegionWriter {
   constructor(
     private readonly code: Code,
-    private readonly emitter: Emitter,
+    private readonly emitter: RegionEmitter,
     private readonly boundaries: Boundaries,
+    private readonly marks: Uint8Array,
     private readonly liveness: Liveness,
     /** The region's entry, if the translator wants to hear of its calls. */
     private readonly watchedEntry: number | undefined,
@@ -72,27 +78,27 @@ class RegionWriter {
   private writeInstruction(node: Node): void {
     const { emitter } = this;
     const { instruction, edges } = node;
-    // The first instruction cannot be left to others: they would come straight back here.
-    const outcome = emitter.execute(
-      instruction,
-      node.reach,
-      node.order === 0 ? undefined : () => this.writeRetreat(node),
-    );
-    switch (instruction.flow) {
-      case Flow.Branch:
-        emitter.aside(outcome, () => {
-          emitter.spend(1);
-          this.writeEdge(node, edges[0]);
-        });
-        break;
+    const { flow, address, next } = instruction;
+    const marks = this.marks[instruction.index];
+    const outcome = emitter.execute(instruction, reachOf(node), () => this.writeSideExit(node));
+    const spendJumping = (): void => emitter.spend(jumpCycles(emitter, emitter.timing, marks, flow));
+    if (flow === Flow.Branch) {
+      emitter.leaveIf(outcome, () => {
+        spendJumping();
+        this.writeEdge(node, edges[0]);
+      });
+    }
+    if (flow === Flow.Goto || isTransfer(flow)) spendJumping();
+    else emitter.spend(fallThroughCycles(emitter, emitter.timing, marks, address, next));
+    switch (flow) {
       case Flow.System:
-        this.boundaries.writeSystem(instruction.address, instruction.next, instruction.hasControl);
+        this.boundaries.writeSystem(address, next, instruction.encoding.control !== undefined);
         break;
       case Flow.Call:
       case Flow.Return:
       case Flow.Jump:
         if (isInlined(node)) this.expectTarget(node, outcome);
-        else if (instruction.flow === Flow.Call) this.writeCall(node, outcome);
+        else if (flow === Flow.Call) this.writeCall(node, outcome);
         else {
           this.writeDeparture(node, outcome);
           return;
@@ -113,14 +119,16 @@ class RegionWriter {
     this.boundaries.writeCall(target, next, () => this.leave(frame));
   }
 
-  private writeRetreat({ instruction, order, frame }: Node): void {
+  /** The first instruction goes to the reference interpreter: the fast one would come straight back here. */
+  private writeSideExit({ instruction, order, frame }: Node): void {
     this.emitter.handOver(instruction.address, this.liveness.observed[order]);
-    this.leave(frame);
+    if (order === 0) this.code.return(callHelper(Helper.Interpret, local(Local.Depth)));
+    else this.leave(frame);
   }
 
   private expectTarget(node: Node, target: Expression): void {
     const surprise = this.emitter.xor(target, node.edges[0].address);
-    if (surprise !== 0) this.emitter.aside(surprise, () => this.writeDeparture(node, target));
+    if (surprise !== 0) this.emitter.leaveIf(surprise, () => this.writeDeparture(node, target));
   }
 
   /** A call, return or computed jump after which the region does not go on. */
@@ -143,12 +151,16 @@ class RegionWriter {
     const { emitter } = this;
     const { boundary } = edge;
     if (boundary !== undefined) {
-      emitter.count();
-      emitter.aside(isDueAt(boundary), () => {
+      // Service at a page is so rare that it is not worth a way back in.
+      const resumes = boundary !== Boundary.Page;
+      if (resumes) emitter.count();
+      emitter.leaveIf(this.boundaries.isDueAt(boundary), () => {
         emitter.handOver(edge.address);
         this.boundaries.writeService(boundary);
-        emitter.takeOver();
-        this.writeGoto(from, edge);
+        if (resumes) {
+          emitter.takeOver();
+          this.writeGoto(from, edge);
+        } else this.leave(edge.frame);
       });
     }
     this.writeGoto(from, edge);
@@ -165,4 +177,10 @@ class RegionWriter {
       code.branch(to.order > from.order ? to : to.instruction);
     }
   }
+}
+
+/** A side exit from the first instruction is slow, and may be taken at every turn of a loop, so it is ready for more. */
+function reachOf({ order, reach, instruction }: Node): number {
+  if (order > 0) return reach;
+  return "r" in instruction.fields ? Reach.Ram | Reach.Flash : reach | Reach.Device;
 }

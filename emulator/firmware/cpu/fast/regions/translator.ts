@@ -9,7 +9,7 @@ import { buildFlowGraph, type Node } from "./flow-graph.ts";
 import { writeRegion } from "./region-writer.ts";
 
 /** Translating and compiling an instruction takes as long as interpreting it about this many times. */
-export const BREAK_EVEN_RUNS: number = 3000;
+const BREAK_EVEN_RUNS = 3000;
 /** A module costs as much to make as this many instructions in it. */
 const MODULE_INSTRUCTIONS = 30;
 /** Paths that have had less than this share of the break-even runs stay with the interpreter. */
@@ -45,9 +45,10 @@ export class Translator {
   private readonly rowsInUse = new Uint8Array(FLASH_BYTES >> ROW_BITS);
 
   constructor(
-    private readonly parts: Pick<Parts, "memory" | "program" | "timeline">,
+    private readonly parts: Pick<Parts, "memory" | "program" | "timing" | "countdown">,
     private readonly linker: Linker,
-    private readonly breakEvenRuns: number,
+    private readonly inlines: boolean,
+    private readonly breakEvenRuns: number = BREAK_EVEN_RUNS,
   ) {
     const { buffer } = linker.platform.memory;
     this.entries = new Uint16Array(buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
@@ -61,7 +62,7 @@ export class Translator {
   warm(entry: number): boolean {
     // Address 0 stands for all those outside flash.
     if (entry === 0 || this.finished.has(entry) || this.linker.regionCount === MAX_REGIONS) return false;
-    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.timeline.now, spent: 0, size: 0 };
+    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.countdown.now, spent: 0, size: 0 };
     this.candidates.set(entry, candidate);
     candidate.spent += HEAT_STEP;
     if (candidate.spent < this.costOf(candidate.size)) return false;
@@ -72,7 +73,7 @@ export class Translator {
     if (nodes.length === 0 || candidate.spent < 0.75 * this.costOf(nodes.length)) return false;
     this.candidates.delete(entry);
     if (isSecond) this.finished.add(entry);
-    this.translate(entry, nodes, !isSecond);
+    this.translate(entry, nodes, this.inlines && !isSecond);
     return true;
   }
 
@@ -98,7 +99,7 @@ export class Translator {
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
   private explore(entry: number, { firstCycle }: Candidate, inlines: boolean): Node[] {
     const { profile } = this;
-    const busyRuns = Math.max(BUSY_COUNT, (this.parts.timeline.now - firstCycle) / BUSY_INTERVAL_CYCLES);
+    const busyRuns = Math.max(BUSY_COUNT, (this.parts.countdown.now - firstCycle) / BUSY_INTERVAL_CYCLES);
     const sizeToCopy = profile.runsAt(entry) >= busyRuns ? MAX_SIZE_TO_COPY : 0;
     return buildFlowGraph(entry, {
       program: this.parts.program,
@@ -113,7 +114,7 @@ export class Translator {
     for (const { instruction } of nodes) {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }
-    const code = writeRegion(nodes, countsCalls, (address, size) => this.readConstant(address, size));
+    const code = writeRegion(this.parts, nodes, countsCalls, (address, size) => this.readConstant(address, size));
     this.entries[entry >> 1] = this.linker.addRegion(code);
   }
 

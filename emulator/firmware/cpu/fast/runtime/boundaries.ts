@@ -1,6 +1,7 @@
-import { HELD_BACK, PC } from "../../model/core-words.ts";
-import { PATIENCE_CYCLES } from "../../model/countdown.ts";
-import { Boundary, Exit } from "../../model/runner.ts";
+import { PC } from "../../isa/registers.ts";
+import { HELD_BACK } from "../../model/core-words.ts";
+import { Exit } from "../../model/interpreter.ts";
+import { Boundary } from "../../model/timing.ts";
 import { type Code, type Expression, local, Op, operation } from "../wasm/code.ts";
 import { loadWord } from "../wasm/expressions.ts";
 import { type Emitter, Local } from "./emitter.ts";
@@ -10,12 +11,16 @@ const DEPTH = local(Local.Depth);
 const CALLEE_DEPTH = operation(Op.Subtract, DEPTH, 1);
 const SCRATCH = local(Local.Scratch);
 
-/** Writes the points at which a region, or the fast interpreter, lets other code run. They match `Interpreter.run`. */
+/** Writes the points at which a region, or the fast interpreter, lets other code run. They match `Interpreter`. */
 export class Boundaries {
   constructor(
     private readonly code: Code,
     private readonly emitter: Emitter,
   ) {}
+
+  isDueAt(boundary: Expression): Expression {
+    return operation(Op.AtMostSigned, this.emitter.cyclesLeft, this.emitter.subtract(0, boundary));
+  }
 
   writeStart(): void {
     this.code.returnIf(operation(Op.AtMostSigned, DEPTH, 0), Exit.Unwind);
@@ -26,8 +31,8 @@ export class Boundaries {
   writeSystem(address: Expression, next: Expression, hasControl: boolean): void {
     const { code, emitter } = this;
     emitter.handOver(next);
-    code.if(hasControl ? 1 : emitter.or(isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
-    code.returnIf(callHelper(Helper.Control, DEPTH, address), Exit.Unwind);
+    code.if(hasControl ? 1 : emitter.or(this.isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
+    code.returnIf(callHelper(Helper.FinishSystem, DEPTH, address), Exit.Unwind);
     code.end();
     emitter.takeOver();
   }
@@ -50,12 +55,12 @@ export class Boundaries {
   /** Hands the state over at a call, a return or a computed jump. */
   writeTransfer(target: Expression): void {
     this.emitter.handOver(target);
-    this.code.if(isDueAt(Boundary.Transfer));
+    this.code.if(this.isDueAt(Boundary.Transfer));
     this.writeService(Boundary.Transfer);
     this.code.end();
   }
 
-  writeService(boundary: Boundary): void {
+  writeService(boundary: Expression): void {
     this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
   }
 
@@ -64,8 +69,4 @@ export class Boundaries {
     const exit = callHelper(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
     this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
   }
-}
-
-export function isDueAt(boundary: Boundary): Expression {
-  return operation(Op.AtMostSigned, local(Local.CyclesLeft), boundary === Boundary.Loop ? 0 : -PATIENCE_CYCLES);
 }

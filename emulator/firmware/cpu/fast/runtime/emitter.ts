@@ -1,8 +1,11 @@
-import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, RAM_BYTES, RAM_OFFSET, RAM_START } from "../../../bus/memory.ts";
-import type { Datapath, Instruction } from "../../isa/datapath.ts";
-import { CYCLES_LEFT, EXECUTED, N, PC, SLOT_COUNT } from "../../model/core-words.ts";
-import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
-import { Expressions, fixedOffset, isWithin, loadWord, storeWord } from "../wasm/expressions.ts";
+import type { AccessSize } from "../../../bus/memory.ts";
+import type { Datapath } from "../../isa/datapath.ts";
+import { N, PC } from "../../isa/registers.ts";
+import { CYCLES_LEFT, EXECUTED } from "../../model/core-words.ts";
+import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
+import { SLOT_COUNT } from "../layout.ts";
+import { type Code, type Expression, load, local, Op, type Operation, store } from "../wasm/code.ts";
+import { Expressions, FLASH_PAST_NULL, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { Reach } from "./profile.ts";
 import { callHelper, Helper } from "./runtime.ts";
 
@@ -18,10 +21,9 @@ export enum Local {
 const FIRST_TEMPORARY = Local.FirstSlot + SLOT_COUNT;
 const SLOT_LOCALS = Array.from({ length: SLOT_COUNT }, (_, slot) => local(Local.FirstSlot + slot));
 const SCRATCH = local(Local.Scratch);
-const IN_RAM = operation(Op.Add, SCRATCH, RAM_OFFSET);
 
 /** What is known at one point of the generated code. */
-interface Knowledge {
+export interface Knowledge {
   /** Undefined for a slot that is only in memory. */
   readonly slots: (Expression | undefined)[];
   dirty: number;
@@ -32,40 +34,34 @@ interface Knowledge {
 }
 
 /**
- * The datapath that writes code. Between two joins, each register value gets a variable of its own that is never
+ * What the datapaths of regions and of the fast interpreter share. Between two joins, each register value gets a variable of its own that is never
  * overwritten, so a flag can stay an expression over those: it costs nothing unless something reads it.
  */
-export class Emitter extends Expressions implements Datapath {
-  private known = knowledgeAtJoin(0, 0);
+export abstract class Emitter extends Expressions implements Datapath {
+  protected known = knowledgeAtJoin(0, 0);
+  /** The present instruction's, and the kinds of place that it is expected to load from or store to. */
   protected address: Expression = 0;
   protected reach = 0;
-  /** Writes code that leaves the present instruction to the interpreter, where that is allowed. */
-  private retreat: (() => void) | undefined = undefined;
 
   constructor(
     protected readonly code: Code,
-    /** Reads flash, and notes that the code now depends on it. */
-    private readonly readConstant: (address: number, size: AccessSize) => number,
+    readonly timing: MemoryTiming<Expression>,
   ) {
     super();
   }
 
-  /**
-   * `leave` writes a way out of the region. An access that has never gone to a device takes it if it ever does, or is
-   * misaligned. That keeps calls out of most loops, and so lets their values stay in the host's registers.
-   */
-  execute(instruction: Instruction, reach: number, leave: (() => void) | undefined): Expression {
-    const before = leave && reach !== 0 && !(reach & Reach.Device) ? copyOf(this.known) : undefined;
-    this.retreat = before && leave && (() => this.imagining(before, leave));
-    this.address = instruction.address;
-    this.reach = reach;
-    this.spend(instruction.meaning.cycles);
-    this.known.executed++;
-    return instruction.execute(this) as Expression;
+  abstract lowerStack(address: Expression): void;
+
+  /** A load or store that has no direct path. `operands` are those of the helper. */
+  protected abstract accessElsewhere(result: number, isWrite: boolean, operands: Expression[]): void;
+
+  spend(cycles: Expression): void {
+    if (typeof cycles === "number") this.known.cycles += cycles;
+    else this.spendAtOnce(cycles);
   }
 
-  spend(cycles: number): void {
-    this.known.cycles += cycles;
+  pc(): Expression {
+    return this.add(this.address, 4);
   }
 
   get(word: number): Expression {
@@ -84,69 +80,49 @@ export class Emitter extends Expressions implements Datapath {
     return held;
   }
 
-  /** Has a direct path for each kind of memory that the instruction has read. */
-  load(address: Expression, size: AccessSize): Expression {
-    const { code } = this;
-    const offset = fixedOffset(address, size);
-    if (offset >= FLASH_OFFSET) return this.readConstant(offset - FLASH_OFFSET, size);
-    if (offset >= 0) return this.hold(load(size, offset));
+  load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
     const result = this.known.nextTemporary++;
-    const reach = typeof address === "number" ? Reach.Device : this.reach;
-    if (reach & Reach.Ram) {
-      this.ifInRam(address, size);
-      code.set(result, load(size, IN_RAM));
-      code.else();
-    }
-    if (reach & Reach.Flash) {
-      code.if(isWithin(address, FLASH_BYTES, size));
-      this.noteReach(Reach.Flash);
-      code.set(result, load(size, this.add(address, FLASH_OFFSET)));
-      code.else();
-    }
-    if (this.retreat && reach !== Reach.Device) this.retreat();
-    else this.callDevice(result, Helper.Load, address, size);
-    if (reach & Reach.Flash) code.end();
-    if (reach & Reach.Ram) code.end();
+    const direct = (offset: Expression): void => this.code.set(result, load(size, offset));
+    this.access(this.reach, address, size, burstOffset, direct, () =>
+      this.accessElsewhere(result, false, [address, size]),
+    );
     return local(result);
   }
 
-  store(address: Expression, value: Expression, size: AccessSize): void {
-    const { code } = this;
-    const offset = fixedOffset(address, size);
-    if (offset >= 0 && offset < FLASH_OFFSET) code.emit(store(size, offset, value));
-    else if (typeof address === "number") this.callDevice(Local.Scratch, Helper.Store, address, value, size);
-    else {
-      this.ifInRam(address, size);
-      code.emit(store(size, IN_RAM, value));
-      code.else();
-      if (this.retreat) this.retreat();
-      else this.callDevice(Local.Scratch, Helper.Store, address, value, size);
-      code.end();
-    }
+  store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
+    const direct = (offset: Expression): void => this.code.emit(store(size, offset, value));
+    this.access(Reach.Ram, address, size, burstOffset, direct, () =>
+      this.accessElsewhere(Local.Scratch, true, [address, value, size]),
+    );
   }
 
   stackWords(address: Expression, bytes: Expression): Expression {
     const { code } = this;
-    code.set(Local.Scratch, this.xor(address, RAM_START));
-    code.if(this.lessUnsigned(this.subtract(RAM_BYTES, bytes), SCRATCH));
+    code.set(Local.Scratch, this.subtract(address, RAM.start));
+    code.if(this.lessUnsigned(this.subtract(RAM.bytes, bytes), SCRATCH));
     code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();
+    this.spend(accessCycles(this, this.timing, true, 0));
     return SCRATCH;
   }
 
   loadStack(words: Expression, offset: Expression): Expression {
-    return this.hold(load(4, this.add(words, this.add(offset, RAM_OFFSET))));
+    return this.hold(load(4, this.add(words, this.add(offset, RAM.offset))));
   }
 
   storeStack(words: Expression, offset: Expression, value: Expression): void {
-    this.code.emit(store(4, this.add(words, this.add(offset, RAM_OFFSET)), value));
+    this.code.emit(store(4, this.add(words, this.add(offset, RAM.offset)), value));
   }
 
   /** Writes code that runs only on `condition`, and never falls out of its end. */
-  aside(condition: Expression, write: () => void): void {
+  leaveIf(condition: Expression, write: () => void): void {
     this.code.if(condition);
-    this.imagining(this.known, write);
+    this.branchOff(this.known, write);
     this.code.end();
+  }
+
+  get cyclesLeft(): Expression {
+    return this.subtract(local(Local.CyclesLeft), this.known.cycles);
   }
 
   /** Brings the two counters' variables up to date. */
@@ -197,15 +173,16 @@ export class Emitter extends Expressions implements Datapath {
   /** Called in the code for each kind of place that an access may go to. */
   protected noteReach(_reach: Reach): void {}
 
-  private imagining(known: Knowledge, write: () => void): void {
+  protected copyKnowledge(): Knowledge {
+    return copyOf(this.known);
+  }
+
+  /** Writes code that starts from `known` and never comes back, so that what it changes is forgotten. */
+  protected branchOff(known: Knowledge, write: () => void): void {
     const actual = this.known;
     this.known = copyOf(known);
     write();
     this.known = actual;
-  }
-
-  private get cyclesLeft(): Expression {
-    return this.subtract(local(Local.CyclesLeft), this.known.cycles);
   }
 
   protected hold(value: Expression): Expression {
@@ -217,18 +194,35 @@ export class Emitter extends Expressions implements Datapath {
     return local(this.known.nextTemporary++);
   }
 
-  /** Opens an `if` in which the scratch variable is the place in RAM. */
-  private ifInRam(address: Expression, size: AccessSize): void {
-    this.code.set(Local.Scratch, this.xor(address, RAM_START));
-    this.code.if(isWithin(SCRATCH, RAM_BYTES, size));
-    this.noteReach(Reach.Ram);
+  /** Writes a direct path for each kind of memory in `reach`. The first one's cycles are counted with the constants. */
+  private access(
+    reach: number,
+    address: Expression,
+    size: AccessSize,
+    burstOffset: Expression,
+    writeDirect: (offset: Expression) => void,
+    writeOther: () => void,
+  ): void {
+    const { code } = this;
+    const kinds = typeof address === "number" ? [] : [Reach.Ram, Reach.Flash].filter((kind) => reach & kind);
+    const costs = kinds.map((kind) => accessCycles(this, this.timing, kind === Reach.Ram, burstOffset));
+    const usualCycles = typeof costs[0] === "number" ? costs[0] : 0;
+    for (const [index, kind] of kinds.entries()) {
+      const area = kind === Reach.Ram ? RAM : FLASH_PAST_NULL;
+      code.if(isIn(area, address, size));
+      this.noteReach(kind);
+      writeDirect(offsetIn(area, address));
+      this.spendAtOnce(this.subtract(costs[index], usualCycles));
+      code.else();
+    }
+    writeOther();
+    this.spendAtOnce(0 - usualCycles);
+    for (const _ of kinds) code.end();
+    this.spend(usualCycles);
   }
 
-  /** A device may move the countdown. */
-  private callDevice(result: number, helper: Helper, ...operands: Expression[]): void {
-    this.noteReach(Reach.Device);
-    this.code.set(result, callHelper(helper, ...operands, this.address, this.cyclesLeft));
-    this.code.set(Local.CyclesLeft, this.add(loadWord(CYCLES_LEFT), this.known.cycles));
+  private spendAtOnce(cycles: Expression): void {
+    if (cycles !== 0) this.code.set(Local.CyclesLeft, this.subtract(local(Local.CyclesLeft), cycles));
   }
 }
 

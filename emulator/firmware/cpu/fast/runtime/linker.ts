@@ -1,8 +1,7 @@
-import { CANDIDATES_OFFSET } from "../../../bus/memory.ts";
 import { FIRST_CANDIDATES } from "../../isa/decode.ts";
-import type { Exit } from "../../model/runner.ts";
+import type { Exit } from "../../model/interpreter.ts";
 import { writeInterpreter } from "../interpreter/interpreter-writer.ts";
-import { MEMORY_PAGES } from "../layout.ts";
+import { CANDIDATES_OFFSET, MEMORY_PAGES } from "../layout.ts";
 import type { Code } from "../wasm/code.ts";
 import { encodeModule } from "../wasm/module.ts";
 import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
@@ -18,7 +17,7 @@ let fixedModules: Uint8Array<ArrayBuffer>[] | undefined;
 
 /** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
 export function createPlatform(): Platform | undefined {
-  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
+  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(false), TableIndex.Interpreter)];
   try {
     const [runtime, interpreter] = fixedModules.map((bytes) => new WebAssembly.Module(bytes));
     const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
@@ -31,12 +30,13 @@ export function createPlatform(): Platform | undefined {
 
 /** Compiles generated functions, each as a module of its own, and enters them in the table that they call through. */
 export class Linker {
-  /** As `Runner.runFunction`. */
+  /** As `Interpreter.runFunction`. */
   runFunction!: (depth: number) => Exit;
-  /** See `writeTakeRoutine`. */
-  takeRoutine!: (waitCycles: number) => number;
+  /** See `writeTakeHandler`. */
+  takeHandler!: (waitCycles: number) => number;
   regionCount = 0;
   private table!: WebAssembly.Table;
+  private isTraced = false;
 
   constructor(
     readonly platform: Platform,
@@ -47,13 +47,20 @@ export class Linker {
 
   /** Drops all code. That takes a new table, since a table keeps alive every module that imports it. */
   reset(): void {
-    const { memory, runtime, interpreter } = this.platform;
+    const { memory, runtime } = this.platform;
     this.table = newTable(FIRST_REGION);
     const { exports } = new WebAssembly.Instance(runtime, { env: { ...this.host, memory, table: this.table } });
-    this.instantiate(interpreter, this.table);
+    this.addInterpreter();
     this.runFunction = exports.runFunction as Linker["runFunction"];
-    this.takeRoutine = exports.takeRoutine as Linker["takeRoutine"];
+    this.takeHandler = exports.takeHandler as Linker["takeHandler"];
     this.regionCount = 0;
+  }
+
+  /** Chooses between the usual fast interpreter and the one that fills a `Trace`. */
+  useInterpreter(isTraced: boolean): void {
+    if (isTraced === this.isTraced) return;
+    this.isTraced = isTraced;
+    this.addInterpreter();
   }
 
   /** Returns its index in the table. */
@@ -64,13 +71,18 @@ export class Linker {
     return tableIndex;
   }
 
-  /** Replaces the routine, and returns it. It has a table of its own, so that the old one can be freed. */
-  setRoutine(code: Code): (room: number) => number {
+  /** Replaces the compiled handler, and returns it. It has a table of its own, so that the old one can be freed. */
+  setHandler(code: Code): (room: number) => number {
     const table = newTable(FIRST_REGION);
     table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
-    const routine = this.instantiate(compile(code), table).exports.run as (room: number) => number;
-    this.table.set(TableIndex.Routine, routine);
-    return routine;
+    const handler = this.instantiate(compile(code), table).exports.run as (room: number) => number;
+    this.table.set(TableIndex.Handler, handler);
+    return handler;
+  }
+
+  private addInterpreter(): void {
+    const module = this.isTraced ? compile(writeInterpreter(true), TableIndex.Interpreter) : this.platform.interpreter;
+    this.instantiate(module, this.table);
   }
 
   private instantiate(module: WebAssembly.Module, table: WebAssembly.Table): WebAssembly.Instance {

@@ -1,19 +1,24 @@
-import {
-  type AccessSize,
-  FLASH_BYTES,
-  FLASH_OFFSET,
-  PLAIN_REGISTERS_OFFSET,
-  RAM_BYTES,
-  RAM_OFFSET,
-  RAM_START,
-} from "../../../bus/memory.ts";
+// The helpers for loads and stores start in WebAssembly, with the cases that need no JavaScript.
+import { type AccessSize, NULL_BYTES } from "../../../bus/memory.ts";
+import { PC } from "../../isa/registers.ts";
+import { MARKS_OFFSET, Mark } from "../../model/code-marks.ts";
 import { CYCLES_LEFT } from "../../model/core-words.ts";
-import { ENTRY_BYTES, Entry, HASH_BITS, HASH_FACTOR } from "../plain-registers.ts";
+import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
+import { TIMING_WORDS } from "../layout.ts";
 import { type Code, type Expression, load, local } from "../wasm/code.ts";
-import { Expressions, isWithin, loadWord, storeWord } from "../wasm/expressions.ts";
+import { Expressions, FLASH, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { MOST_PARAMETERS } from "../wasm/module.ts";
+import { Entry, entryOf } from "./plain-registers.ts";
 
 const x = new Expressions();
+
+/** For code that is written before the timing is known. */
+export const PRESENT_TIMING: MemoryTiming<Expression> = {
+  flashCycles: loadWord(TIMING_WORDS.flashCycles),
+  ramCycles: loadWord(TIMING_WORDS.ramCycles),
+  lineBytes: loadWord(TIMING_WORDS.lineBytes),
+  missingMark: loadWord(TIMING_WORDS.missingMark),
+};
 
 const ADDRESS = local(0);
 const [ENTRY, CYCLES, CONTENTS] = [0, 1, 2].map((index) => local(MOST_PARAMETERS + index));
@@ -39,24 +44,35 @@ export function writeQuickStore(code: Code): void {
   });
 }
 
-/** For an instruction that turns to a kind of memory that it has not read before. */
+/** Where the marks lie of the instruction at this offset of the memory buffer. */
+export function marksAt(offset: Expression): Expression {
+  return x.add(x.shiftRight(offset, 1), MARKS_OFFSET);
+}
+
+/** For an instruction that turns to a kind of memory that it has not read before, or that is known to read through null. */
 function writeMemoryLoad(code: Code, size: Expression): void {
-  const inRam = x.xor(ADDRESS, RAM_START);
-  code.if(x.lessUnsigned(ADDRESS, RAM_START + RAM_BYTES));
+  const pc = loadWord(PC);
+  const marks = load(1, marksAt(x.select(isIn(FLASH, pc, 1), offsetIn(FLASH, pc), offsetIn(RAM, pc))));
+  code.if(x.lessUnsigned(ADDRESS, RAM.start + RAM.bytes));
+  code.if(x.or(x.lessUnsigned(NULL_BYTES - 1, ADDRESS), x.and(marks, Mark.NullIsKnown)));
   for (const known of [1, 2, 4] satisfies AccessSize[]) {
-    code.if(x.equal(size, known));
-    code.returnIf(isWithin(inRam, RAM_BYTES, known), load(known, x.add(inRam, RAM_OFFSET)));
-    code.returnIf(isWithin(ADDRESS, FLASH_BYTES, known), load(known, x.add(ADDRESS, FLASH_OFFSET)));
-    code.end();
+    for (const area of [RAM, FLASH]) {
+      code.if(x.and(x.equal(size, known), isIn(area, ADDRESS, known)));
+      code.emit(
+        storeWord(CYCLES_LEFT, x.subtract(loadWord(CYCLES_LEFT), accessCycles(x, PRESENT_TIMING, area === RAM, 0))),
+      );
+      code.return(load(known, offsetIn(area, ADDRESS)));
+      code.end();
+    }
   }
+  code.end();
   code.end();
 }
 
 /** The access must be aligned, and end before the countdown does, since otherwise it has alarms to ring. */
 function ifPlainRegister(code: Code, size: Expression, writeAccess: () => void): void {
   const lastByte = x.or(ADDRESS, 3);
-  const hash = x.shiftRight(x.multiply(lastByte, HASH_FACTOR), 32 - HASH_BITS);
-  code.set(ENTRY.index, x.add(x.multiply(hash, ENTRY_BYTES), PLAIN_REGISTERS_OFFSET));
+  code.set(ENTRY.index, entryOf(x, lastByte));
   code.if(x.equal(load(4, x.add(ENTRY, Entry.Address)), lastByte));
   code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, Entry.ExtraCycles))));
   code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.and(ADDRESS, x.subtract(size, 1)))));

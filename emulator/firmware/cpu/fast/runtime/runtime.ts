@@ -1,17 +1,22 @@
-import { type AccessSize, CHANCES_OFFSET, FLASH_BYTES } from "../../../bus/memory.ts";
+// The fixed module that stands between generated code and JavaScript. Each region is a module that imports no functions
+// and calls helpers through a shared table, since V8 would compile glue for every module that crosses that border.
+import type { AccessSize } from "../../../bus/memory.ts";
+import { PC } from "../../isa/registers.ts";
+import { CYCLES_LEFT, EXECUTED } from "../../model/core-words.ts";
+import { Exit, Served } from "../../model/interpreter.ts";
+import { Boundary } from "../../model/timing.ts";
 import {
-  CYCLES_LEFT,
-  EXECUTED,
-  HORIZON_SHIFT,
-  PC,
-  QUIET_EXECUTED,
-  ROUTINE_PERIOD,
-  ROUTINE_SPAN,
-  ROUTINES_TAKEN,
-} from "../../model/core-words.ts";
-import { Boundary, Exit } from "../../model/runner.ts";
-import { ENTRIES_OFFSET, MEMORY_PAGES } from "../layout.ts";
-import { LOOP_HASH_MASK } from "../waits/wait-loops.ts";
+  BACKOFF_OFFSET,
+  ENTRIES_OFFSET,
+  ENTRY_MASK,
+  HANDLER_PERIOD,
+  HANDLER_QUIET_EXECUTED,
+  HANDLER_RUNS,
+  HANDLER_SHIFT,
+  HANDLER_SPAN,
+  LOOP_HASH_MASK,
+  MEMORY_PAGES,
+} from "../layout.ts";
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
 import { Expressions, loadWord, storeWord } from "../wasm/expressions.ts";
 import { encodeHeader, encodeModule, type Header } from "../wasm/module.ts";
@@ -20,23 +25,28 @@ import { writeQuickLoad, writeQuickStore } from "./quick-access.ts";
 export enum TableIndex {
   /** For addresses at which no region starts. */
   Interpreter,
-  Routine,
+  Handler,
   FirstHelper,
 }
 
-/** What generated code asks of JavaScript. */
+/** In CYCLES_LEFT after an access that was not made. No countdown comes near it. */
+export const DECLINED: number = 1 << 30;
+
+/** What generated code asks of JavaScript. The first three are the reference interpreter's. */
 export interface Host {
-  serve(depth: number, boundary: Boundary): boolean;
-  /** Finishes the system instruction at `address`. */
-  control(depth: number, address: number): boolean;
+  serve(depth: number, boundary: Boundary): Served;
+  finishSystem(depth: number, address: number): Served;
+  interpret(depth: number): Exit;
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): void;
+  /** These two are for code whose registers are not in memory, and may be `DECLINED`. */
+  tryLoad(address: number, size: AccessSize): number;
+  tryStore(address: number, value: number, size: AccessSize): void;
   stackOutsideRam(address: number): void;
+  stackBelowMark(address: number): void;
   writeOutput(value: number, cycles: number): void;
-  /** With the plain interpreter. */
-  interpret(depth: number): Exit;
-  /** Whether the branch at `address` does. */
-  closesLoop(address: number): boolean;
+  /** As `Program.boundaryAfter`, or else `Boundary.Instruction`. */
+  boundaryAfter(address: number, isTaken: number): number;
   /** See `Translator.warm`. */
   warm(entry: number): boolean;
 }
@@ -44,13 +54,16 @@ export interface Host {
 /** The runtime's functions that generated code calls, in the order of `HOST_FUNCTIONS`. They are in the table. */
 export enum Helper {
   Serve,
-  Control,
+  FinishSystem,
+  Interpret,
   Load,
   Store,
+  TryLoad,
+  TryStore,
   StackOutsideRam,
+  StackBelowMark,
   WriteOutput,
-  Interpret,
-  ClosesLoop,
+  BoundaryAfter,
   Warm,
   FinishCall,
 }
@@ -60,17 +73,20 @@ export const FIRST_REGION: number = placeOf(Helper.FinishCall) + 1;
 /** The helper for one that is `located` takes two more arguments: its instruction's address, and the countdown. */
 const HOST_FUNCTIONS = [
   { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
-  { name: "control", parameterCount: 2 },
+  { name: "finishSystem", parameterCount: 2 },
+  { name: "interpret", parameterCount: 1 },
   { name: "load", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
   { name: "store", parameterCount: 3, located: true, tryFirst: writeQuickStore },
+  { name: "tryLoad", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
+  { name: "tryStore", parameterCount: 3, located: true, tryFirst: writeQuickStore },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
+  { name: "stackBelowMark", parameterCount: 1, located: true },
   { name: "writeOutput", parameterCount: 2 },
-  { name: "interpret", parameterCount: 1 },
-  { name: "closesLoop", parameterCount: 1 },
+  { name: "boundaryAfter", parameterCount: 2 },
   { name: "warm", parameterCount: 1 },
 ];
 /** The runtime's own functions are numbered after its imports, and this is the first. */
-const TAKE_ROUTINE = HOST_FUNCTIONS.length;
+const TAKE_HANDLER = HOST_FUNCTIONS.length;
 
 const x = new Expressions();
 
@@ -85,16 +101,12 @@ const WRAPPERS = HOST_FUNCTIONS.map(({ name, parameterCount, located, tryFirst }
   return { name, parameterCount: parameterCount + (located ? 2 : 0), code, tableIndex: placeOf(index) };
 });
 
-/** For modules of generated code. They import no functions, since V8 would compile glue for those in each module. */
+/** For modules of generated code. */
 export const HEADER: Header = encodeHeader([], MEMORY_PAGES);
 
-/**
- * The module through which generated code and JavaScript call each other. An engine compiles glue for each module
- * that crosses that border, which would take longer than compiling a region does.
- */
 export function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const functions = [
-    { name: "takeRoutine", parameterCount: 1, code: writeTakeRoutine() },
+    { name: "takeHandler", parameterCount: 1, code: writeTakeHandler() },
     { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
     { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: placeOf(Helper.FinishCall) },
     ...WRAPPERS,
@@ -122,7 +134,7 @@ export function regionAt(pc: Expression): Expression {
 
 /** An address that is odd or outside flash is looked up as 0, where no region ever starts. */
 export function asEntry(pc: Expression): Expression {
-  return x.select(x.and(pc, ~(FLASH_BYTES - 2)), 0, pc);
+  return x.select(x.and(pc, loadWord(ENTRY_MASK)), 0, pc);
 }
 
 /** runFunction(depth) */
@@ -157,13 +169,15 @@ function runWhileJumping(code: Code): void {
 }
 
 /**
- * takeRoutine(waitCycles) serves the repeating alarm with the routine, or returns -1. Given the length of a turn of a
+ * takeHandler(waitCycles) serves the repeating alarm with the compiled handler, or returns -1. Given the length of a turn of a
  * wait loop, it goes on to skip that loop and serve the alarm by turns, and returns how many turns it skipped.
  */
-function writeTakeRoutine(): Code {
+function writeTakeHandler(): Code {
   const code = new Code();
   const [waitCycles, step, cycles, turns, total] = [0, 1, 2, 3, 4].map(local);
-  const [span, period, left, quietExecuted] = [ROUTINE_SPAN, ROUTINE_PERIOD, CYCLES_LEFT, QUIET_EXECUTED].map(loadWord);
+  const [span, period, left, quietExecuted] = [HANDLER_SPAN, HANDLER_PERIOD, CYCLES_LEFT, HANDLER_QUIET_EXECUTED].map(
+    loadWord,
+  );
   code.set(total.index, -1);
   code.open(Op.Loop, code);
   code.returnIf(x.lessSigned(span, 1), total);
@@ -172,13 +186,13 @@ function writeTakeRoutine(): Code {
   code.if(x.and(x.lessSigned(0, x.multiply(cycles, quietExecuted)), x.lessSigned(cycles, x.add(left, step))));
   addToWord(code, EXECUTED, quietExecuted);
   code.else();
-  code.set(cycles.index, callIndirect(TableIndex.Routine, x.add(left, step)));
+  code.set(cycles.index, callIndirect(TableIndex.Handler, x.add(left, step)));
   code.end();
   code.returnIf(x.equal(cycles, 0), total);
   addToWord(code, CYCLES_LEFT, x.subtract(step, cycles));
-  addToWord(code, HORIZON_SHIFT, step);
-  addToWord(code, ROUTINES_TAKEN, 1);
-  code.emit(storeWord(ROUTINE_SPAN, x.subtract(span, period)));
+  addToWord(code, HANDLER_SHIFT, step);
+  addToWord(code, HANDLER_RUNS, 1);
+  code.emit(storeWord(HANDLER_SPAN, x.subtract(span, period)));
   code.returnIf(x.equal(waitCycles, 0), 0);
   code.set(turns.index, operation(Op.DivideUnsigned, x.add(left, x.subtract(waitCycles, 1)), waitCycles));
   code.emit(storeWord(CYCLES_LEFT, x.subtract(left, x.multiply(turns, waitCycles))));
@@ -188,14 +202,14 @@ function writeTakeRoutine(): Code {
   return code;
 }
 
-/** The start of serve(depth, boundary): all is done if the routine was, unless a loop is due to be looked at. */
+/** The start of serve(depth, boundary): the compiled handler is all it takes, unless a loop is due a dry run. */
 function writeQuickService(code: Code): void {
-  const chances = x.add(x.and(loadWord(PC), LOOP_HASH_MASK), CHANCES_OFFSET);
-  code.if(x.equal(call(TAKE_ROUTINE, 0), 0));
-  code.returnIf(x.equal(local(1), Boundary.Transfer), 0);
-  code.if(load(2, chances));
-  code.emit(store(2, chances, x.subtract(load(2, chances), 1)));
-  code.return(0);
+  const backoff = x.add(x.and(loadWord(PC), LOOP_HASH_MASK), BACKOFF_OFFSET);
+  code.if(x.equal(call(TAKE_HANDLER, 0), 0));
+  code.returnIf(x.xor(local(1), Boundary.Loop), Served.Resume);
+  code.if(load(2, backoff));
+  code.emit(store(2, backoff, x.subtract(load(2, backoff), 1)));
+  code.return(Served.Resume);
   code.end();
   code.end();
 }

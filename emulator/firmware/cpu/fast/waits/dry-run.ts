@@ -1,17 +1,24 @@
 import { lowestBit } from "../../../bus/bits.ts";
-import { type Bus, cutTo } from "../../../bus/bus.ts";
-import { type AccessSize, FLASH_BYTES, FLASH_OFFSET, offsetOf } from "../../../bus/memory.ts";
+import { cutTo } from "../../../bus/bus.ts";
+import { type AccessSize, FLASH_BYTES, isFlash, isNull, isRam, offsetOf } from "../../../bus/memory.ts";
+import { Read, registerAt } from "../../../bus/registers.ts";
 import { Flow } from "../../isa/datapath.ts";
-import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, PC, PRIMASK } from "../../model/core-words.ts";
-import { step } from "../../model/interpreter.ts";
+import { PC, PRIMASK } from "../../isa/registers.ts";
+import { Mark } from "../../model/code-marks.ts";
+import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, STACK_MARK } from "../../model/core-words.ts";
 import type { Port } from "../../model/microcode.ts";
-import type { Program } from "../../model/program.ts";
+import type { Parts } from "../../model/parts.ts";
+import { step } from "../../model/step.ts";
+import { Boundary } from "../../model/timing.ts";
 
 const MAX_INSTRUCTIONS = 160;
 const MAX_WORDS = 48;
 
-/** One turn of a loop, tried out on the side. */
-export class Turn implements Port {
+/**
+ * One turn of a loop, run on a copy of the registers and with its stores held back. It may make calls and read steady
+ * registers. It may not write to a device, contain another loop, or do anything that the monitor should hear of.
+ */
+export class DryRun implements Port {
   readsDevice = false;
   private readonly before = new Int32Array(PRIMASK + 1);
   private readonly after = new Int32Array(CORE_WORD_COUNT);
@@ -28,11 +35,8 @@ export class Turn implements Port {
   private writes = 0;
   private readonly words: Int32Array;
 
-  constructor(
-    private readonly program: Program,
-    private readonly bus: Bus,
-  ) {
-    this.words = bus.memory.words;
+  constructor(private readonly parts: Pick<Parts, "program" | "bus" | "timing">) {
+    this.words = parts.bus.memory.words;
   }
 
   get cycles(): number {
@@ -43,9 +47,10 @@ export class Turn implements Port {
     return this.after[EXECUTED];
   }
 
-  /** How many turns it takes for at least this many cycles to pass. */
-  turnsToPass(cycles: number): number {
-    return ((cycles + this.cycles - 1) / this.cycles) | 0;
+  /** How many turns can be skipped before a deadline. So can the one in which it falls, if that could not notice. */
+  turnsToSkip(cyclesLeft: number): number {
+    const includesLast = !this.readsDevice && this.cycles <= Boundary.Transfer;
+    return (((cyclesLeft + this.cycles - 1) / this.cycles) | 0) - (includesLast ? 0 : 1);
   }
 
   /** Words are indexes into the memory buffer. */
@@ -65,9 +70,11 @@ export class Turn implements Port {
   }
 
   /** Runs from the state in `core` until a loop closes, and returns whether it does so where it began. */
-  rehearse(core: Int32Array): boolean {
-    const { before, after, program } = this;
+  run(core: Int32Array): boolean {
+    const { before, after, parts } = this;
+    const { program } = parts;
     for (let word = 0; word <= PRIMASK; word++) before[word] = after[word] = core[word];
+    after[STACK_MARK] = core[STACK_MARK];
     after[CYCLES_LEFT] = after[EXECUTED] = this.wordCount = 0;
     this.reads = this.writes = 0;
     this.readsDevice = false;
@@ -76,10 +83,14 @@ export class Turn implements Port {
       // Code in RAM could change without our noticing.
       const instruction = after[PC] < FLASH_BYTES ? program.at(after[PC]) : undefined;
       if (instruction === undefined || instruction.flow === Flow.System || instruction.flow === Flow.Fault) break;
-      const { reads, writes } = instruction.meaning;
+      if ((program.marks[instruction.index] & (Mark.Reached | Mark.Hooked)) !== Mark.Reached) break;
+      const { reads, writes } = instruction.microcode;
       this.reads |= reads & ~this.writes;
       this.writes |= writes;
-      if (step(instruction, after, this) && program.closesLoop(instruction)) return after[PC] === before[PC];
+      const hasJumped = step(instruction, after, this, parts);
+      if (hasJumped && instruction.target >= 0 && program.closesLoop(instruction)) {
+        return this.possible && after[PC] === before[PC];
+      }
     }
     return false;
   }
@@ -94,7 +105,7 @@ export class Turn implements Port {
   /** Whether a turn from the present state would be this one again. */
   recurs(core: Int32Array): boolean {
     const { words, indexes, isInput, initial } = this;
-    if (!this.startsFrom(core)) return false;
+    if (!this.startsFrom(core) || core[STACK_MARK] !== this.after[STACK_MARK]) return false;
     for (let i = 0; i < this.wordCount; i++) if (isInput[i] && words[indexes[i]] !== initial[i]) return false;
     return true;
   }
@@ -107,20 +118,23 @@ export class Turn implements Port {
   }
 
   load(address: number, size: AccessSize): number {
+    const { bus, program } = this.parts;
     const offset = offsetOf(address);
-    if (address & (size - 1)) return this.giveUp();
-    if (offset >= FLASH_OFFSET) return this.bus.memory.read(offset, size);
-    if (offset >= 0) return cutTo(size, this.final[this.touch(offset, true)] >> (8 * (offset & 3)));
-    const window = this.bus.find(address);
-    if (!window?.device.isSteady?.((address - window.base) | 0)) return this.giveUp();
+    if (address & (size - 1) || (isNull(address) && !program.hasMark(this.after[PC], Mark.NullIsKnown)))
+      return this.giveUp();
+    if (isFlash(offset)) return bus.memory.read(offset, size);
+    if (isRam(offset)) return cutTo(size, this.final[this.touch(offset, true)] >> (8 * (offset & 3)));
+    const window = bus.find(address);
+    if (!window || registerAt(window.device.table, (address - window.base) | 0)?.[3] !== Read.Steady)
+      return this.giveUp();
     this.readsDevice = true;
     this.after[CYCLES_LEFT] -= window.extraCycles;
-    return this.bus.read(address, size);
+    return bus.read(address, size);
   }
 
   store(address: number, value: number, size: AccessSize): void {
     const offset = offsetOf(address);
-    if (offset < 0 || offset >= FLASH_OFFSET || address & (size - 1)) this.giveUp();
+    if (!isRam(offset) || address & (size - 1)) this.giveUp();
     else {
       const i = this.touch(offset, size < 4);
       const shift = 8 * (offset & 3);
@@ -129,6 +143,10 @@ export class Turn implements Port {
   }
 
   stackOutsideRam(): void {
+    this.giveUp();
+  }
+
+  stackBelowMark(): void {
     this.giveUp();
   }
 

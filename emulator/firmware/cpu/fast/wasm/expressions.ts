@@ -1,53 +1,65 @@
-import { type AccessSize, offsetOf } from "../../../bus/memory.ts";
+import {
+  type AccessSize,
+  FLASH_BYTES,
+  FLASH_OFFSET,
+  isNull,
+  NULL_BYTES,
+  offsetOf,
+  RAM_BYTES,
+  RAM_OFFSET,
+  RAM_START,
+} from "../../../bus/memory.ts";
 import type { Operations } from "../../isa/datapath.ts";
+import { NUMBERS } from "../../isa/numbers.ts";
 import { type Expression, load, Op, operation, store } from "./code.ts";
 
 /** The operations, as expressions. Constants are folded. */
-export class Expressions implements Operations {
+export class Expressions implements Operations<Expression> {
   add(a: Expression, b: Expression): Expression {
-    return b === 0 ? a : binary(Op.Add, a, b, (x, y) => (x + y) | 0);
+    return b === 0 ? a : binary(Op.Add, a, b, NUMBERS.add);
   }
   subtract(a: Expression, b: Expression): Expression {
-    return b === 0 ? a : binary(Op.Subtract, a, b, (x, y) => (x - y) | 0);
+    return b === 0 ? a : binary(Op.Subtract, a, b, NUMBERS.subtract);
   }
   multiply(a: Expression, b: Expression): Expression {
-    return binary(Op.Multiply, a, b, (x, y) => Math.imul(x, y));
+    return binary(Op.Multiply, a, b, NUMBERS.multiply);
   }
   and(a: Expression, b: Expression): Expression {
-    return binary(Op.And, a, b, (x, y) => x & y);
+    return binary(Op.And, a, b, NUMBERS.and);
   }
   or(a: Expression, b: Expression): Expression {
-    return binary(Op.Or, a, b, (x, y) => x | y);
+    return binary(Op.Or, a, b, NUMBERS.or);
   }
   /** Cancels a repeated operand, which makes a signed condition after CMP the comparison itself. */
   xor(a: Expression, b: Expression): Expression {
     if (typeof a !== "number" && a.op === Op.Xor && a.operands[1] === b) return a.operands[0];
-    return b === 0 ? a : binary(Op.Xor, a, b, (x, y) => x ^ y);
+    return b === 0 ? a : binary(Op.Xor, a, b, NUMBERS.xor);
   }
   shiftLeft(a: Expression, count: Expression): Expression {
-    return binary(Op.ShiftLeft, a, count, (x, y) => x << y);
+    return binary(Op.ShiftLeft, a, count, NUMBERS.shiftLeft);
   }
   shiftRight(a: Expression, count: Expression): Expression {
-    return count === 0 ? a : binary(Op.ShiftRight, a, count, (x, y) => (x >>> y) | 0);
+    return count === 0 ? a : binary(Op.ShiftRight, a, count, NUMBERS.shiftRight);
   }
   shiftRightSigned(a: Expression, count: Expression): Expression {
-    return binary(Op.ShiftRightSigned, a, count, (x, y) => x >> y);
+    return binary(Op.ShiftRightSigned, a, count, NUMBERS.shiftRightSigned);
   }
   equal(a: Expression, b: Expression): Expression {
     if (b === 0 && typeof a !== "number" && a.op === Op.Subtract) return this.equal(a.operands[0], a.operands[1]);
-    return binary(Op.Equal, a, b, (x, y) => Number(x === y));
+    return binary(Op.Equal, a, b, NUMBERS.equal);
   }
   lessSigned(a: Expression, b: Expression): Expression {
-    return binary(Op.LessSigned, a, b, (x, y) => Number(x < y));
+    return binary(Op.LessSigned, a, b, NUMBERS.lessSigned);
   }
   lessUnsigned(a: Expression, b: Expression): Expression {
-    return b === 0 ? 0 : binary(Op.LessUnsigned, a, b, (x, y) => Number(x >>> 0 < y >>> 0));
+    return b === 0 ? 0 : binary(Op.LessUnsigned, a, b, NUMBERS.lessUnsigned);
   }
   not(bit: Expression): Expression {
     if (typeof bit === "number") return bit ^ 1;
     return bit.op === Op.IsZero ? bit.operands[0] : operation(Op.IsZero, bit);
   }
   select(bit: Expression, ifOne: Expression, ifZero: Expression): Expression {
+    if (ifOne === ifZero) return ifOne;
     return typeof bit === "number" ? (bit ? ifOne : ifZero) : operation(Op.Select, ifOne, ifZero, bit);
   }
 }
@@ -56,14 +68,38 @@ function binary(op: Op, a: Expression, b: Expression, fold: (x: number, y: numbe
   return typeof a === "number" && typeof b === "number" ? fold(a, b) : operation(op, a, b);
 }
 
-/** Where an access goes in the memory buffer, if it is already known to be aligned and in RAM or flash; else -1. */
-export function fixedOffset(address: Expression, size: AccessSize): number {
-  return typeof address === "number" && address % size === 0 ? offsetOf(address) : -1;
+const x = new Expressions();
+
+/** A range of addresses that generated code reaches directly, and where it lies in the memory buffer. */
+export interface Area {
+  readonly start: number;
+  readonly bytes: number;
+  readonly offset: number;
 }
 
-/** One test for both range and alignment. `bytes` is a power of two. */
-export function isWithin(place: Expression, bytes: number, size: AccessSize): Expression {
-  return operation(Op.IsZero, operation(Op.And, place, ~(bytes - size)));
+export const RAM: Area = { start: RAM_START, bytes: RAM_BYTES, offset: RAM_OFFSET };
+export const FLASH: Area = { start: 0, bytes: FLASH_BYTES, offset: FLASH_OFFSET };
+/** Accesses through a null pointer go a slower way, on which the monitor can hear of them. */
+export const FLASH_PAST_NULL: Area = {
+  start: NULL_BYTES,
+  bytes: FLASH_BYTES - NULL_BYTES,
+  offset: FLASH_OFFSET + NULL_BYTES,
+};
+
+/** One test for both range and alignment. A rotation moves the bits that must be 0 to the top. */
+export function isIn({ start, bytes }: Area, address: Expression, size: AccessSize): Expression {
+  const distance = x.subtract(address, start);
+  if ((bytes & (bytes - 1)) === 0) return x.not(x.and(distance, ~(bytes - size)));
+  return x.lessUnsigned(size === 1 ? distance : operation(Op.RotateLeft, distance, -(size >> 1)), bytes / size);
+}
+
+export function offsetIn({ start, offset }: Area, address: Expression): Expression {
+  return x.add(address, offset - start);
+}
+
+/** Where an access goes in the memory buffer, if it is already known to be aligned and direct; else -1. */
+export function fixedOffset(address: Expression, size: AccessSize): number {
+  return typeof address === "number" && address % size === 0 && !isNull(address) ? offsetOf(address) : -1;
 }
 
 /** Reads one of the core words. */

@@ -1,7 +1,5 @@
 import { Code, Op, pushUnsigned } from "./code.ts";
 
-export const PAGE_BYTES: number = 0x10000;
-
 /** Every function takes some i32s and returns one. */
 export interface Signature {
   readonly name: string;

@@ -1,0 +1,28 @@
+import type { FirmwareBundle } from "../../board/game-bundle.ts";
+import { crc32 } from "../../formats/crc32.ts";
+import { findSeedPicks, type SeedPick } from "./library-seed.ts";
+import { Guesses } from "./set-up.ts";
+
+/** What is worked out about a flash image, once for all the machines that run it. */
+export interface KnownImage {
+  readonly fingerprint: string;
+  readonly guesses: Guesses;
+  readonly seedPicks: readonly SeedPick[];
+}
+
+/** By game, and then by fingerprint: its own image, and those that it has had the bootloader start. */
+const imagesByGame = new WeakMap<FirmwareBundle, Map<string, KnownImage>>();
+const fingerprints = new WeakMap<Uint8Array, string>();
+
+export function knownImage(game: FirmwareBundle, image: Uint8Array = game.image): KnownImage {
+  const images = imagesByGame.get(game) ?? new Map<string, KnownImage>();
+  const fingerprint = fingerprints.get(image) ?? `${image.length}-${crc32(image).toString(16)}`;
+  const known = images.get(fingerprint) ?? {
+    fingerprint,
+    guesses: new Guesses(image),
+    seedPicks: findSeedPicks(image),
+  };
+  imagesByGame.set(game, images.set(fingerprint, known));
+  fingerprints.set(image, fingerprint);
+  return known;
+}

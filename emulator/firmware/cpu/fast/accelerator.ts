@@ -1,0 +1,216 @@
+// The reference interpreter with its shortcuts plugged in. The model knows nothing of them: they override a few of its
+// steps, and keep their own words and tables (`layout.ts`).
+//
+// Generated code and the model call each other through `Host`. The compiled timer handler serves alarms behind the
+// model's back, so each call into the model is bracketed: `settle` first, and `arm` before generated code goes on.
+import { CYCLES_PER_MS } from "../../../board/clock.ts";
+import { type AccessSize, FLASH_BYTES, isNull, offsetOf } from "../../bus/memory.ts";
+import { CYCLES_LEFT } from "../model/core-words.ts";
+import { type Ending, type Exit, Interpreter, Served } from "../model/interpreter.ts";
+import type { Parts } from "../model/parts.ts";
+import type { Instruction } from "../model/program.ts";
+import { accessCyclesAt, Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
+import { TimerHandler } from "./handler/timer-handler.ts";
+import { ENTRY_MASK, TIMING_WORDS } from "./layout.ts";
+import { Translator } from "./regions/translator.ts";
+import { Linker, type Platform } from "./runtime/linker.ts";
+import { enterPlainRegisters } from "./runtime/plain-registers.ts";
+import { DECLINED, type Host } from "./runtime/runtime.ts";
+import type { Shortcut } from "./shortcuts.ts";
+import { WaitLoops } from "./waits/wait-loops.ts";
+
+/**
+ * What the shortcuts make holds costs as constants, so it is good for one timing of memory: the usual one. Under another
+ * they rest, until that has lasted this long and takes over. Some games slow their flash for a moment in every frame.
+ */
+const NEW_TIMING_CYCLES = 2 * CYCLES_PER_MS;
+
+export interface AcceleratorOptions {
+  readonly shortcuts: ReadonlySet<Shortcut>;
+  /** Present where code may be generated. */
+  readonly platform: Platform | undefined;
+  /** How many runs of an instruction make it worth translating. */
+  readonly breakEvenRuns: number | undefined;
+}
+
+export class Accelerator extends Interpreter {
+  private readonly linker?: Linker;
+  private readonly translator?: Translator;
+  private readonly handler?: TimerHandler;
+  private readonly waitLoops?: WaitLoops;
+  private readonly usesPlainRegisters: boolean;
+  private windowsSeen = 0;
+  private usualTiming: MemoryTiming | undefined = undefined;
+  /** The cycle since which the timing has been another, if it is. */
+  private unusualSince: number | undefined = undefined;
+  private isStepping = false;
+
+  constructor(parts: Parts, { shortcuts, platform, breakEvenRuns }: AcceleratorOptions) {
+    super(parts);
+    const linker = platform && new Linker(platform, this.createHost());
+    this.linker = linker;
+    if (linker && shortcuts.has("regions")) {
+      this.translator = new Translator(parts, linker, shortcuts.has("inlining"), breakEvenRuns);
+    }
+    if (linker && shortcuts.has("timer-handler")) {
+      this.handler = new TimerHandler(parts, linker);
+      this.port = this.handler.recorder;
+    }
+    if (shortcuts.has("waits")) this.waitLoops = new WaitLoops(parts);
+    this.usesPlainRegisters = linker !== undefined && shortcuts.has("plain-registers");
+  }
+
+  override run(): Ending {
+    const { bus, memory, monitor } = this.parts;
+    while (this.usesPlainRegisters && this.windowsSeen < bus.windows.length) {
+      enterPlainRegisters(memory.words, bus.windows[this.windowsSeen++]);
+    }
+    this.linker?.useInterpreter(monitor.trace !== undefined);
+    this.usualTiming ??= { ...this.parts.timing };
+    this.isStepping = monitor.isStepping;
+    this.chooseShortcuts();
+    return super.run();
+  }
+
+  override forgetCode(start: number, end: number): void {
+    this.waitLoops?.forget();
+    this.handler?.forgetCode();
+    this.translator?.invalidate(start, end);
+  }
+
+  override forgetDevices(): void {
+    this.handler?.forgetDevices();
+    this.chooseShortcuts();
+  }
+
+  protected override runFunction(depth: number): Exit {
+    const { linker, handler } = this;
+    if (linker === undefined || this.isStepping || handler?.recorder.instructions) return super.runFunction(depth);
+    handler?.arm();
+    const exit = linker.runFunction(depth);
+    handler?.settle();
+    return exit;
+  }
+
+  protected override fetch(isStepping: boolean): Instruction | undefined {
+    const instruction = super.fetch(isStepping);
+    if (instruction) this.handler?.recorder.noteInstruction(instruction);
+    return instruction;
+  }
+
+  protected override serve(depth: number, boundary: Boundary): Served {
+    if (this.unusualSince !== undefined) this.considerTiming();
+    this.handler?.takeDue(undefined);
+    return super.serve(depth, boundary);
+  }
+
+  protected override skipAhead(): boolean {
+    const { core, monitor } = this.parts;
+    if (this.isStepping || this.unusualSince !== undefined) return false;
+    // A trace has no place for turns that were run only in a dry run, and are no wait.
+    const turn = this.waitLoops?.find(monitor.trace === undefined);
+    if (turn === undefined) return false;
+    const turns = turn.turnsToSkip(core[CYCLES_LEFT]);
+    if (turns === 0) return false;
+    turn.apply(core);
+    this.wait(turns * turn.cycles, turns * turn.executed);
+    if (core[CYCLES_LEFT] > 0) return false;
+    this.handler?.takeDue(turn);
+    return true;
+  }
+
+  protected override runHandler(exception: number, depth: number): Served {
+    const { handler } = this;
+    if (handler === undefined) return super.runHandler(exception, depth);
+    if (handler.takePending(exception)) return Served.Resume;
+    const isWatched = handler.beginWatching(exception);
+    const served = super.runHandler(exception, depth);
+    if (isWatched) handler.endWatching(served === Served.Resume);
+    return served;
+  }
+
+  private chooseShortcuts(): void {
+    const { memory, timing, countdown, monitor } = this.parts;
+    for (const [field, word] of Object.entries(TIMING_WORDS)) memory.words[word] = timing[field as keyof MemoryTiming];
+    const isUsual = this.usualTiming === undefined || isSameTiming(timing, this.usualTiming);
+    this.unusualSince = isUsual ? undefined : Math.min(this.unusualSince ?? countdown.now, countdown.now);
+    const usesCompiledCode = isUsual && !this.isStepping && monitor.trace === undefined;
+    memory.words[ENTRY_MASK] = usesCompiledCode ? ~(FLASH_BYTES - 2) : -1;
+    this.handler?.enable(usesCompiledCode);
+  }
+
+  private considerTiming(): void {
+    if (this.unusualSince === undefined || this.parts.countdown.now < this.unusualSince + NEW_TIMING_CYCLES) return;
+    this.usualTiming = { ...this.parts.timing };
+    this.forgetCode(0, FLASH_BYTES);
+    this.chooseShortcuts();
+  }
+
+  private load(address: number, size: AccessSize): number {
+    this.handler?.settle();
+    const value = this.port.load(address, size);
+    this.finishAccess(address);
+    return value;
+  }
+
+  private store(address: number, value: number, size: AccessSize): void {
+    this.handler?.settle();
+    this.port.store(address, value, size);
+    this.finishAccess(address);
+  }
+
+  private finishAccess(address: number): void {
+    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, 0);
+    this.handler?.arm();
+  }
+
+  /** A region's registers are not in memory. So it leaves to the interpreter an access after which they are looked at. */
+  private tryLoad(address: number, size: AccessSize): number {
+    const { bus, monitor } = this.parts;
+    const isSafe = isNull(address)
+      ? !monitor.wantsNullAccess
+      : bus.find(address) !== undefined || offsetOf(address) >= 0;
+    return isSafe && !(address & (size - 1)) ? this.load(address, size) : this.decline();
+  }
+
+  private tryStore(address: number, value: number, size: AccessSize): void {
+    const window = this.parts.bus.find(address);
+    const isSafe = window && !window.altersExecution?.call(window.device, (address - window.base) | 0, value, size);
+    if (isSafe && !(address & (size - 1))) this.store(address, value, size);
+    else this.decline();
+  }
+
+  private decline(): number {
+    this.parts.core[CYCLES_LEFT] = DECLINED;
+    return 0;
+  }
+
+  private inModel<Result>(act: () => Result): Result {
+    this.handler?.settle();
+    const result = act();
+    this.handler?.arm();
+    return result;
+  }
+
+  private createHost(): Host {
+    const { port, program } = this.parts;
+    const at = (address: number): Instruction => program.at(address) as Instruction;
+    return {
+      serve: (depth, boundary) => this.inModel(() => this.serve(depth, boundary)),
+      finishSystem: (depth, address) => this.inModel(() => this.finishSystem(at(address), depth)),
+      interpret: (depth) => this.inModel(() => this.interpret(depth)),
+      load: (address, size) => this.load(address, size),
+      store: (address, value, size) => this.store(address, value, size),
+      tryLoad: (address, size) => this.tryLoad(address, size),
+      tryStore: (address, value, size) => this.tryStore(address, value, size),
+      stackOutsideRam: (address) => this.inModel(() => port.stackOutsideRam(address)),
+      stackBelowMark: (address) => this.inModel(() => port.stackBelowMark(address)),
+      writeOutput: (value, cycles) => this.handler?.writeOutput(value, cycles),
+      boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
+      warm: (entry) => {
+        this.considerTiming();
+        return this.translator?.warm(entry) ?? false;
+      },
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import { type Bus, cutTo, type Window } from "../../../bus/bus.ts";
+import { type AccessSize, isRam, offsetOf } from "../../../bus/memory.ts";
+import type { Port } from "../../model/microcode.ts";
+import type { Instruction } from "../../model/program.ts";
+import type { DeviceAccess } from "./device-script.ts";
+
+const MAX_ACCESSES = 32;
+const MAX_INSTRUCTIONS = 600;
+
+/** Stands before the processor's port, and notes what an ordinary run of a handler does. A list that grows long is dropped. */
+export class Recorder implements Port {
+  /** While there is one, device accesses are added to it. */
+  accesses: DeviceAccess[] | undefined = undefined;
+  /** Likewise. The reference interpreter must run them. */
+  instructions: Instruction[] | undefined = undefined;
+
+  constructor(
+    private readonly port: Port,
+    private readonly bus: Bus,
+  ) {}
+
+  noteInstruction(instruction: Instruction): void {
+    if (this.instructions?.push(instruction) === MAX_INSTRUCTIONS) this.instructions = undefined;
+  }
+
+  load(address: number, size: AccessSize): number {
+    const value = this.port.load(address, size);
+    if (this.accesses !== undefined && offsetOf(address) < 0) this.note(address, size, false, value);
+    return value;
+  }
+
+  store(address: number, value: number, size: AccessSize): void {
+    this.port.store(address, value, size);
+    if (this.accesses !== undefined && !isRam(offsetOf(address))) this.note(address, size, true, cutTo(size, value));
+  }
+
+  stackOutsideRam(address: number): void {
+    this.port.stackOutsideRam(address);
+  }
+
+  stackBelowMark(address: number): void {
+    this.port.stackBelowMark(address);
+  }
+
+  private note(address: number, size: AccessSize, isWrite: boolean, value: number): void {
+    const window: Window | undefined = this.bus.find(address);
+    const access = window && { window, offset: (address - window.base) | 0, size, isWrite, value };
+    if (access && this.accesses?.push(access) === MAX_ACCESSES) this.accesses = undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { type AccessSize, FLASH_OFFSET, isRam, RAM_BYTES, RAM_START } from "../../../bus/memory.ts";
+import { CYCLES_LEFT, STACK_MARK } from "../../model/core-words.ts";
+import type { Instruction } from "../../model/program.ts";
+import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
+import { Emitter, type Knowledge, Local } from "../runtime/emitter.ts";
+import { Reach } from "../runtime/profile.ts";
+import { callHelper, DECLINED, Helper } from "../runtime/runtime.ts";
+import { type Code, type Expression, load, local, store } from "../wasm/code.ts";
+import { fixedOffset, loadWord } from "../wasm/expressions.ts";
+
+/**
+ * The datapath that writes a region. Whatever is unusual takes a side exit, which hands the state from before the
+ * instruction to the interpreter. That keeps calls out of most loops, so that their values stay in the host's registers.
+ */
+export class RegionEmitter extends Emitter {
+  private before!: Knowledge;
+  private writeExit!: () => void;
+
+  constructor(
+    code: Code,
+    timing: MemoryTiming,
+    /** Reads flash, and notes that the code now depends on it. */
+    private readonly readConstant: (address: number, size: AccessSize) => number,
+  ) {
+    super(code, timing);
+  }
+
+  /** Only the kinds of place in `reach` get a path of their own. */
+  execute(instruction: Instruction, reach: number, writeExit: () => void): Expression {
+    this.before = this.copyKnowledge();
+    this.writeExit = writeExit;
+    this.address = instruction.address;
+    this.reach = reach;
+    this.spend(instruction.microcode.baseCycles);
+    this.known.executed++;
+    return instruction.execute(this) as Expression;
+  }
+
+  override load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
+    const offset = fixedOffset(address, size);
+    if (offset < 0) return super.load(address, size, burstOffset);
+    this.spend(accessCycles(this, this.timing, isRam(offset), burstOffset));
+    return isRam(offset) ? this.hold(load(size, offset)) : this.readConstant(offset - FLASH_OFFSET, size);
+  }
+
+  override store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
+    const offset = fixedOffset(address, size);
+    if (isRam(offset)) {
+      this.spend(accessCycles(this, this.timing, true, burstOffset));
+      this.code.emit(store(size, offset, value));
+    } else super.store(address, value, size, burstOffset);
+  }
+
+  /** An SP above RAM exits too, so that the fault that must follow finds the registers in memory. */
+  lowerStack(address: Expression): void {
+    if (address === -1) return;
+    const mark = loadWord(STACK_MARK);
+    this.exitIf(this.lessUnsigned(this.subtract(RAM_START + RAM_BYTES, mark), this.subtract(address, mark)));
+  }
+
+  protected accessElsewhere(result: number, isWrite: boolean, operands: Expression[]): void {
+    const { code } = this;
+    if (!(this.reach & Reach.Device)) {
+      this.branchOff(this.before, this.writeExit);
+      return;
+    }
+    code.set(
+      result,
+      callHelper(isWrite ? Helper.TryStore : Helper.TryLoad, ...operands, this.address, this.cyclesLeft),
+    );
+    code.set(Local.Scratch, loadWord(CYCLES_LEFT));
+    this.exitIf(this.equal(local(Local.Scratch), DECLINED));
+    code.set(Local.CyclesLeft, this.add(local(Local.Scratch), this.known.cycles));
+  }
+
+  private exitIf(condition: Expression): void {
+    this.code.if(condition);
+    this.branchOff(this.before, this.writeExit);
+    this.code.end();
+  }
+}
