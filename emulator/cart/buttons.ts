@@ -77,11 +77,13 @@ export class Buttons {
   }
 
   private stateOf(button: Button): number {
-    const state = this.states[button];
-    if (state !== undefined) return state;
-    const names = BUTTON_NAMES.join(", Button.");
-    throw new TypeError(
-      `${JSON.stringify(button)} is not a button. Import Button from "gbmeta", and use Button.${names}.`,
-    );
+    return this.states[button] ?? refuseButton(button);
   }
+}
+
+function refuseButton(button: unknown): never {
+  const names = BUTTON_NAMES.join(", Button.");
+  throw new TypeError(
+    `${JSON.stringify(button)} is not a button. Import Button from "gbmeta", and use Button.${names}.`,
+  );
 }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { API_NAMES } from "../../emulator/node/loading/api-names.ts";
 import manifest from "../../package.json" with { type: "json" };
 
 const SOURCE = join(PACKAGE_ROOT, "emulator/node");
@@ -23,6 +24,14 @@ export async function buildNode(): Promise<void> {
     ...workers.map((path) => bundle({ [basename(path, ".ts")]: path })),
   ]);
 }
+
+const writeOutApiNames: Plugin = {
+  name: "write-out-api-names",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /api-names\.ts$/ }, () => ({
+      contents: `export const API_NAMES = ${JSON.stringify(API_NAMES)};`,
+    })),
+};
 
 /** Collects the files that the command line imports on demand, and has it import their bundles instead. */
 function leaveCommandsOut(commands: string[]): Plugin {
@@ -51,7 +60,7 @@ async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = [
     // Every compiled game loads the zip reader. All of fflate takes 15 ms to import, and the part that it uses under 1.
     alias: { fflate: "fflate/browser" },
     external: Object.keys(manifest.dependencies).filter((name) => name !== "fflate"),
-    plugins,
+    plugins: [writeOutApiNames, ...plugins],
     write: false,
     logLevel: "warning",
   });

@@ -72,8 +72,11 @@ export function createColor(red: number, green: number, blue: number): Color {
 }
 
 /** Types are not checked when a cart runs, and a colour from the web would quietly become another. */
-export function checkInk(ink: Ink): void {
-  if (typeof ink === "number" && !(ink >= MARK + PALETTE_SIZE)) return;
+export function isInk(ink: Ink): boolean {
+  return typeof ink === "number" && !(ink >= MARK + PALETTE_SIZE);
+}
+
+export function refuseInk(ink: Ink): never {
   const given = typeof ink === "number" ? `0x${ink.toString(16)}` : JSON.stringify(ink);
   throw new TypeError(
     `${given} is not a colour. Use one such as Color.red, gb.createColor(255, 0, 0), RGB565 (0xf800) or an index up to 15.`,

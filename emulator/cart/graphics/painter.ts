@@ -12,10 +12,11 @@ import {
   Color,
   type ColorIndex,
   ColorMode,
-  checkInk,
   createColor,
   type Ink,
   isIndex,
+  isInk,
+  refuseInk,
 } from "./colors.ts";
 import type { DrawingState } from "./drawing-state.ts";
 import { type Bitmap, drawBitmap, drawScaledBitmap, drawTurnedBitmap, getBitmapPixel } from "./library-bitmaps.ts";
@@ -252,7 +253,7 @@ export abstract class Painter {
   }
 
   protected pixelFor(ink: Ink): Pixel {
-    checkInk(ink);
+    if (!isInk(ink)) refuseInk(ink);
     if (isIndex(ink)) return this.indexed ? ink | 0 : this.state.palette[ink | 0] & 0xffff;
     return this.indexed ? this.rgb565ToIndex(ink) : ink & 0xffff;
   }

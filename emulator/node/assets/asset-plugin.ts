@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from "node:path";
-import type { Message, OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
+import type { OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { displayPath } from "../files/paths.ts";
 import { AssetCode, BYTES_PREFIX } from "./asset-code.ts";
@@ -42,7 +42,6 @@ export function assetPlugin(sources: Set<string>): Plugin {
         contents: pluginData,
         loader: "binary",
       }));
-      build.onEnd(({ errors }) => errors.forEach(addHint));
     },
   };
 }
@@ -79,7 +78,8 @@ async function loadFile({ path, suffix, with: given }: OnLoadArgs, sources: Set<
   }
 }
 
-function addHint(error: Message): void {
-  const hint = HINTS.find(([pattern]) => pattern.test(error.text))?.[1];
-  if (hint) error.text += `. ${hint}`;
+/** One of esbuild's errors, with what to do if it concerns an asset. */
+export function withAssetHint(problem: string): string {
+  const hint = HINTS.find(([pattern]) => pattern.test(problem))?.[1];
+  return hint ? `${problem}. ${hint}` : problem;
 }

@@ -15,7 +15,12 @@ export function importJson({ path, code }: AssetImport): AssetExports | undefine
   if (!map) return undefined;
   const advice = `${basename(path)} is a Tiled map, imported as plain data. For a TileMap, rename it to end in .tmj.`;
   const data = code.constant(`JSON.parse(${JSON.stringify(JSON.stringify(map))})`);
-  const refusal = code.constant(`{ get() { throw new TypeError(${JSON.stringify(advice)}); } }`);
+  // The error's stack starts in the cart, since nobody wrote this code.
+  const refusal = code.constant(`{ get: function get() {
+    const error = new TypeError(${JSON.stringify(advice)});
+    Error.captureStackTrace?.(error, get);
+    throw error;
+  } }`);
   const members = MAP_MEMBERS.filter((name) => !(name in map)).map((name) => `${name}: ${refusal}`);
   const named = Object.keys(map).map((name) => [name, `${data}[${JSON.stringify(name)}]`]);
   return { ...Object.fromEntries(named), default: `Object.defineProperties(${data}, { ${members.join(", ")} })` };

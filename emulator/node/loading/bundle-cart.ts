@@ -4,7 +4,7 @@ import { InputError } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
 import { SCOPE_NAMES } from "../../cart/scope-names.ts";
 import { quoteLine } from "../../cart/source-location.ts";
-import { ASSET_PLUGIN, assetPlugin } from "../assets/asset-plugin.ts";
+import { ASSET_PLUGIN, assetPlugin, withAssetHint } from "../assets/asset-plugin.ts";
 import { displayPath } from "../files/paths.ts";
 import { loadEsbuild } from "../installation/native-tools.ts";
 import { apiPlugin } from "./api-plugin.ts";
@@ -77,7 +77,7 @@ function explainFailure(failure: BuildFailure, sources: string[]): never {
 
 function describeError({ text: problem, location, notes }: Message): string {
   const suggestion = notes.find((note) => note.text.startsWith("Did you mean"));
-  const text = suggestion ? `${problem}. ${suggestion.text}` : problem;
+  const text = suggestion ? `${problem}. ${suggestion.text}` : withAssetHint(problem);
   if (!location) return text;
   const { file, line, lineText } = location;
   // esbuild counts columns in bytes.
