@@ -8,6 +8,7 @@ import { PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";
 const FOLDER = join(PACKAGE_ROOT, "tests", "firmware");
 const DEMO = ["board.c", "card.c", "main.c", "panel.c", "startup.c"];
 const DICE = ["board.c", "dice.c", "panel.c", "startup.c"];
+const CHORES = ["board.c", "chores.c", "panel.c", "startup.c"];
 const BUGS = ["board.c", "bugs.cpp", "panel.c", "startup.c", "libraries/runtime.c", "libraries/memcpy.s"];
 const COINS = ["-Os", '-DFILE_NAME="SAVE    SAV"', "board.c", "card.c", "coins.cpp", "panel.c", "startup.c"];
 const BUILDS = {
@@ -17,6 +18,8 @@ const BUILDS = {
   "dice-O2.bin": ["-O2", ...DICE],
   "dice-seeded.bin": ["-Os", "-DTESTING", ...DICE],
   "dice-seeded-O2.bin": ["-O2", "-DTESTING", ...DICE],
+  "chores.bin": ["-Os", ...CHORES],
+  "chores-O2.bin": ["-O2", ...CHORES],
   "coins.elf": COINS,
   "coins-silent.elf": ["-DSILENT", ...COINS],
   "coins-slow.elf": ["-DSLOW", ...COINS],

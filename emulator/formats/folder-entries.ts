@@ -15,8 +15,13 @@ const LITTER =
 /** What else lies beside a game without being its data. Saving a test there must not change the card. */
 const PROJECT_FILES = /^\.|\.(scenario\.json|snapshots|sd)$|^gbmeta-report$/i;
 
-export function belongsOnCard(name: string): boolean {
+function belongsOnCard(name: string): boolean {
   return !LITTER.test(name);
+}
+
+/** Whether a name in a folder or zip of saves is the card's, rather than litter or a record of our own. */
+export function isCardData(name: string): boolean {
+  return belongsOnCard(name) && !foldPath(name).startsWith(".gbmeta-");
 }
 
 export function belongsToGame(name: string): boolean {

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { distPath } from "../../emulator/node/installation/package-paths.ts";
 
 /** Starts `gbmeta play` on a free port, and waits for its URL. `stop` returns the exit status. */
-export async function startPlay(args: string[], cwd?: string) {
-  const child = spawn(process.execPath, [distPath("cli.js"), "play", ...args, "--port", "0", "--no-open"], { cwd });
+export async function startPlay(args: string[], cwd?: string, port = "0") {
+  const child = spawn(process.execPath, [distPath("cli.js"), "play", ...args, "--port", port, "--no-open"], { cwd });
   const kill = () => child.kill();
   process.on("exit", kill);
   const closed = once(child, "close").finally(() => process.off("exit", kill));

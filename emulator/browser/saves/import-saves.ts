@@ -2,10 +2,9 @@
 import { type CardFiles, foldPath, isCardPath, isSaveFile } from "../../board/card.ts";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { decodeSave } from "../../cart/save/save-file.ts";
-import { belongsOnCard, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
+import { checkTotalSize, type FolderEntry, isCardData, readEntries } from "../../formats/folder-entries.ts";
 import { isZip } from "../../formats/zip.ts";
 import type { Archive } from "../../formats/zip-archive.ts";
-import { bytesOf } from "../ui/files.ts";
 
 export interface ImportTarget {
   /** The game's own folder: "" for a whole card, or a game that makes none. */
@@ -26,11 +25,11 @@ const COPY_NUMBER = / ?\(\d+\)(?=\.\w+$)/;
 /** Reads one file such as SAVE.SAV, or a zip of a card's folders. */
 export async function importSaves(file: File, target: ImportTarget): Promise<CardFiles> {
   checkTotalSize(file.name, [file]);
-  const bytes = await bytesOf(file);
+  const bytes = new Uint8Array(await file.arrayBuffer());
   if (bytes.length === 0) throw new InputError(`${file.name} is empty.`);
   if (!isZip(bytes)) return new Map([[placeFile(file.name.replace(COPY_NUMBER, ""), bytes, target), bytes]]);
   if (!target.archive) throw new InputError(`${file.name} is a zip. Unpack it, and import the file inside.`);
-  const entries = target.archive.list(file.name, bytes).filter(({ path }) => path.split("/").every(belongsOnCard));
+  const entries = target.archive.list(file.name, bytes).filter(({ path }) => path.split("/").every(isCardData));
   const misnamed = entries.find(({ path }) => !isCardPath(path));
   if (misnamed) throw new InputError(`A card cannot hold a file called "${misnamed.path}". Rename it.`);
   return placeZip(file.name, entries, target);

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
 import { InputError } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
@@ -72,7 +72,12 @@ export async function bundleCart({ name, path }: GameLocation, { minify = false 
 function explainFailure(failure: BuildFailure, sources: string[]): never {
   if (!failure.errors) throw failure;
   const messages = failure.errors.slice(0, MAX_ERRORS_SHOWN).map(describeError);
-  throw new CartBuildError(messages.join("\n"), sources);
+  throw new CartBuildError(messages.join("\n"), [...sources, ...failure.errors.flatMap(missingImport)]);
+}
+
+function missingImport({ text, location }: Message): string[] {
+  const path = /^Could not resolve "(\..*)"$/.exec(text)?.[1];
+  return path && location ? [resolve(dirname(location.file), path)] : [];
 }
 
 function describeError({ text: problem, location, notes }: Message): string {

@@ -1,8 +1,8 @@
 /** A folder of the user's as an SD card's root: `--sd`, a scenario's `sd`, or `--save-dir`. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type CardOverlay, DELETED_LIST, foldPath, mergeOverlays } from "../../board/card.ts";
-import { belongsOnCard, readEntries } from "../../formats/folder-entries.ts";
+import { type CardOverlay, DELETED_LIST, mergeOverlays } from "../../board/card.ts";
+import { isCardData, readEntries } from "../../formats/folder-entries.ts";
 import { ORIGINALS_LIST } from "../../formats/shipped-files.ts";
 import { displayPath } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
@@ -13,11 +13,6 @@ const MAX_LIST_MIB = 16;
 /** What to lay over the game's own files. */
 export function readCardFolders({ sd }: { sd?: string }): CardOverlay {
   return sd === undefined ? new Map() : readOverlay(sd, (name) => isCardData(name) || name === ORIGINALS_LIST);
-}
-
-/** Whether a name in such a folder is the card's, rather than litter or a record of our own. */
-export function isCardData(name: string): boolean {
-  return belongsOnCard(name) && !foldPath(name).startsWith(".gbmeta-");
 }
 
 export function readOverlay(folder: string, isWanted: (name: string) => boolean): CardOverlay {

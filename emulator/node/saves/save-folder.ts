@@ -27,9 +27,10 @@ import {
   isCardPath,
   isFolderPath,
 } from "../../board/card.ts";
+import { isCardData } from "../../formats/folder-entries.ts";
 import { targetOfDraft, writeAtomically } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
-import { isCardData, readOverlay } from "./card-folders.ts";
+import { readOverlay } from "./card-folders.ts";
 import { CaseBlindFolder } from "./case-blind-folder.ts";
 
 const JOURNAL = ".gbmeta-journal";

@@ -1,0 +1,63 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { chores } from "../../helpers/chores.ts";
+import { gbmeta } from "../../helpers/cli.ts";
+import { scratch } from "../../helpers/scratch.ts";
+
+/** The commands that judge a game, each on this input. */
+function commands(input: string, frames: number) {
+  const cwd = scratch({
+    "game.bin": chores(),
+    "play.scenario.json": JSON.stringify({ game: "game.bin", input, snapshots: [frames] }),
+  });
+  const length = ["--frames", `${frames}`, "--input", input];
+  const words = [
+    ["run", "game.bin", ...length],
+    ["diff", "game.bin", "game.bin", ...length],
+    ["test", "--update"],
+    ["test"],
+  ];
+  return words.map((args) => async () => {
+    const { status, stdout, stderr } = await gbmeta(args, { cwd });
+    return { status, output: `${args[0]}: ${stdout}${stderr}` };
+  });
+}
+
+// Its loop's first turn is frame 3.
+test("every command fails a game that freezes in its first turn, with a tone still sounding", async () => {
+  for (const command of commands("3:down", 3)) {
+    const { status, output } = await command();
+    assert.equal([status, /hung in frame 3/.test(output)], [1, true], output);
+  }
+});
+
+test("fuzz finds a freeze within a game's first frames", async () => {
+  const cwd = scratch({ "game.bin": chores() });
+  const { status, stdout } = await gbmeta(["fuzz", "game.bin", "--frames", "20", "--jobs", "1"], { cwd });
+  assert.equal([status, /Input: [\d-]+:down\n/.test(stdout)], [1, true], stdout);
+});
+
+for (const [what, input] of [
+  ["prints through a pause of 35 s", "3:left"],
+  ["plays a tune through a pause of 35 s", "3:right"],
+  ["draws and rests, having no loop", "1-2:home"],
+]) {
+  test(`a game that ${what} has not hung`, async () => {
+    const [run, , update] = commands(input, 160);
+    for (const { status, output } of [await run(), await update()]) assert.is(status, 0, output);
+  });
+}
+
+test("a compiled game's frame may take any real time", async () => {
+  const cwd = scratch({ "game.bin": chores() });
+  // Every frame of the game then takes longer than a cart's may.
+  const slowClock = "const now = performance.now.bind(performance); performance.now = () => now() * 1e6;";
+  const env = { NODE_OPTIONS: `--import "data:text/javascript,${slowClock}"` };
+  const { status, stderr } = await gbmeta(["run", "game.bin", "--frames", "4", "--input", "3:right", "--interpret"], {
+    cwd,
+    env,
+  });
+  assert.is(status, 0, stderr);
+});
+
+test.run();
