@@ -55,7 +55,7 @@ export class St7735 {
     ...RESET_REGISTERS,
     memory: new Uint16Array(SCREEN_PIXELS),
     command: 0,
-    /** How often it has been told to wake, which a program does once, as it starts. */
+    /** How often it has been told to show its picture, which a program does once, as it starts. */
     wakeCount: 0,
     /** The latest parameter or pixel bytes, the newest lowest, and how many there are. */
     received: 0,
@@ -81,10 +81,10 @@ export class St7735 {
       state.cursorX = state.left;
       state.cursorY = state.top;
     } else if (command === SWRESET) Object.assign(state, RESET_REGISTERS);
-    else if (command === SLPIN) state.asleep = true;
-    else if (command === SLPOUT) Object.assign(state, { asleep: false, wakeCount: state.wakeCount + 1 });
+    else if (command === SLPIN || command === SLPOUT) state.asleep = command === SLPIN;
     else if (command === INVON || command === INVOFF) state.inverted = command === INVON;
-    else if (command === DISPON || command === DISPOFF) state.displayOn = command === DISPON;
+    else if (command === DISPON) Object.assign(state, { displayOn: true, wakeCount: state.wakeCount + 1 });
+    else if (command === DISPOFF) state.displayOn = false;
     else if (command === NORON) state.scrolling = false;
   }
 

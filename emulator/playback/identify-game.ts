@@ -25,11 +25,17 @@ export async function identifyGame(bundle: GameBundle): Promise<GameIdentity> {
 
 function identifyCart({ name, isNamed, code, sourceMap }: CartBundle): GameIdentity {
   // Unlike the code, the sources have no paths in them, and are the same when it is minified.
-  const sources: string[] = sourceMap ? JSON.parse(sourceMap).sourcesContent : [code];
+  const sources = sourceMap ? ownSources(sourceMap) : [code];
   const marks = marksOf(sources.flatMap((text) => text.split("\n")).map((line) => line.trim()));
   const isStock = STOCK_NAME.test(foldPath(name));
   const naming = isNamed && !isStock ? "declared" : isStock && marks.length < TELLING_MARKS ? "vague" : "derived";
   return { name: foldPath(name), naming, folder: cartFolder(name), build: buildOf([sources.join()]), marks };
+}
+
+/** Less the module that stands for "gbmeta", which every cart has. */
+function ownSources(sourceMap: string): string[] {
+  const { sources, sourcesContent }: { sources: string[]; sourcesContent: string[] } = JSON.parse(sourceMap);
+  return sourcesContent.filter((_, index) => !sources[index].startsWith("gbmeta:"));
 }
 
 /** Every card starts with the same loader, so it is known by its games. */
