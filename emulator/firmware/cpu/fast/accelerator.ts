@@ -99,7 +99,7 @@ export class Accelerator extends Interpreter {
   }
 
   protected override serve(depth: number, boundary: Boundary): Served {
-    if (this.unusualSince !== undefined) this.considerTiming();
+    this.considerTiming();
     this.handler?.takeDue(undefined);
     return super.serve(depth, boundary);
   }
@@ -139,11 +139,16 @@ export class Accelerator extends Interpreter {
     this.handler?.enable(usesCompiledCode);
   }
 
-  private considerTiming(): void {
-    if (this.unusualSince === undefined || this.parts.countdown.now < this.unusualSince + NEW_TIMING_CYCLES) return;
-    this.usualTiming = { ...this.parts.timing };
+  /** Says whether it has adopted the present timing. */
+  private considerTiming(): boolean {
+    const { timing, countdown } = this.parts;
+    if (this.unusualSince === undefined || countdown.now < this.unusualSince + NEW_TIMING_CYCLES) return false;
+    this.usualTiming = { ...timing };
     this.forgetCode(0, FLASH_BYTES);
     this.chooseShortcuts();
+    // The generated code on the host's stack belongs to the table that has just been dropped.
+    countdown.pauseAtNextBoundary();
+    return true;
   }
 
   private load(address: number, size: AccessSize): number {
@@ -207,10 +212,7 @@ export class Accelerator extends Interpreter {
       stackBelowMark: (address) => this.inModel(() => port.stackBelowMark(address)),
       writeOutput: (value, cycles) => this.handler?.writeOutput(value, cycles),
       boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
-      warm: (entry) => {
-        this.considerTiming();
-        return this.translator?.warm(entry) ?? false;
-      },
+      warm: (entry) => this.considerTiming() || (this.translator?.warm(entry) ?? false),
     };
   }
 }

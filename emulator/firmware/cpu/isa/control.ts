@@ -85,7 +85,7 @@ function halfwordsAway(bits: number): Behaviour["offset"] {
 }
 
 /** In halfwords. The two bits below the sign are stored as whether they agree with it. */
-function callDistance(x: Operations, { s, j, k, i }: Fields): Value {
+export function callDistance(x: Operations, { s, j, k, i }: Fields): Value {
   const disagreements = x.xor(x.or(x.shiftLeft(j, 1), k), 3);
   return x.or(x.shiftLeft(x.xor(x.subtract(0, s), disagreements), 21), i);
 }

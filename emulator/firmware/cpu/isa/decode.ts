@@ -1,5 +1,5 @@
 import { ARITHMETIC } from "./arithmetic.ts";
-import { CONTROL } from "./control.ts";
+import { CONTROL, callDistance } from "./control.ts";
 import { type Datapath, Flow, type System } from "./datapath.ts";
 import { cyclesOf, type Encoding, type Fields, fieldsOf, type RegisterList } from "./encoding.ts";
 import { NUMBERS } from "./numbers.ts";
@@ -48,6 +48,11 @@ export class Decoded {
   /** With no wait states, and a conditional branch not taken. */
   get baseCycles(): number {
     return cyclesOf(NUMBERS, this.encoding, this.fields) as number;
+  }
+
+  /** Where a `bl` goes. */
+  get callee(): number {
+    return this.address + 4 + 2 * (callDistance(NUMBERS, this.fields) as number);
   }
 
   /** Where control can go next within the same function. */
