@@ -21,6 +21,8 @@ export interface DebugProbe {
   readonly findings: readonly Finding[];
   /** The crash or hang that has ended the run, if the machine itself has noticed one. */
   readonly failure: Incident | undefined;
+  /** How many different instructions have run, in flash and in RAM. */
+  readonly instructionsReached: number;
   /** The stack as it is now. */
   readCallStack(): CallStack;
   /** A message with that stack below it. */

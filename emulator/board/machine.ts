@@ -1,5 +1,6 @@
 import type { ButtonMask } from "./buttons.ts";
 import type { CardFollower, CardOverlay } from "./card.ts";
+import type { DebugProbe } from "./debug-probe.ts";
 import type { FirmwareBundle, GameBundle } from "./game-bundle.ts";
 
 /** A console with a game in it. Nothing that drives one needs to know whether it runs a cart or firmware. */
@@ -28,6 +29,7 @@ export interface Machine {
   readonly exports?: object;
   /** Present where there is an emulated processor to look at. */
   readonly processor?: ProcessorProbe;
+  readonly debug?: DebugProbe;
   /** What was chosen for a compiled game, by the options or by guessing. */
   readonly setUp?: SetUp;
   /** Present where state can be copied. Other machines are restored by replaying their input. */

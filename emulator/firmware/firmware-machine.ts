@@ -19,7 +19,7 @@ import { overlayShipped } from "../formats/shipped-files.ts";
 import { knownImage } from "./arduino/known-image.ts";
 import { LibrarySeeds } from "./arduino/library-seed.ts";
 import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
-import { restoreStates, type SavedStates, saveStates } from "./bus/saved-state.ts";
+import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "./bus/saved-state.ts";
 import { SdCard } from "./card/sd-card.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
@@ -35,7 +35,7 @@ const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
 const CHECKPOINT_VERSION = 1;
 
-interface FirmwareCheckpoint {
+export interface FirmwareCheckpoint {
   readonly version: number;
   readonly game: { readonly name: string; readonly fingerprint: string };
   readonly console: ConsoleCheckpoint;
@@ -169,11 +169,15 @@ export class FirmwareMachine implements Machine {
     this.options.onWarning?.(message);
   }
 
+  protected get parts(): StatefulParts {
+    return { frames: this, seeds: this.seeds };
+  }
+
   private get now(): number {
     return this.console.processor.cycles;
   }
 
-  private prepareFor(image: Uint8Array): void {
+  protected prepareFor(image: Uint8Array): void {
     const { guesses, seedPicks } = knownImage(this.program, image);
     const usb = this.options.usb ?? guesses.usb;
     guesses.endTrial();
@@ -182,7 +186,7 @@ export class FirmwareMachine implements Machine {
     this.seeds.use(seedPicks);
   }
 
-  private beginFrame(): void {
+  protected beginFrame(): void {
     const { state, now } = this;
     state.isInFrame = true;
     state.frameStartCycle = now;
@@ -244,7 +248,7 @@ export class FirmwareMachine implements Machine {
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
   }
 
-  private flushPrinted(): void {
+  protected flushPrinted(): void {
     if (this.printed.length === 0) return;
     this.options.onPrint?.(this.printDecoder.decode(Uint8Array.from(this.printed.splice(0)), { stream: true }));
   }
@@ -260,11 +264,11 @@ export class FirmwareMachine implements Machine {
       version: CHECKPOINT_VERSION,
       game: { name: this.program.name, fingerprint: knownImage(this.program).fingerprint },
       console: this.console.save(),
-      parts: saveStates({ frames: this, seeds: this.seeds }),
+      parts: saveStates(this.parts),
     };
   }
 
-  private restore(checkpoint: FirmwareCheckpoint): void {
+  protected restore(checkpoint: FirmwareCheckpoint): void {
     const { version, game, parts } = checkpoint;
     if (version !== CHECKPOINT_VERSION) throw new InputError("That checkpoint is not from this release of gbmeta.");
     if (game.fingerprint !== knownImage(this.program).fingerprint) {
@@ -273,7 +277,7 @@ export class FirmwareMachine implements Machine {
       throw new InputError(`That checkpoint is of ${owner}.`);
     }
     this.console.restore(checkpoint.console);
-    restoreStates({ frames: this, seeds: this.seeds }, parts);
+    restoreStates(this.parts, parts);
     this.seeds.hook();
   }
 }

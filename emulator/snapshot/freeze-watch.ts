@@ -18,7 +18,7 @@ const PLAY_ON_MS = 60_000;
  */
 const SOUND_TOLERANCE = 0.2;
 
-type Watched = Pick<Machine, "step" | "frame" | "activity" | "readScreen" | "readLights" | "cardRevision">;
+type Watched = Pick<Machine, "step" | "frame" | "activity" | "readScreen" | "readLights" | "cardRevision" | "debug">;
 
 /** What the game showed at the end of one frame. */
 interface Signs {
@@ -73,11 +73,10 @@ export class FreezeWatch {
     this.lifelessMs += durationMs;
     if (this.lifelessMs < FROZEN_MS) return;
     const { frame } = this.lastSign;
-    throw new GameFailure(
+    const message =
       `${this.name} hung in frame ${frame}: for ${FROZEN_MS / 1000} s of play it did not read the buttons, print, ` +
-        "write to its card, or change its picture, lights or sound. Look for an endless loop.",
-      frame,
-    );
+      "write to its card, or change its picture, lights or sound. Look for an endless loop.";
+    throw new GameFailure(this.machine.debug?.withStack(message) ?? message, frame);
   }
 }
 

@@ -210,7 +210,7 @@ export class MetaConsole {
     processor.monitor.breakpointPosition = breakpointPosition;
   }
 
-  private fail(failure: ConsoleFailure): void {
+  fail(failure: ConsoleFailure): void {
     this.state.failure ??= failure;
     this.processor.stop();
   }

@@ -1,4 +1,4 @@
-import { type Memory, offsetOf } from "../bus/memory.ts";
+import { BOOTLOADER_BYTES, type Memory, offsetOf } from "../bus/memory.ts";
 import { Flow } from "../cpu/isa/datapath.ts";
 import { Instruction } from "../cpu/model/program.ts";
 
@@ -12,6 +12,10 @@ const MAX_FUNCTION_INSTRUCTIONS = 1000;
 /** Reads the program in flash and RAM. Where there is no memory, it reads 0. */
 export class MachineCode {
   constructor(private readonly memory: Pick<Memory, "read">) {}
+
+  get resetHandler(): number {
+    return this.word(BOOTLOADER_BYTES + 4) & ~1;
+  }
 
   halfword(address: number): number {
     const offset = offsetOf(address & ~1);

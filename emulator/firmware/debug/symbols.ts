@@ -1,4 +1,5 @@
 import type { FirmwareBundle, SymbolFile } from "../../board/game-bundle.ts";
+import { RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { CallFrames, type FrameLayout } from "./dwarf/call-frames.ts";
 import { Attribute } from "./dwarf/codes.ts";
 import { DebugInfo, type Unit } from "./dwarf/debug-info.ts";
@@ -61,6 +62,12 @@ export class Symbols {
 
   get units(): readonly Unit[] {
     return this.parts.info().units;
+  }
+
+  /** Where the global variables end, and the heap starts. */
+  get variablesEnd(): number {
+    const end = Math.max(0, ...[".data", ".bss"].map((name) => this.elf.endOf(name)));
+    return end >= RAM_START && end < RAM_START + RAM_BYTES ? end : 0;
   }
 
   /** The files that the game's author wrote. */

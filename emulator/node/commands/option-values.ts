@@ -28,7 +28,7 @@ export function path(text: string): string {
 /** A parser for the name of a file to write. It catches `--junit walk.scenario.json`, where a name was left out. */
 export function outputFile(extension: string): (text: string) => string {
   return (text) => {
-    const other = /\.(bin|zip|[cm]?[jt]s|scenario\.json|png|gif|jpe?g|bmp|webp|wav|mp3)$/i.exec(text)?.[0];
+    const other = /\.(bin|elf|ino|zip|[cm]?[jt]s|scenario\.json|png|gif|jpe?g|bmp|webp|wav|mp3)$/i.exec(text)?.[0];
     if (other && other.toLowerCase() !== extension) {
       throw new InvalidArgumentError(
         `This writes a ${extension} file, not a ${other}. Give a name that ends in ${extension}.`,

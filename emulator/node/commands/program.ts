@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { frameCount, outputFile, path, seed, shard, threadCount, wholeNumber } from "./option-values.ts";
 
-const GAME = "a cart's file or folder, a .bin, a folder or .zip with a .bin, or a bundled cart's name";
+const GAME = "a cart's file or folder, a .bin or .elf, a folder or .zip with one, or a bundled cart's name";
 const INPUT = 'buttons by frame, such as "10:a 20-40:right+up", or @file';
 
 /** The command line's grammar. Each command's code loads only when it runs, to keep start-up short. */
@@ -13,6 +13,8 @@ export function createProgram(): Command {
   declareTest(program);
   declareDiff(program);
   declareFuzz(program);
+  declareProfile(program);
+  declareDebug(program);
   declareBuild(program);
   declareConvert(program);
   declareNew(program);
@@ -70,6 +72,7 @@ function declareTest(program: Command): void {
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("--junit <file>", "write the results as JUnit XML", outputFile(".xml"))
     .option("--report <dir>", "write the HTML report here, even if all pass (default: gbmeta-report, on failure)", path)
+    .option("--coverage <file>", "write which lines and functions of the games ran, as LCOV", outputFile(".info"))
     .option("--watch", "run a scenario again whenever it, its game or its baselines change")
     .action(async (paths, options) => (await import("./test.ts")).test(paths, options));
 }
@@ -100,6 +103,38 @@ function declareFuzz(program: Command): void {
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
+}
+
+function declareProfile(program: Command): void {
+  takeTarget(
+    program.command("profile"),
+    "how many frames to run (default: the scenario's, or 250, or to the input's end)",
+  )
+    .description("show where a game's time and memory go, by function and by frame")
+    .option("-o, --output <file.cpuprofile>", "save it for Chrome, VS Code or speedscope", outputFile(".cpuprofile"))
+    .option("--json", "print the result as one JSON object")
+    .action(async (game, options) => (await import("./profile.ts")).profile(game, options));
+}
+
+function declareDebug(program: Command): void {
+  takeTarget(program.command("debug"), "stop once after this frame (default: at the scenario's end, or never)")
+    .description("serve GDB for a compiled game, as in: target remote | gbmeta debug game.elf")
+    .option(
+      "--port <n>",
+      "listen on loopback, with a page for the screen and keys; 0 takes any port",
+      wholeNumber(0, 65535),
+    )
+    .action(async (game, options) => (await import("./debug.ts")).debug(game, options));
+}
+
+/** What `loadTarget` reads. */
+function takeTarget(command: Command, frames: string): Command {
+  return command
+    .argument("<game>", `${GAME}; or a scenario to play`, path)
+    .option("--frames <n>", frames, frameCount)
+    .option("--input <script>", INPUT)
+    .option("--seed <n>", "seed of the game's randomness (default: the scenario's, or 0)", seed)
+    .option("--sd <dir>", "files to put in the card's root", path);
 }
 
 function declareBuild(program: Command): void {

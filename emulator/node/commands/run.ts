@@ -121,7 +121,7 @@ async function writeOutputs(result: RunResult, options: RunOptions): Promise<voi
   if (options.dumpRam && result.ram) writeAtomically(options.dumpRam, result.ram);
 }
 
-function summarize({ frames, emulatedMs, wallMs, screen, instructions }: RunResult): object {
+function summarize({ frames, emulatedMs, wallMs, screen, instructions, instructionsReached }: RunResult): object {
   const rounded = (ms: number): number => Math.round(ms * 1000) / 1000;
   return {
     frames,
@@ -129,6 +129,7 @@ function summarize({ frames, emulatedMs, wallMs, screen, instructions }: RunResu
     wallMs: rounded(wallMs),
     crc32: frameChecksum(screen),
     instructions,
+    instructionsReached,
   };
 }
 

@@ -32,6 +32,7 @@ export interface RunResult {
   wallMs: number;
   screen: Uint16Array;
   instructions?: number;
+  instructionsReached?: number;
   ram?: Uint8Array;
   /** A crash still leaves a screen to look at. */
   failure?: ErrorRecord;
@@ -84,6 +85,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
     wallMs: performance.now() - startMs,
     screen: machine.readScreen(),
     instructions: machine.processor?.instructions,
+    instructionsReached: machine.debug?.instructionsReached,
     ram: machine.processor?.readRam(),
   };
   // What follows only looks ahead for a verdict, and is no part of the run.

@@ -1,5 +1,4 @@
 import { type Profiler, Session } from "node:inspector/promises";
-import type { DebugProbe } from "../../board/debug-probe.ts";
 import type { CartBundle, FirmwareBundle, GameBundle } from "../../board/game-bundle.ts";
 import type { Game, Machine } from "../../board/machine.ts";
 import { CART_URL } from "../../cart/source-location.ts";
@@ -26,7 +25,7 @@ function firmwareMeter(bundle: FirmwareBundle): CoverageMeter | undefined {
   if (!symbols?.hasLines || !bundle.symbols) return undefined;
   const lines = new LineCoverage(symbols, bundle.symbols.sources);
   return async (game, play) => {
-    const machines: (Machine & { debug?: DebugProbe })[] = [];
+    const machines: Machine[] = [];
     const result = play({ ...game, start: (options) => machines[machines.push(game.start(options)) - 1] });
     const reached = machines.flatMap(({ debug }) => (debug ? [debug.readReached()] : []));
     return { ...result, coverage: lines.measure(reached) };

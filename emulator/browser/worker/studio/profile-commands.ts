@@ -1,3 +1,5 @@
+import { DebugMachine } from "../../../firmware/debug/debug-machine.ts";
+import { Profiler } from "../../../firmware/debug/profile/profiler.ts";
 import type { StudioCommands } from "../protocol.ts";
 import type { Session } from "./session.ts";
 
@@ -5,6 +7,21 @@ import type { Session } from "./session.ts";
 export function profileCommands(session: Session): Pick<StudioCommands, "loads" | "profileFrame"> {
   return {
     loads: (columns) => session.run?.peakLoads(columns) ?? [],
-    profileFrame: () => undefined,
+    profileFrame: () =>
+      session.detour((run) => {
+        const { machine } = run;
+        const { frame } = machine;
+        if (frame === 0 || !(machine instanceof DebugMachine)) return undefined;
+        const profiler = new Profiler();
+        run.seek(frame - 1);
+        profiler.attach(machine);
+        try {
+          run.seek(frame);
+          profiler.endFrame(frame);
+        } finally {
+          profiler.detach();
+        }
+        return profiler.profile.slowestFrames[0];
+      }),
   };
 }

@@ -83,12 +83,18 @@ export class ElfFile {
   section(name: string): Section {
     let section = this.sections.get(name);
     if (!section) {
-      const header = this.headers.find((candidate) => this.nameOf(candidate) === name);
+      const header = this.headerOf(name);
       section = header ? this.contentsOf(header, name) : { file: this.file, name, bytes: new Uint8Array(0) };
       if (header && header.flags & SHF_COMPRESSED) section = inflate(section);
       this.sections.set(name, section);
     }
     return section;
+  }
+
+  /** The address after a section, or 0. */
+  endOf(name: string): number {
+    const header = this.headerOf(name);
+    return header ? header.address + header.size : 0;
   }
 
   /**
@@ -117,6 +123,10 @@ export class ElfFile {
   private loadAddressOf({ offset, size, address }: SectionHeader): number {
     const segment = this.segments.find((part) => offset >= part.offset && offset + size <= part.offset + part.size);
     return segment ? segment.loadAddress + offset - segment.offset : address;
+  }
+
+  private headerOf(name: string): SectionHeader | undefined {
+    return this.headers.find((header) => this.nameOf(header) === name);
   }
 
   private nameOf({ nameOffset }: SectionHeader): string {

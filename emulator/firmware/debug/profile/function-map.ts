@@ -31,6 +31,8 @@ export class FunctionMap {
   readonly flowAt = new Uint8Array(FLASH_BYTES / 2);
   /** A zone for each scope, and one for each of those instructions, so that the trace logs them all. */
   readonly zones: Uint16Array;
+  /** Where the program starts after a reset. */
+  readonly entry: number;
   private readonly known = new Map<string, ProfiledFunction>();
 
   constructor(
@@ -38,6 +40,7 @@ export class FunctionMap {
     image: Range,
     private readonly symbols: Symbols | undefined,
   ) {
+    this.entry = code.resetHandler;
     const functions = symbols?.functions.length ? symbols.functions : guessFunctions(code, image);
     for (const linked of functions) this.addScope({ name: linked.name }, -1, [linked]);
     const outermost = this.scopeAt.slice();

@@ -15,7 +15,7 @@ import type { Symbols } from "../symbols.ts";
 import { findReturns, traceLayout } from "./code-walk.ts";
 
 /** 32 KiB of the smallest frames. */
-const MAX_FRAMES = 4096;
+const MAX_FRAMES = 8192;
 const EPILOGUE_INSTRUCTIONS = 8;
 const FUNCTION_INSTRUCTIONS = 8000;
 const MAX_FUNCTION_BYTES = 0x8000;

@@ -1,0 +1,162 @@
+// A compiled game's machine as everything but a built page has it: each failure and warning gets a stack, and the memory
+// checks are on. It plays exactly as the plain machine does.
+import type { CallStack } from "../../board/call-stack.ts";
+import type { DebugProbe, Finding, Incident } from "../../board/debug-probe.ts";
+import type { GameFailure } from "../../board/errors.ts";
+import type { FirmwareBundle } from "../../board/game-bundle.ts";
+import type { Game, MachineOptions } from "../../board/machine.ts";
+import { CABLE_OUT_WARNING } from "../arduino/set-up.ts";
+import { BOOTLOADER_BYTES, NULL_BYTES } from "../bus/memory.ts";
+import type { StatefulParts } from "../bus/saved-state.ts";
+import type { ConsoleFailure } from "../console/meta-console.ts";
+import { type FirmwareCheckpoint, FirmwareMachine } from "../firmware-machine.ts";
+import { openFirmware } from "../open-firmware.ts";
+import { MemoryChecks } from "./checks/memory-checks.ts";
+import { LoadedProgram } from "./loaded-program.ts";
+import { MachineCode } from "./machine-code.ts";
+import { withStack } from "./stacks/format-stack.ts";
+
+/** Of each check. Once memory is damaged, more places say nothing new. */
+const MAX_FINDINGS = 10;
+/** How much of a stack tells one place from another, where no line is known to be the author's. */
+const PLACE_CALLS = 3;
+/** Findings are in every checkpoint, and recursion makes stacks of thousands. */
+const MAX_CALLS_KEPT = 64;
+
+export function openWithDebugging(bundle: FirmwareBundle): Game {
+  return { ...openFirmware(bundle), start: (options) => new DebugMachine(bundle, options) };
+}
+
+export class DebugMachine extends FirmwareMachine implements DebugProbe {
+  readonly debug: DebugProbe = this;
+  readonly checks: MemoryChecks;
+  loaded!: LoadedProgram;
+  private readonly record = {
+    state: {
+      findings: [] as Finding[],
+      failure: undefined as Incident | undefined,
+      /** The stack of an assert that has failed, until the machine stops for it. */
+      failingCalls: undefined as CallStack | undefined,
+      /** How many programs the bootloader has put in the game's place. */
+      installs: 0,
+    },
+  };
+  private loadedInstalls = 0;
+  /** Unlike the machine's own, these get no stack. */
+  private readonly tell: (warning: string) => void;
+
+  constructor(program: FirmwareBundle, options: MachineOptions = {}) {
+    const { onWarning } = options;
+    super(program, { ...options, onWarning: onWarning && ((message) => onWarning(this.explainWarning(message))) });
+    this.tell = (warning) => {
+      this.flushPrinted();
+      onWarning?.(warning);
+    };
+    this.checks = new MemoryChecks(this.console.processor, {
+      onFinding: (check, event) => this.noteFinding(check, event),
+      onAssert: (cause) => {
+        this.record.state.failingCalls = this.readCallStack();
+        this.console.fail({ verb: "crashed", cause });
+      },
+    });
+    if (program.symbolsWarning) this.tell(program.symbolsWarning);
+    this.load();
+  }
+
+  get findings(): readonly Finding[] {
+    return this.record.state.findings;
+  }
+
+  get failure(): Incident | undefined {
+    return this.record.state.failure;
+  }
+
+  get instructionsReached(): number {
+    return this.console.processor.monitor.reachedCount;
+  }
+
+  readCallStack(): CallStack {
+    return this.loaded.name(this.loaded.unwind(this.console.processor.registers));
+  }
+
+  withStack(message: string): string {
+    return withStack(message, this.readCallStack());
+  }
+
+  readReached(): Uint8Array {
+    return this.console.processor.monitor.readReached();
+  }
+
+  protected override get parts(): StatefulParts {
+    return { ...super.parts, checks: this.checks, record: this.record };
+  }
+
+  protected override restore(checkpoint: FirmwareCheckpoint): void {
+    // State is restored in place, which must not change the findings that callers hold.
+    Object.assign(this.record.state, { findings: [], failure: undefined, failingCalls: undefined });
+    super.restore(checkpoint);
+    if (this.loadedInstalls !== this.record.state.installs) this.load();
+    this.checks.setLimit();
+  }
+
+  protected override prepareFor(image: Uint8Array): void {
+    super.prepareFor(image);
+    // The game itself is installed while the plain machine is still being made.
+    if (!this.checks) return;
+    this.record.state.installs++;
+    this.load();
+  }
+
+  protected override beginFrame(): void {
+    super.beginFrame();
+    this.checks.startFrame();
+  }
+
+  protected override fail({ verb, cause }: ConsoleFailure): void {
+    const { state } = this.record;
+    const { fault } = this.console;
+    const isNullCall = fault?.kind === "jump" && fault.address >>> 0 < NULL_BYTES;
+    const reason = isNullCall ? "it called or returned through a null pointer" : fault?.reason;
+    super.fail({ verb, cause: this.checks.describeOverflow() ?? reason ?? cause });
+    const calls = state.failingCalls ?? this.readCallStack();
+    state.failure ??= { message: this.state.failure ?? cause, frame: this.frame + 1, calls };
+  }
+
+  protected override createFailure(message: string): GameFailure {
+    return super.createFailure(withStack(message, this.failure?.calls ?? []));
+  }
+
+  private load(): void {
+    const { memory } = this.console.processor;
+    const { image } = this.program;
+    this.loadedInstalls = this.record.state.installs;
+    const isGame = this.loadedInstalls === 0 || image.every((byte, at) => byte === memory.flash[BOOTLOADER_BYTES + at]);
+    const program = isGame ? this.program : { image: memory.flash.slice(BOOTLOADER_BYTES) };
+    this.loaded = new LoadedProgram(new MachineCode(memory), program, this.tell);
+    this.checks.watch(this.loaded);
+  }
+
+  private explainWarning(message: string): string {
+    // That one is about how the console was set up, before the game began.
+    return message === CABLE_OUT_WARNING ? message : this.withStack(message);
+  }
+
+  private noteFinding(check: Finding["check"], event: string): void {
+    const { findings } = this.record.state;
+    if (findings.filter((finding) => finding.check === check).length >= MAX_FINDINGS) return;
+    const calls = this.readCallStack();
+    const place = `${check} ${placeOf(calls)}`;
+    if (findings.some((finding) => finding.place === place)) return;
+    const frame = this.frame + 1;
+    const message = `In frame ${frame} the game ${event}.`;
+    findings.push({ check, place, message, frame, calls: calls.slice(0, MAX_CALLS_KEPT) });
+    this.tell(withStack(message, calls));
+  }
+}
+
+/** The author's innermost line, since one mistake there may go through null all over a library. */
+function placeOf(calls: CallStack): string {
+  const own = calls.find(({ isOwn }) => isOwn);
+  if (own) return `${own.file}:${own.line}`;
+  return [...new Set(calls.slice(0, PLACE_CALLS).map(({ address }) => address.toString(16)))].join(" ");
+}
