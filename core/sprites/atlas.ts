@@ -5,6 +5,8 @@ import type { AnimationSteps } from "./animation.ts";
 
 /** An animation as long as an Image's frames can count. */
 const MAX_STEPS = 0xffff;
+const MAX_TAGS = 4096;
+const MAX_STEPS_IN_ALL = 16 * MAX_STEPS;
 const DEFAULT_FRAME_MS = 100;
 
 interface AtlasFrame {
@@ -74,12 +76,16 @@ export function readAtlas(
 
 /** An animation for each tag, and `all` for every frame. A name that comes again is numbered, from 2. */
 export function animationsOf(frameMs: readonly number[], tags: readonly FrameTag[]): NamedAnimations {
+  if (tags.length > MAX_TAGS) throw new RangeError(`A sheet has up to ${MAX_TAGS} tags, not ${tags.length}.`);
   const animations = new Map<string, AnimationSteps>();
+  let steps = 0;
   const all = tags.some(({ name }) => name === "all") ? [] : [{ name: "all", from: 0, to: frameMs.length - 1 }];
   for (const tag of [...tags, ...all]) {
     let { name } = tag;
     for (let copy = 2; animations.has(name); copy++) name = `${tag.name} ${copy}`;
     const { frames, loop } = playTag(tag, frameMs.length);
+    steps += frames.length;
+    if (steps > MAX_STEPS_IN_ALL) throw new RangeError(`A sheet's tags have up to ${MAX_STEPS_IN_ALL} steps in all.`);
     animations.set(name, { frames, frameMs: frames.map((frame) => Math.max(frameMs[frame], 1)), loop });
   }
   return Object.fromEntries(animations);

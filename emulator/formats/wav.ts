@@ -38,12 +38,11 @@ export function readWavFormat(file: Uint8Array): WavFormat | undefined {
   return { encoding, channels: half(2), sampleRate: view.getUint32(4, true), depth: half(14) };
 }
 
-/** The library ignores a file's format, and plays its bytes as 8-bit mono at the mixer's rate. This says if that is wrong. */
-export function describeMisplay(
-  path: string,
-  file: Uint8Array,
-  mixerRate: number = CONSOLE_WAV_RATE,
-): string | undefined {
+/**
+ * The library ignores a file's format, and plays its bytes as 8-bit mono at the mixer's rate. If that is wrong, this
+ * says so, in words that follow the file's name.
+ */
+export function describeMisplay(file: Uint8Array, mixerRate: number = CONSOLE_WAV_RATE): string | undefined {
   const format = readWavFormat(file);
   if (!format) return undefined;
   const { encoding, channels, sampleRate, depth } = format;
@@ -52,8 +51,9 @@ export function describeMisplay(
   // A timer comes only near to a rate.
   if (!isNoise && channels === 1 && Math.abs(speed - 1) < 0.02) return undefined;
   return (
-    `${path} is ${depth}-bit ${encoding === PCM ? "" : "encoded "}${channels === 1 ? "mono" : "stereo"} at ${sampleRate} Hz, ` +
+    `is ${depth}-bit ${encoding === PCM ? "" : "encoded "}${channels === 1 ? "mono" : "stereo"} at ${sampleRate} Hz, ` +
     `so a console plays it ${isNoise ? "as noise" : `at ${Math.round(speed * 100)}% of its speed`}. ` +
-    `It takes 8-bit mono at ${mixerRate} Hz, which gbmeta convert writes.`
+    `This game takes 8-bit mono at ${mixerRate} Hz, which gbmeta convert writes` +
+    (mixerRate === CONSOLE_WAV_RATE ? "." : ` with --sample-rate ${mixerRate}.`)
   );
 }

@@ -7,8 +7,8 @@ export function openCardWav(board: CartBoard, path: string): WavSound | undefine
   const file = board.card.read(path);
   const samples = file && findWavChunk(file, "data");
   if (samples) {
-    const misplay = describeMisplay(board.card.resolve(path), file);
-    if (misplay) board.warn(`wav ${path}`, misplay);
+    const misplay = describeMisplay(file);
+    if (misplay) board.warn(`wav ${path}`, `${board.card.resolve(path)} ${misplay}`);
     return { samples, sampleRate: MIXER_RATE };
   }
   board.warn(

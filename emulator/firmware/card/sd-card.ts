@@ -1,6 +1,6 @@
 import { type CardFiles, type CardFollower, type CardOverlay, foldPath, isFolderPath } from "../../board/card.ts";
 import { CardStorage, type StorageState } from "./card-storage.ts";
-import { CARD_SECTORS, SECTOR_BYTES, viewOf } from "./fat-layout.ts";
+import { CARD_SECTORS, clusterOfSector, SECTOR_BYTES, viewOf } from "./fat-layout.ts";
 
 /** Named as in the SD Physical Layer Specification, section 7.3.1.3. */
 enum Command {
@@ -75,6 +75,8 @@ export interface SdCardCheckpoint {
  */
 export class SdCard {
   readonly state = createState();
+  /** Called as a sector starts on its way to the game. */
+  onSectorRead: ((sector: number, bytes: Uint8Array) => void) | undefined = undefined;
   private readonly storage: CardStorage;
 
   constructor(files: CardFiles) {
@@ -135,6 +137,12 @@ export class SdCard {
     return file && reader.read(file);
   }
 
+  /** The path of the file whose first cluster holds this sector. */
+  fileStartingAt(sector: number): string | undefined {
+    return [...this.storage.list().entries.values()].find(({ clusters }) => clusters[0] === clusterOfSector(sector))
+      ?.path;
+  }
+
   /** Those in the root come first. */
   listFolders(): string[] {
     const paths = [...this.storage.list().entries.values()].map(({ path }) => path);
@@ -156,7 +164,9 @@ export class SdCard {
       const reading = state.transfer === Command.READ_SINGLE_BLOCK || state.transfer === Command.READ_MULTIPLE_BLOCK;
       if (!reading) return SILENCE;
       this.reply(SILENCE, START_BLOCK);
-      state.outgoing.set(this.storage.readSector(state.sector), state.queued);
+      const bytes = this.storage.readSector(state.sector);
+      this.onSectorRead?.(state.sector, bytes);
+      state.outgoing.set(bytes, state.queued);
       state.queued += PACKET_BYTES;
       this.finishBlock();
     }

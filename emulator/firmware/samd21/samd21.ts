@@ -76,6 +76,8 @@ export class Samd21 implements Stateful {
   readonly state: Record<string, object> = {};
   readonly port: Port;
   readonly sercoms: Sercom[];
+  /** By name, such as TC5. */
+  readonly timers: Record<string, Timer> = {};
   readonly dac: Dac;
   readonly nvmctrl: Nvmctrl;
   readonly wdt: Wdt;
@@ -174,11 +176,13 @@ export class Samd21 implements Stateful {
   private addTimers(): void {
     const shared = { events: this.processor.events, dmac: this.dmac, evsys: this.evsys };
     for (const { name, base, layout, gclk, ...outputs } of TIMERS) {
-      this.add(
-        name,
-        base,
-        new Timer(layout, { ...shared, ...outputs, clock: this.gclk.clock(gclk), line: this.line(name) }),
-      );
+      this.timers[name] = new Timer(layout, {
+        ...shared,
+        ...outputs,
+        clock: this.gclk.clock(gclk),
+        line: this.line(name),
+      });
+      this.add(name, base, this.timers[name]);
     }
   }
 

@@ -98,6 +98,11 @@ export class Timer implements Device, DmaClient {
     }
   }
 
+  /** From one overflow to the next, or 0 while it is disabled. */
+  get periodCycles(): number {
+    return this.counter.state.cyclesPerTick * this.counter.state.periodTicks;
+  }
+
   isPeriodic(): boolean {
     return this.counter.state.repeating;
   }

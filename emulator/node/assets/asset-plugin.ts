@@ -56,12 +56,12 @@ async function noteImporter(request: OnResolveArgs, build: PluginBuild): Promise
 
 async function loadFile({ path, suffix, with: given }: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
   sources.add(path);
-  if (["json", "text", "bytes"].includes(given.type)) return null;
+  const { type, warnings: setting = "on", ...attributes } = given;
+  if (type === "text" || type === "bytes") return null;
   const kind = kindOf(path);
   const advice = adviceFor(path);
-  if (advice) return { errors: [{ text: `Cannot import ${displayPath(path)}. ${advice}` }] };
+  if (advice && type !== "json") return { errors: [{ text: `Cannot import ${displayPath(path)}. ${advice}` }] };
   if (!kind) return null;
-  const { warnings: setting = "on", ...attributes } = given;
   const code = new AssetCode();
   const warnings: { text: string }[] = [];
   const warn = (problem: string): void => void warnings.push({ text: `${displayPath(path)}: ${problem}` });

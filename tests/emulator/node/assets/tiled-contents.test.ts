@@ -209,6 +209,8 @@ test("a map named .json is still data, and says how to get a TileMap", async () 
   const { default: data, layers } = await load(text, {}, "level.json");
   assert.equal([JSON.stringify(data), layers[0].data], [text, IDS]);
   assert.throws(() => data.draw(), /level\.json is a Tiled map.*rename it to end in \.tmj/);
+  const declared = await importAsset("a.json", { "a.json": text }, 'with { type: "json" }');
+  assert.throws(() => declared.default.draw(), /is a Tiled map/);
 });
 
 test.run();
