@@ -22,6 +22,8 @@ export interface CardFollower {
   take(): CardWrite[];
   /** False while a change is held back, since it may not be whole yet. */
   readonly isAtRest: boolean;
+  /** The host has the files that the card started with, so even the first change to a large one may be a patch. */
+  assumeStartingCard?(): void;
   /** The run is over. Further frames only show whether what is held back was whole, and add no changes of their own. */
   seal(): void;
 }

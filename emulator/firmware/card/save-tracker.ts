@@ -51,7 +51,7 @@ interface Rewrite {
 interface Known {
   file: ListedFile;
   writeCount: number;
-  /** Whether the host has had its contents from us, so that a patch will do. */
+  /** Whether the host has its contents, so that a patch will do. */
   wasTold: boolean;
 }
 
@@ -67,6 +67,7 @@ export class SaveTracker implements CardFollower {
   /** Data has gone to clusters that no folder lists yet. */
   private hasOpenFile = false;
   private isSealed = false;
+  private hostHasCard = false;
   private writes: CardWrite[] = [];
 
   constructor(private readonly card: TrackedCard) {}
@@ -81,6 +82,10 @@ export class SaveTracker implements CardFollower {
 
   seal(): void {
     this.isSealed = true;
+  }
+
+  assumeStartingCard(): void {
+    this.hostHasCard = true;
   }
 
   /** The card has jumped to another moment. */
@@ -166,7 +171,7 @@ export class SaveTracker implements CardFollower {
   private begin(now: FatReader): void {
     const changes = this.card.listChanges(now);
     for (const [key, file] of now.entries) {
-      if (!changes.has(key)) this.known.set(key, { file, writeCount: this.writeCount, wasTold: false });
+      if (!changes.has(key)) this.known.set(key, { file, writeCount: this.writeCount, wasTold: this.hostHasCard });
     }
     for (const [key, file] of changes) {
       if (!now.entries.has(key)) this.known.set(key, { file, writeCount: this.writeCount, wasTold: false });
@@ -203,7 +208,8 @@ export class SaveTracker implements CardFollower {
     const known = this.known.get(key);
     this.rewrites.delete(key);
     if (!file) {
-      if (this.known.delete(key)) this.writes.push([path, null]);
+      // A folder that the host was never told of may have come to it with a file inside.
+      if (this.known.delete(key) || isFolderPath(key)) this.writes.push([path, null]);
       return;
     }
     const isNew = (cluster: number): boolean => (this.changedAt.get(cluster) ?? 0) > (known?.writeCount ?? 0);

@@ -41,6 +41,8 @@ export class SaveSession {
   private readonly shipped: ShippedFiles;
   /** By folded path. */
   private readonly unwritten = new Map<string, CardWrite>();
+  /** The folded paths that the game has changed in this run. */
+  private readonly written = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
   private error: unknown;
 
@@ -79,6 +81,8 @@ export class SaveSession {
   keep(writes: readonly CardWrite[]): void {
     for (const write of writes) {
       const key = foldPath(write[0]);
+      if (!this.written.has(key) && write[1] && "parts" in write[1]) this.copyStartingFile(write[0]);
+      this.written.add(key);
       this.unwritten.set(key, joinWrites(this.unwritten.get(key), write));
     }
     this.timer ??= setTimeout(() => this.flush(), FLUSH_MS);
@@ -117,6 +121,14 @@ export class SaveSession {
       if (moved) log(`note: ${change}. The game's version is now ${displayPath(moved)}.`, undefined, process.stderr);
     }
     return kept;
+  }
+
+  /** Gives a patch a file of our own to go into: one that is there already may be a link to one of the user's. */
+  private copyStartingFile(path: string): void {
+    const key = foldPath(path);
+    const saved = [...this.card].find(([other]) => foldPath(other) === key)?.[1];
+    this.unwritten.set(key, [path, saved ?? this.shipped.read(path) ?? null]);
+    this.flush();
   }
 
   /** Returns whether that is news. */

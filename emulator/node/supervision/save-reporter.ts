@@ -18,6 +18,7 @@ export class SaveReporter {
     private readonly post: (writes: CardWrite[]) => void,
   ) {
     this.follower = machine.followCard();
+    this.follower.assumeStartingCard?.();
   }
 
   /** Call it between frames. */
