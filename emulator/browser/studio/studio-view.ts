@@ -52,7 +52,7 @@ export class StudioView extends ModelElement<Studio> {
         <gbmeta-timeline .model=${model}></gbmeta-timeline>
       </main>
       <aside>
-        <section aria-label="Games"><gbmeta-gallery .model=${model}></gbmeta-gallery></section>
+        <section aria-label="Games" class=${model.test ? "last" : ""}><gbmeta-gallery .model=${model}></gbmeta-gallery></section>
         <section class="warnings" aria-label="Warnings" aria-live="polite" tabindex="0" ?hidden=${warnings.length === 0}>
           ${warnings.map((warning) => html`<p>${warning}</p>`)}
         </section>

@@ -129,7 +129,8 @@ class ScenarioRun {
     settings.onPlayed?.(played);
     result.coverage = capture.coverage;
     try {
-      result.failures = await findBreaches(capture);
+      const { fulfilment } = capture.broken?.awaited ? await search({ seeksFulfilment: true }) : {};
+      result.failures = await findBreaches(capture, fulfilment);
       const more = settings.update ? this.update(capture, baselines) : findChanges(capture, baselines, findPictures);
       result.failures.push(...(await more));
       if (settings.repair && hasFailed(result) && !result.repair && (await this.repair(played))) {

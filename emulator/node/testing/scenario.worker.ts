@@ -6,9 +6,9 @@ import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { Truths } from "../../snapshot/editing/save-over.ts";
 import { type TraceRequest, traceRules } from "../../snapshot/editing/trace-rules.ts";
-import { type Clues, findPictures, type MissedPicture } from "../../snapshot/plans/find-pictures.ts";
+import { type Clues, findFulfilment, findPictures, type MissedPicture } from "../../snapshot/plans/clues.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
-import type { PlanHost } from "../../snapshot/plans/plan-runner.ts";
+import type { PlanHost, Position } from "../../snapshot/plans/plan-runner.ts";
 import type { SearchResult } from "../../snapshot/repair/find-shift.ts";
 import type { CoverageMeter } from "../debugging/measure-coverage.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
@@ -24,6 +24,8 @@ export interface CaptureJob extends CaptureWishes, Pick<PlanHost, "pictures" | "
   plan: Plan;
   /** Makes the job a search for these pictures, whose only result is `found`. */
   missed?: MissedPicture[];
+  /** Makes the job a look past its broken rule, whose only result is `fulfilment`. */
+  seeksFulfilment?: boolean;
   /** Makes the job a search for a shift, whose only result is `repair`. */
   repair?: RepairRequest;
   /** Makes the job a play of these inputs, whose only result is `truths`. */
@@ -34,6 +36,7 @@ export interface CaptureJob extends CaptureWishes, Pick<PlanHost, "pictures" | "
 
 export interface CaptureResult extends Capture {
   found?: Clues[];
+  fulfilment?: Position;
   repair?: SearchResult;
   truths?: Truths;
   coverage?: Coverage;
@@ -54,6 +57,7 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   const machine = { seed, card, checkDma: !missed, failOnFreeze: true, compareBytes: Buffer.compare, onWarning: post };
   const host: PlanHost = { machine, pictures, renewPictures, isProxy: types.isProxy };
   if (missed) return { ...NO_CAPTURE, found: findPictures(timed, plan, missed, host) };
+  if (job.seeksFulfilment) return { ...NO_CAPTURE, fulfilment: findFulfilment(timed, plan, host) };
   if (job.repair) return { ...NO_CAPTURE, repair: await findShift(timed, job, job.repair, host) };
   if (job.trace) return { ...NO_CAPTURE, truths: traceRules(timed, job.trace, host, plan.masks) };
   const capture = (played: Game): Capture => capturePlan(played, plan, { ...host, frameLimit: job.frameLimit }, job);

@@ -3,7 +3,7 @@ import { counted } from "../../board/wording.ts";
 import { describeDifference, findDifference } from "../../snapshot/difference.ts";
 import { describeStates } from "../../snapshot/expressions/states.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
-import { type Clues, describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/find-pictures.ts";
+import { type Clues, describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/clues.ts";
 import { describeOrigin, type Origin } from "../../snapshot/plans/plan.ts";
 import { describePosition, type Position, type Sighting, type Snapshot } from "../../snapshot/plans/plan-runner.ts";
 import type { Failure } from "../../snapshot/results.ts";
@@ -19,14 +19,18 @@ const MAX_SEARCHED = 10;
 
 export type FindPictures = (missed: MissedPicture[]) => Promise<Clues[]>;
 
-/** A crash and a broken rule, which no update can approve. */
-export async function findBreaches({ crash, crashPlace, broken }: Capture): Promise<Failure[]> {
+/** A crash and a broken rule, which no update can approve. `fulfilment` is when that rule would have held. */
+export async function findBreaches({ crash, crashPlace, broken }: Capture, fulfilment?: Position): Promise<Failure[]> {
   const failures: Failure[] = [];
   if (crash) {
     const place = crashPlace?.step === undefined ? "" : `${describeOrigin(crashPlace)}: `;
     failures.push({ message: place + crash.message, ...placeOf(crashPlace) });
   }
-  if (broken) failures.push({ message: broken.message, ...placeOf(broken), evidence: await show(broken, "rule") });
+  if (broken) {
+    const late = fulfilment && `${describePosition(fulfilment)}, ${describeOffset(fulfilment.played - broken.played)}`;
+    const message = late ? `${broken.message}\n  With the same buttons, it comes true in ${late}.` : broken.message;
+    failures.push({ message, ...placeOf(broken), evidence: await show(broken, "rule") });
+  }
   return failures;
 }
 

@@ -56,22 +56,18 @@ export class CompiledNames implements Names {
   }
 
   textAt(address: number, limit: number): string | undefined {
-    const bytes: number[] = [];
-    while (bytes.length < limit && bytes.at(-1) !== 0) {
-      const next = this.bytesAt(address + bytes.length, 1);
-      if (next instanceof Absent) return undefined;
-      bytes.push(next[0]);
-    }
-    return cString(Uint8Array.from(bytes));
+    const bytes = this.bytesAt(address, 1, limit);
+    return bytes instanceof Absent ? undefined : cString(bytes);
   }
 
-  private bytesAt(address: number, count: number): Uint8Array | Absent {
+  /** At least `count` bytes, and up to `wanted` if the memory goes on so far. */
+  private bytesAt(address: number, count: number, wanted: number = count): Uint8Array | Absent {
     const machine = this.machine();
     if (address >= RAM_START && machine.frame === 0) return NOT_STARTED;
     const [memory, start] =
       address >= RAM_START ? [machine.processor?.readRam(), RAM_START] : [this.image, FLASH_START];
-    const bytes = address >= start ? memory?.subarray(address - start, address - start + count) : undefined;
-    return bytes?.length === count ? bytes : new Absent(`there is no memory at 0x${address.toString(16)}`);
+    const bytes = address >= start ? memory?.subarray(address - start, address - start + wanted) : undefined;
+    return bytes && bytes.length >= count ? bytes : new Absent(`there is no memory at 0x${address.toString(16)}`);
   }
 
   private scalarValue(type: ScalarType, value: number): Value {

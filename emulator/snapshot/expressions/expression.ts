@@ -60,7 +60,10 @@ export class Expression {
   /** A line for each value in it, such as "hero.x is 31". */
   explain(): string[] {
     const terms = new Map(termsOf(this.syntax).map((term) => [formatSyntax(term), term]));
+    // In `boss && boss.hp > 0`, the member says all that matters of the object.
+    const hasPart = (name: string): boolean => [...terms.keys()].some((other) => other.startsWith(`${name}.`));
     const lines = [...terms].flatMap(([name, term]) => {
+      if (hasPart(name)) return [];
       try {
         const shown = this.formatNode(term);
         // An enum's own values need no telling.

@@ -18,7 +18,8 @@ export function findStates(names: Names): State[] {
   };
   const statesIn = (path: string[], read: () => Value | undefined): State[] => {
     const name = path[path.length - 1];
-    if (!STATE_NAME.test(name) || name === name.toUpperCase()) return [];
+    const isLikely = STATE_NAME.test(name) || (name === "name" && /screen|scene|state/i.test(path[0]));
+    if (!isLikely || name === name.toUpperCase()) return [];
     try {
       const value = read() ?? null;
       const word = wordFor(name, value);

@@ -30,6 +30,8 @@ export interface Snapshot extends Sighting {
 /** An `expect`, `until`, `always` or `strict` that did not hold. */
 export interface BrokenRule extends Sighting {
   message: string;
+  /** The expression of an `expect` or an `until`, which may only have been asked too soon. */
+  awaited?: string;
 }
 
 export interface PlanHost extends Pick<ObserverOptions, "isProxy" | "pictures"> {
@@ -236,7 +238,13 @@ export class PlanRunner {
     const others = this.findStates().filter(([name]) => !values.some((value) => value.startsWith(`${name} is `)));
     const heading = `${describeOrigin(rule)}, ${describePosition(sighting)}: ${problem}`;
     const message = [heading, ...values, ...describeStates(others)].join("\n  ");
-    this.broken = { ...sighting, step: rule.step, line: rule.line, message };
+    this.broken = {
+      ...sighting,
+      step: rule.step,
+      line: rule.line,
+      message,
+      awaited: rule.step ? rule.expression : undefined,
+    };
     return false;
   }
 }

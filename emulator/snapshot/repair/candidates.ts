@@ -41,10 +41,11 @@ function* proposeShifts(
   const placeOf = (cut: number): number =>
     heldAcross(recording, cut) ? cut : (pauses.findLast((at) => at <= cut) ?? 0);
   const suspects = [...cuts.filter((cut) => cut >= lastGood && cut < firstBad), firstBad - 1];
-  for (const cut of suspects.slice(0, MAX_PLACES)) {
+  const spans = suspects.slice(0, MAX_PLACES).flatMap((cut) => {
     const ends = cuts.filter((end) => end > cut).slice(0, CUTS_SPANNED);
-    for (const end of ends) yield { after: placeOf(cut), frames: end - cut };
-  }
+    return ends.map((end) => ({ after: placeOf(cut), frames: end - cut }));
+  });
+  yield* spans.sort((a, b) => a.frames - b.frames);
   const [later, earlier] = [pauses.filter((at) => at >= lastGood), pauses.filter((at) => at < lastGood).reverse()];
   const atCuts = suspects.filter((cut) => cuts.includes(cut)).map(placeOf);
   const places = [...new Set([...atCuts, ...later, ...earlier.slice(-1), ...earlier])].slice(0, MAX_PLACES);

@@ -1,8 +1,8 @@
 // Looks for the one shift that makes a recording pass again, by playing the likely ones.
 import { SCREEN_PIXELS } from "../../../core/screen.ts";
-import { GameFailure, InputError } from "../../board/errors.ts";
 import type { Game, Machine } from "../../board/machine.ts";
 import { KnownPicture } from "../observing/screen-watch.ts";
+import { attempt } from "../plans/clues.ts";
 import type { Action, Plan } from "../plans/plan.ts";
 import { type PlanHost, PlanRunner } from "../plans/plan-runner.ts";
 import { candidateShifts, type Symptoms } from "./candidates.ts";
@@ -141,15 +141,4 @@ function countChanges(before: Uint16Array, now: Uint16Array): number {
   let count = 0;
   for (let i = 0; i < now.length; i++) if (before[i] !== now[i]) count++;
   return count;
-}
-
-/** A recording that is out of step can crash its game, or lead an expression to a member that is not there. */
-function attempt(play: () => void): boolean {
-  try {
-    play();
-    return true;
-  } catch (error) {
-    if (error instanceof GameFailure || error instanceof InputError) return false;
-    throw error;
-  }
 }

@@ -98,7 +98,7 @@ for (const name of ["file", "early", "armed", "lenient", "shows"]) {
 }
 
 for (const [name, message] of Object.entries({
-  late: /step 2 \(line 5\), frame 7: hero.x > 10 did not come true within 5 frames\n +hero.x is 10\n/,
+  late: /step 2 \(line 5\), frame 7: hero.x > 10 did not come true within 5 frames\n +hero.x is 10\n.*\n +With the same buttons, it comes true in frame 8, one later/,
   short: /"always" \(line 1\), frame 3: \$frame != 3 is not true/,
   strict: /step 1 \(line \d\), frame 2: "strict" allows no warning.\n.*overruns/,
   crash: /step 2 \(line 5\): crash.ts crashed in frame 3: Error: planted/,

@@ -1,5 +1,6 @@
 import { GameFailure, InputError } from "../../board/errors.ts";
 import type { Game } from "../../board/machine.ts";
+import { Expression } from "../expressions/expression.ts";
 import type { State } from "../expressions/states.ts";
 import { KnownPicture } from "../observing/screen-watch.ts";
 import type { Plan } from "./plan.ts";
@@ -40,14 +41,41 @@ export function findPictures(game: Game, plan: Plan, missed: readonly MissedPict
   };
   const frameLimit = Math.max(...missed.map(({ played }) => played)) + SEARCH_FRAMES;
   const runner: PlanRunner = new PlanRunner(game, plan, { ...host, frameLimit, afterFrame });
-  try {
+  attempt(() => {
     runner.play();
     while (runner.position.played < frameLimit) runner.playOn();
-  } catch (error) {
-    // What goes wrong after the scenario's end is no concern of the scenario's.
-    if (!(error instanceof GameFailure || error instanceof InputError)) throw error;
-  }
+  });
   return found;
+}
+
+/** Plays a plan up to its broken `expect` or `until`, and then on with the same buttons, to when that comes true. */
+export function findFulfilment(game: Game, plan: Plan, host: PlanHost): Position | undefined {
+  let found: Position | undefined;
+  attempt(() => {
+    const runner = new PlanRunner(game, plan, host);
+    runner.play();
+    if (!runner.broken?.awaited) return;
+    const expression = new Expression(runner.broken.awaited, runner.session.observer);
+    for (let frames = 0; frames < SEARCH_FRAMES && !found; frames++) {
+      runner.playOn();
+      if (expression.holds()) found = runner.position;
+    }
+  });
+  return found;
+}
+
+/**
+ * Plays what the scenario itself does not, and says whether that went well. It may crash the game, or lead an
+ * expression to a member that is not there, and neither is the scenario's concern.
+ */
+export function attempt(play: () => void): boolean {
+  try {
+    play();
+    return true;
+  } catch (error) {
+    if (error instanceof GameFailure || error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 /** Such as "three later". */
