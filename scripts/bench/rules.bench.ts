@@ -11,7 +11,7 @@ import { PlanRunner } from "../../emulator/snapshot/plans/plan-runner.ts";
 import type { Scenario } from "../../emulator/snapshot/scenario.ts";
 import { median, printFigure, printHeading } from "./report.ts";
 
-const FRAMES = 1000;
+const FRAMES = 1500;
 const ROUNDS = 21;
 const TARGET = 1 / 1.05;
 const COINS = join(PACKAGE_ROOT, "tests/firmware/coins.elf");

@@ -30,6 +30,10 @@ export class EffectChannel {
   private high = true;
   private noise = 1;
 
+  get isPlaying(): boolean {
+    return this.stepIndex < this.steps.length;
+  }
+
   /** Replaces whatever effect is playing. */
   start(steps: readonly Sound_FX[]): void {
     this.steps = steps;
@@ -37,7 +41,7 @@ export class EffectChannel {
   }
 
   addTo(mix: Int16Array, count: number): void {
-    for (let done = 0; done < count && this.stepIndex < this.steps.length; ) {
+    for (let done = 0; done < count && this.isPlaying; ) {
       const step = this.steps[this.stepIndex];
       const [, continues, , , , , length] = step;
       const samplesLeft = (length & 0xffff) * SAMPLES_PER_LENGTH - this.age;

@@ -24,7 +24,10 @@ export class Mixer {
 
   /** Plays the frame that lasts a nominal `ms` and ends at `endCycle`. */
   playFrame(ms: number, endCycle: number): void {
-    const { channels, speaker } = this;
+    const { channels } = this;
+    // Most frames are silent, and the speaker passes over those by itself.
+    const isAtRest = this.bias === 0 && !this.effects.isPlaying && !channels.some(Boolean);
+    const speaker = isAtRest ? undefined : this.speaker;
     const sampleCount = Math.ceil(endCycle / CYCLES_PER_SAMPLE) - this.nextSample;
     const frame: SoundFrame = { ms, sampleCount, mix: speaker && this.emptyMix(sampleCount) };
     for (let channel = 0; channel < channels.length; channel++) {

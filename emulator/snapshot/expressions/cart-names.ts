@@ -30,14 +30,15 @@ export class CartNames implements Names {
 
   find(name: string): (() => Value) | undefined {
     if (!Object.hasOwn(this.exports, name) || name === "__esModule") return undefined;
-    let exports: object | undefined;
+    let machine: Machine | undefined;
     let read: () => unknown;
     return () => {
-      if (exports !== this.exports) {
-        exports = this.exports;
+      if (machine !== this.machine()) {
+        machine = this.machine();
         read = this.readerOf(name);
       }
-      return this.wrap(read());
+      const raw = read();
+      return typeof raw === "number" ? raw : this.wrap(raw);
     };
   }
 
@@ -123,7 +124,8 @@ class CartObject implements Structure {
 
   member(name: string): Value | undefined {
     const { identity } = this;
-    if (Object.hasOwn(identity, name)) return this.names.wrap(dataOf(identity, name));
+    const own = Object.getOwnPropertyDescriptor(identity, name);
+    if (own) return this.names.wrap(own.get ? dataOf(identity, name) : own.value);
     const count = name === "length" ? this.length : name === "size" ? this.size : undefined;
     if (count !== undefined) return count;
     // A class's getter or method is refused by name, rather than called unknown.

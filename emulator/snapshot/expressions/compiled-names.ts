@@ -16,7 +16,6 @@ import type { Symbols } from "../../firmware/debug/symbols.ts";
 import type { Names } from "./names.ts";
 import { Absent, cString, pastTheEnd, type Structure, type Value } from "./values.ts";
 
-const FLASH_START = 0x4000;
 const RAM_START = 0x2000_0000;
 /** How much of a `char *` is taken for its text. */
 const MAX_TEXT_BYTES = 256;
@@ -28,7 +27,6 @@ export class CompiledNames implements Names {
   constructor(
     private readonly symbols: Symbols,
     private readonly machine: () => Machine,
-    private readonly image: Uint8Array,
   ) {}
 
   get hint(): string {
@@ -64,9 +62,7 @@ export class CompiledNames implements Names {
   private bytesAt(address: number, count: number, wanted: number = count): Uint8Array | Absent {
     const machine = this.machine();
     if (address >= RAM_START && machine.frame === 0) return NOT_STARTED;
-    const [memory, start] =
-      address >= RAM_START ? [machine.processor?.readRam(), RAM_START] : [this.image, FLASH_START];
-    const bytes = address >= start ? memory?.subarray(address - start, address - start + wanted) : undefined;
+    const bytes = address >= 0 && address < 2 ** 32 ? machine.processor?.peek(address, wanted) : undefined;
     return bytes && bytes.length >= count ? bytes : new Absent(`there is no memory at 0x${address.toString(16)}`);
   }
 

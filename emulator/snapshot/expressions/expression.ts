@@ -3,7 +3,7 @@ import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { InputError } from "../../board/errors.ts";
 import { quote, suggest } from "../../board/wording.ts";
 import type { Names } from "./names.ts";
-import { BINARY_OPERATORS, numberOf, UNARY_OPERATORS } from "./operators.ts";
+import { BINARY_OPERATORS, numberOf, ORDERINGS, UNARY_OPERATORS } from "./operators.ts";
 import { FACTS, formatSyntax, nodesOf, parseExpression, partsOf, type Syntax } from "./syntax.ts";
 import { Absent, formatValue, isStructure, isTrue, pastTheEnd, Unreadable, type Value } from "./values.ts";
 
@@ -23,12 +23,27 @@ export interface GameView {
 
 type Reader = () => Value;
 
+/** What each gives when its left side is less, equal and greater. */
+const COMPARISONS: Record<string, boolean[] | undefined> = Object.fromEntries(
+  ["==", "!=", ...ORDERINGS].map((operator) => [
+    operator,
+    [-1, 0, 1].map((left) => BINARY_OPERATORS[operator](left, 0) === true),
+  ]),
+);
+
+const FACT_READERS: Record<(typeof FACTS)[number], (view: GameView) => Reader> = {
+  $frame: (view) => () => view.$frame,
+  $frameMs: (view) => () => view.$frameMs,
+  $still: (view) => () => view.$still,
+  $sound: (view) => () => view.$sound,
+};
+
 /** With more names than this and none that is near, a message does not list them. */
 const MAX_LISTED_NAMES = 12;
 
 /** An expression about one game. A mistake in it is an `InputError`, thrown as soon as it can be known. */
 export class Expression {
-  readonly read: Reader;
+  private readonly readQuickly: Reader;
   private readonly syntax: Syntax;
   private readonly names = new Set<string>();
 
@@ -37,9 +52,18 @@ export class Expression {
     private readonly view: GameView,
   ) {
     this.syntax = parseExpression(text);
-    this.read = this.compile(this.syntax);
+    this.readQuickly = this.compile(this.syntax, false);
     if (!view.names.hasFixedTypes) return;
     for (const node of nodesOf(this.syntax)) if (node.kind === "member") this.compile(node)();
+  }
+
+  read(): Value {
+    try {
+      return this.readQuickly();
+    } catch (error) {
+      if (error instanceof Unreadable) return this.compile(this.syntax)();
+      throw error;
+    }
   }
 
   /** False too if it needs a value that is not there. */
@@ -88,35 +112,42 @@ export class Expression {
       : formatValue(value);
   }
 
-  private compile(node: Syntax): Reader {
+  /** `isCareful` makes each node put its own text in front of a complaint, which is too slow for every frame. */
+  private compile(node: Syntax, isCareful: boolean = true): Reader {
+    const read = this.readerOf(
+      node,
+      partsOf(node).map((part) => this.compile(part, isCareful)),
+    );
+    return isCareful ? naming(node, read) : read;
+  }
+
+  private readerOf(node: Syntax, [first, second, third]: Reader[]): Reader {
     const { view } = this;
-    const parts = partsOf(node).map((part) => this.compile(part));
     switch (node.kind) {
       case "literal":
-        return () => node.value;
+        return constant(node.value);
       case "name":
-        return naming(node, this.findName(node.name));
+        return this.findName(node.name);
       case "member":
-        return naming(node, () => select(node.object, parts[0](), node.name, false));
+        return () => select(node.object, first(), node.name, false);
       case "index":
-        return naming(node, () => selectItem(node.object, parts[0](), parts[1]()));
+        return () => selectItem(node.object, first(), second());
       case "pixel":
-        return naming(node, () => pixelAt(view, parts[0](), parts[1]()));
+        return () => pixelAt(view, first(), second());
       case "saved":
-        return naming(node, () => savedIn(view, parts[0]()));
+        return () => savedIn(view, first());
       case "shows":
       case "printed":
         return view[node.kind](node.text);
       case "unary":
-        return naming(node, unary(node.operator, parts[0]));
+        return unary(node.operator, first);
       case "binary":
-        if (node.operator === "&&" || node.operator === "||")
-          return logical(node.operator === "||", parts[0], parts[1]);
-        return naming(node, binary(node.operator, parts[0], parts[1]));
+        if (node.operator === "&&" || node.operator === "||") return logical(node.operator === "||", first, second);
+        return comparison(node, first) ?? binary(node.operator, first, second);
       case "conditional":
         return () => {
-          const test = parts[0]();
-          return test instanceof Absent ? test : parts[isTrue(test) ? 1 : 2]();
+          const test = first();
+          return test instanceof Absent ? test : isTrue(test) ? second() : third();
         };
     }
   }
@@ -125,7 +156,7 @@ export class Expression {
     const { view } = this;
     this.names.add(name);
     const fact = FACTS.find((known) => known === name);
-    const read = fact ? (): Value => view[fact] : view.names.find(name);
+    const read = fact ? FACT_READERS[fact](view) : view.names.find(name);
     if (read) return read;
     const isFact = name.startsWith("$");
     const advice = nearest(name, isFact ? FACTS : [...view.names.list(), ...FACTS]);
@@ -204,6 +235,23 @@ function savedIn(view: GameView, value: Value): Value {
   const block = wholeNumber(value);
   if (block instanceof Absent) return block;
   return block >= 0 ? view.saved(block) : new Absent(`there is no block ${block}`);
+}
+
+function constant(value: Value): Reader {
+  return () => value;
+}
+
+/** Most rules compare something with a number, so that has a short way round the table of operators. */
+function comparison({ operator, right }: Syntax & { kind: "binary" }, readLeft: Reader): Reader | undefined {
+  const outcomes = COMPARISONS[operator];
+  if (!outcomes || right.kind !== "literal" || typeof right.value !== "number") return undefined;
+  const limit = right.value;
+  const [less, equal, greater] = outcomes;
+  return () => {
+    const left = readLeft();
+    if (typeof left === "number" && !Number.isNaN(left)) return left < limit ? less : left > limit ? greater : equal;
+    return left instanceof Absent ? left : BINARY_OPERATORS[operator](left, limit);
+  };
 }
 
 function unary(operator: string, operand: Reader): Reader {

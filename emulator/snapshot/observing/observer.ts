@@ -115,6 +115,6 @@ export class Observer implements GameView {
 function namesOf({ firmware: bundle }: Game, machine: () => Machine, isProxy?: ProxyTest): Names {
   if (!bundle) return new CartNames(machine, isProxy);
   const symbols = symbolsOf(bundle);
-  if (symbols) return new CompiledNames(symbols, machine, bundle.image);
+  if (symbols) return new CompiledNames(symbols, machine);
   return { ...NO_SYMBOLS, hint: bundle.symbolsWarning ?? NO_SYMBOLS.hint };
 }

@@ -2,6 +2,7 @@
 // simple cart's frame.
 import { SCREEN_PIXELS, SCREEN_WIDTH } from "../../../core/screen.ts";
 import type { Machine, MachineOptions } from "../../board/machine.ts";
+import { sameValues } from "../../board/same-values.ts";
 import { paintMasks, screenPicture } from "../picture.ts";
 import type { Region } from "../scenario.ts";
 
@@ -24,20 +25,18 @@ export class ChangeWatch {
   private readonly last = new Uint16Array(SCREEN_PIXELS);
   private readonly lastBytes = bytesOf(this.last);
 
+  private seen: { pixels: Uint16Array; bytes: Uint8Array } = { pixels: this.last, bytes: this.lastBytes };
+
   constructor(private readonly compareBytes?: CompareBytes) {}
 
   hasChanged(machine: Machine): boolean {
     const screen = wireScreen(machine);
     const { last, compareBytes } = this;
-    const changed = compareBytes ? compareBytes(bytesOf(screen), this.lastBytes) !== 0 : differ(screen, last);
+    if (this.seen.pixels !== screen) this.seen = { pixels: screen, bytes: bytesOf(screen) };
+    const changed = compareBytes ? compareBytes(this.seen.bytes, this.lastBytes) !== 0 : !sameValues(screen, last);
     if (changed) last.set(screen);
     return changed;
   }
-}
-
-function differ(one: Uint16Array, other: Uint16Array): boolean {
-  for (let i = 0; i < one.length; i++) if (one[i] !== other[i]) return true;
-  return false;
 }
 
 /** A picture to recognise, outside the masks. */

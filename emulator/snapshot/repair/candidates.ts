@@ -40,14 +40,15 @@ function* proposeShifts(
   // Inside a press the place has to be exact. In a pause, any frame of it is as good as another.
   const placeOf = (cut: number): number =>
     heldAcross(recording, cut) ? cut : (pauses.findLast((at) => at <= cut) ?? 0);
-  const suspects = [...cuts.filter((cut) => cut >= lastGood && cut < firstBad), firstBad - 1];
-  const spans = suspects.slice(0, MAX_PLACES).flatMap((cut) => {
-    const ends = cuts.filter((end) => end > cut).slice(0, CUTS_SPANNED);
-    return ends.map((end) => ({ after: placeOf(cut), frames: end - cut }));
-  });
-  yield* spans.sort((a, b) => a.frames - b.frames);
+  const suspects = cuts.filter((cut) => cut >= lastGood && cut < firstBad).slice(0, MAX_PLACES);
+  const spansFrom = (start: number): Shift[] => {
+    const ends = cuts.filter((end) => end > start).slice(0, CUTS_SPANNED);
+    return ends.map((end) => ({ after: placeOf(start), frames: end - start }));
+  };
+  yield* suspects.flatMap(spansFrom).sort((a, b) => a.frames - b.frames);
+  yield* spansFrom(firstBad - 1);
   const [later, earlier] = [pauses.filter((at) => at >= lastGood), pauses.filter((at) => at < lastGood).reverse()];
-  const atCuts = suspects.filter((cut) => cuts.includes(cut)).map(placeOf);
+  const atCuts = suspects.map(placeOf);
   const places = [...new Set([...atCuts, ...later, ...earlier.slice(-1), ...earlier])].slice(0, MAX_PLACES);
   for (const frames of offsets) for (const after of places) yield { after, frames };
   const blind = places.flatMap((after, rank) =>
