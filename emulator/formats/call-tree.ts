@@ -5,6 +5,8 @@ export interface ProfiledFunction {
   readonly line?: number;
   /** Whether the game's author wrote it. */
   readonly isOwn?: boolean;
+  /** Whether it stands for time in which the game only waits. */
+  readonly isWaiting?: boolean;
 }
 
 export interface FunctionTime extends ProfiledFunction {

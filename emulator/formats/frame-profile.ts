@@ -4,9 +4,6 @@ const SLOWEST_FRAMES = 5;
 /** The timeline has a step for each frame up to here, and after that for each thousandth of the run so far. */
 const SINGLE_FRAMES = 1000;
 
-/** Time in which the game only waits. It is no function's. */
-export const WAITING: ProfiledFunction = { name: "(waiting)" };
-
 export interface SlowFrame {
   readonly frame: number;
   readonly total: number;
@@ -18,10 +15,12 @@ export interface SlowFrame {
 /** A run's time by chain of calls, frame by frame, in any unit. */
 export class FrameProfile {
   readonly tree = new CallTree();
-  readonly waiting: number = this.tree.child(ROOT, WAITING);
+  readonly waiting: number = this.tree.child(ROOT, { name: "(waiting)", isWaiting: true });
   /** How often a sampling profiler has found a node at each line. */
   readonly lineHits = new Map<number, Map<number, number>>();
   frames = 0;
+  private readonly waitingNodes: number[] = [];
+  private readonly waits = new Map<ProfiledFunction, number>();
   private readonly times: number[] = [];
   private readonly slowest: (Omit<SlowFrame, "functions"> & { times: Float64Array })[] = [];
   /** Each has pairs of a node and its time. */
@@ -39,7 +38,7 @@ export class FrameProfile {
     return this.tree.summarize(this.times);
   }
 
-  /** Those with the most work in them. */
+  /** By their length and their work together, since frames that keep to their rate are all as long. */
   get slowestFrames(): SlowFrame[] {
     return this.slowest.map(({ times, ...frame }) => ({ ...frame, functions: this.tree.summarize(times) }));
   }
@@ -48,19 +47,36 @@ export class FrameProfile {
     return this.tree.totals(this.times)[node];
   }
 
+  /** The node for waiting at `node`. It is apart from the calls, and named after the author's innermost function. */
+  waitingIn(node: number): number {
+    if (this.waitingNodes[node]) return this.waitingNodes[node];
+    const { tree, waits } = this;
+    let own = node;
+    while (own !== ROOT && !tree.functions[own].isOwn) own = tree.parents[own];
+    const waiter = tree.functions[own === ROOT ? node : own];
+    const { name, file, line } = waiter;
+    waits.set(
+      waiter,
+      waits.get(waiter) ?? tree.child(this.waiting, { name: `(waiting in ${name})`, file, line, isWaiting: true }),
+    );
+    this.waitingNodes[node] = waits.get(waiter) ?? this.waiting;
+    return this.waitingNodes[node];
+  }
+
   /** `times` has each node's own time in that frame. */
   addFrame(frame: number, times: Float64Array): void {
-    let total = 0;
+    let [total, busy] = [0, 0];
     for (let node = 0; node < this.tree.size; node++) {
       const time = times[node] ?? 0;
       total += time;
+      if (!this.tree.functions[node].isWaiting) busy += time;
       this.times[node] = (this.times[node] ?? 0) + time;
       this.stepTimes[node] = (this.stepTimes[node] ?? 0) + time;
     }
-    const busy = total - times[this.waiting];
-    if (busy > (this.slowest[SLOWEST_FRAMES - 1]?.busy ?? 0)) {
+    const last = this.slowest[SLOWEST_FRAMES - 1];
+    if (total + busy > (last ? last.total + last.busy : 0)) {
       this.slowest.push({ frame, total, busy, times: times.slice(0, this.tree.size) });
-      this.slowest.sort((a, b) => b.busy - a.busy).splice(SLOWEST_FRAMES);
+      this.slowest.sort((a, b) => b.total + b.busy - a.total - a.busy).splice(SLOWEST_FRAMES);
     }
     if (++this.stepFrames * SINGLE_FRAMES >= ++this.frames) this.endStep();
   }
@@ -72,7 +88,9 @@ export class FrameProfile {
   toCpuProfile(urlOf: (file: string) => string): object {
     this.endStep();
     const { tree } = this;
-    const ranks = new Map(tree.depthFirst().map((node, rank) => [node, node === this.waiting ? tree.size : rank]));
+    const ranks = new Map(
+      tree.depthFirst().map((node, rank) => [node, tree.functions[node].isWaiting ? tree.size + rank : rank]),
+    );
     const [samples, timeDeltas, hits] = [[] as number[], [0], tree.parents.map(() => 0)];
     let [elapsed, microseconds] = [0, 0];
     for (const step of this.steps) {

@@ -79,7 +79,7 @@ export class CartProfiler {
     columnNumber,
   }: Profiler.ProfileNode["callFrame"]): ProfiledFunction {
     const place = url === CART_URL ? this.sources.placeAt(lineNumber + 1, columnNumber) : undefined;
-    const name = functionName || "(anonymous)";
+    const name = `${url === CART_URL ? "" : "gbmeta's "}${functionName || "(anonymous)"}`;
     const key = `${name} ${url}:${lineNumber}:${columnNumber}`;
     const known =
       this.functions.get(key) ?? (place ? { name, file: place.path, line: place.line, isOwn: true } : { name });

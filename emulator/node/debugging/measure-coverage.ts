@@ -68,7 +68,7 @@ function mapCounts(functions: readonly Profiler.FunctionCoverage[], code: string
   const coverage: Coverage = new Map();
   sources.forEachToken((offset, path, line) => {
     const { lines } = fileOf(coverage, path);
-    if (!lines.has(line) && !/[\s)\]},;]/.test(code[offset])) lines.set(line, counts[offset]);
+    if (!lines.has(line)) lines.set(line, counts[offset]);
   });
   for (const { functionName, ranges } of functions) {
     const place = sources.placeAtOffset(ranges[0].startOffset);

@@ -3,7 +3,7 @@ import { CYCLES_PER_MS } from "../../board/clock.ts";
 import { counted } from "../../board/wording.ts";
 import { MAX_IMAGE_BYTES } from "../../firmware/loading/flash-image.ts";
 import type { FunctionTime } from "../../formats/call-tree.ts";
-import { type SlowFrame, WAITING } from "../../formats/frame-profile.ts";
+import type { SlowFrame } from "../../formats/frame-profile.ts";
 import { formatTable, percent } from "../terminal/table.ts";
 
 const FUNCTIONS_SHOWN = 15;
@@ -68,8 +68,8 @@ export function profileText(report: ProfileReport): string {
     return shown.length > 0 ? ["", ...formatTable([[`self ${unit}`, "", `total ${unit}`, "", heading], ...rows])] : [];
   };
   const describeFrame = ({ frame, busy, total, functions }: SlowFrame): string[] => [
-    `  frame ${frame}: ${ms(busy)} ms of work${console ? ` in ${ms(total)} ms` : ""}`,
-    ...fillers(functions).map(([time, text]) => `    ${percent(time, busy).padStart(6)}  ${text}`),
+    `  frame ${frame}: ${ms(total)} ms${console ? `, of which ${ms(busy)} were work` : ""}`,
+    ...fillers(functions).map(([time, text]) => `    ${percent(time, total).padStart(6)}  ${text}`),
   ];
   const own = functions.filter(({ isOwn }) => isOwn).sort((a, b) => b.total - a.total);
   return [
@@ -95,15 +95,15 @@ export function profileText(report: ProfileReport): string {
 
 /** The functions with most of a frame's time, and the innermost of the author's that holds most of it. */
 function fillers(functions: readonly FunctionTime[]): [number, string][] {
-  const shown = functions.filter(isWork).slice(0, FILLERS_SHOWN);
+  const shown = functions.filter(({ self }) => self > 0).slice(0, FILLERS_SHOWN);
   const own = functions.filter(({ isOwn }) => isOwn).sort((a, b) => b.total - a.total);
   const holder = own.findLast(({ total }) => 2 * total > own[0].total);
   const lines = shown.map((one): [number, string] => [one.self, label(one)]);
   return holder && holder !== shown[0] ? [...lines, [holder.total, `in all under ${label(holder)}`]] : lines;
 }
 
-function isWork({ name, self }: FunctionTime): boolean {
-  return self > 0 && name !== WAITING.name;
+function isWork({ self, isWaiting }: FunctionTime): boolean {
+  return self > 0 && !isWaiting;
 }
 
 function label({ name, file, line }: FunctionTime): string {

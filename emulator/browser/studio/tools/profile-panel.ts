@@ -2,7 +2,7 @@ import { html, type TemplateResult } from "lit";
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
 import { baseName } from "../../../firmware/debug/source-paths.ts";
 import type { FunctionTime } from "../../../formats/call-tree.ts";
-import { type SlowFrame, WAITING } from "../../../formats/frame-profile.ts";
+import type { SlowFrame } from "../../../formats/frame-profile.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
 import type { Studio } from "../studio.ts";
 import styles from "./profile-panel.css?inline";
@@ -38,7 +38,7 @@ class ProfilePanel extends ModelElement<Studio> {
       return html`<p class="soft">Pause, or drag the timeline, to see where a frame's time goes.</p>
         <button ?disabled=${player.paused} @click=${() => player.setPaused(true)}>Pause</button>`;
     }
-    const shown = profile.functions.filter(({ name }) => name !== WAITING.name).sort((a, b) => b[order] - a[order]);
+    const shown = profile.functions.filter(({ isWaiting }) => !isWaiting).sort((a, b) => b[order] - a[order]);
     const hasSymbols = player.bundle?.kind === "firmware" && player.bundle.symbols !== undefined;
     return html`<div class="row">
         <h3 class="grow">Frame ${profile.frame}</h3>

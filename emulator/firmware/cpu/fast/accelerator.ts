@@ -66,6 +66,7 @@ export class Accelerator extends Interpreter {
       enterPlainRegisters(memory.words, bus.windows[this.windowsSeen++]);
     }
     this.linker?.useInterpreter(monitor.trace !== undefined);
+    this.translator?.follow(monitor.trace);
     this.usualTiming ??= { ...this.parts.timing };
     this.isStepping = monitor.isStepping;
     this.chooseShortcuts();
@@ -134,9 +135,9 @@ export class Accelerator extends Interpreter {
     for (const [field, word] of Object.entries(TIMING_WORDS)) memory.words[word] = timing[field as keyof MemoryTiming];
     const isUsual = this.usualTiming === undefined || isSameTiming(timing, this.usualTiming);
     this.unusualSince = isUsual ? undefined : Math.min(this.unusualSince ?? countdown.now, countdown.now);
-    const usesCompiledCode = isUsual && !this.isStepping && monitor.trace === undefined;
+    const usesCompiledCode = isUsual && !this.isStepping && monitor.trace === this.translator?.trace;
     memory.words[ENTRY_MASK] = usesCompiledCode ? ~(FLASH_BYTES - 2) : -1;
-    this.handler?.enable(usesCompiledCode);
+    this.handler?.enable(usesCompiledCode && monitor.trace === undefined);
   }
 
   /** Says whether it has adopted the present timing. */

@@ -43,8 +43,12 @@ export class Trace {
     this.words.set([-1, TraceWord.FirstEntry]);
   }
 
+  zoneAt(address: number): number {
+    return address < FLASH_BYTES ? this.zones[address >> 1] : 0;
+  }
+
   noteInstruction(address: number, cycle: number): void {
-    const zone = address < FLASH_BYTES ? this.zones[address >> 1] : 0;
+    const zone = this.zoneAt(address);
     if (zone !== this.words[TraceWord.Zone]) this.append(zone, address, cycle);
   }
 

@@ -7,7 +7,6 @@
  */
 import { quotable } from "../../../board/call-stack.ts";
 import type { Finding } from "../../../board/debug-probe.ts";
-import { counted } from "../../../board/wording.ts";
 import { isLibraryNullRead } from "../../arduino/library-null-read.ts";
 import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
@@ -128,7 +127,7 @@ export class MemoryChecks {
       return false;
     if (lastNull[0] !== pc || lastNull[1] !== registers[LR] || lastNull[2] !== registers[SP]) {
       lastNull.set([pc, registers[LR], registers[SP]]);
-      const access = `${isWrite ? "wrote" : "read"} ${counted(size, "byte")}`;
+      const access = `${isWrite ? "wrote" : "read"} ${size === 1 ? "a byte" : `${size} bytes`}`;
       this.listener.onFinding("null", `${access} through a null pointer, at ${hex(address)}`);
     }
     const count = (nullAccesses.get(pc) ?? 0) + 1;

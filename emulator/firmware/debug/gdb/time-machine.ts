@@ -173,7 +173,16 @@ export class TimeMachine {
   private forward(run: () => Stop): Stop {
     const stop = run();
     if (stop.reason === "watchpoint") this.seek(this.position - 1);
+    if (stop.reason === "failure") this.failAgain();
     return stop;
+  }
+
+  /** Fast code leaves the count of instructions short at a fault, so the last stretch is stepped through. */
+  private failAgain(): void {
+    this.furthest = Number.POSITIVE_INFINITY;
+    this.seek(Math.max(this.position - NEAR_INSTRUCTIONS, this.moments[0].position));
+    while (this.advance({ instructions: this.position + 1 }).reason !== "failure");
+    this.furthest = this.position;
   }
 
   private seek(position: number): void {

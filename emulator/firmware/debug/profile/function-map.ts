@@ -2,6 +2,7 @@ import type { ProfiledFunction } from "../../../formats/call-tree.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES } from "../../bus/memory.ts";
 import { Flow } from "../../cpu/isa/datapath.ts";
 import { hex } from "../../cpu/model/fault.ts";
+import type { Instruction } from "../../cpu/model/program.ts";
 import type { FunctionCode } from "../dwarf/functions.ts";
 import type { MachineCode } from "../machine-code.ts";
 import type { Range } from "../sorted-search.ts";
@@ -9,6 +10,9 @@ import type { LinkedFunction, Symbols } from "../symbols.ts";
 
 /** As far as a plain branch reaches. Beyond it, a compiler jumps with `bl` even inside a function. */
 const BRANCH_REACH = 2048;
+const MAX_POLL_BYTES = 16;
+/** r0 to r15, without the flags. */
+const REGISTERS = 0xffff;
 const MAX_ZONE = 0xffff;
 
 /** A function's code, or one inlined copy of it. */
@@ -29,7 +33,9 @@ export class FunctionMap {
   readonly scopeAt = new Uint16Array(FLASH_BYTES / 2).fill(1).fill(2, BOOTLOADER_BYTES / 2);
   /** `Call`, `Return` or `Jump` where an instruction may enter or leave a function, and `Next` elsewhere. */
   readonly flowAt = new Uint8Array(FLASH_BYTES / 2);
-  /** A zone for each scope, and one for each of those instructions, so that the trace logs them all. */
+  /** 1 in a loop that only polls a flag. */
+  readonly pollsAt = new Uint8Array(FLASH_BYTES / 2);
+  /** A zone for each scope, and one for each of those instructions and loops, so that the trace logs them all. */
   readonly zones: Uint16Array;
   /** Where the program starts after a reset. */
   readonly entry: number;
@@ -49,17 +55,24 @@ export class FunctionMap {
     }
     this.zones = this.scopeAt.slice();
     let zone = this.scopes.length;
+    const addZone = (start: number, end: number): void => {
+      this.zones.fill(zone, start >> 1, end >> 1);
+      zone = zone < MAX_ZONE ? zone + 1 : this.scopes.length;
+    };
     for (let address = 0; address < image.end; address += 2) {
       const instruction = code.instruction(address);
       const { flow } = instruction;
+      if (flow === Flow.Branch && isPollingLoop(code, instruction)) {
+        this.pollsAt.fill(1, instruction.target >> 1, instruction.next >> 1);
+        addZone(instruction.target, instruction.next);
+      }
       if (flow !== Flow.Call && flow !== Flow.Return && flow !== Flow.Jump) continue;
       const callee = (code.calleeOf(instruction) ?? 0) >> 1;
       const isFarJump =
         callee > 0 && outermost[callee] === outermost[address >> 1] && outermost[callee - 1] === outermost[callee];
       if (isFarJump) continue;
       this.flowAt[address >> 1] = flow;
-      this.zones[address >> 1] = zone;
-      zone = zone < MAX_ZONE ? zone + 1 : this.scopes.length;
+      addZone(address, address + 2);
     }
   }
 
@@ -84,6 +97,19 @@ export class FunctionMap {
     for (const { start, end } of ranges) this.scopeAt.fill(scope, start >>> 1, end >>> 1);
     return scope;
   }
+}
+
+/** Whether a branch closes a loop that stores nothing, and carries no register from one turn to the next. */
+function isPollingLoop(code: MachineCode, { target, address }: Instruction): boolean {
+  if (target > address || target < address - MAX_POLL_BYTES) return false;
+  let [read, written] = [0, 0];
+  for (let at = target; at < address; at += 2) {
+    const { flow, microcode } = code.instruction(at);
+    if (flow !== Flow.Next || microcode.writes === 0) return false;
+    read |= microcode.reads & ~written;
+    written |= microcode.writes;
+  }
+  return (read & written & REGISTERS) === 0;
 }
 
 /** With no symbols, a function starts where LR is pushed, where a call goes, or where a table of pointers says. */

@@ -13,7 +13,7 @@ export class Profiler {
   readonly profile = new FrameProfile(CYCLES_PER_MS / 1000);
   peakStackBytes = 0;
   peakHeapBytes = 0;
-  private readonly reader = new TraceReader(this.profile.tree, this.profile.waiting);
+  private readonly reader = new TraceReader(this.profile);
   private machine: DebugMachine | undefined;
   private tracing: { program: LoadedProgram; stop(): void } | undefined;
 

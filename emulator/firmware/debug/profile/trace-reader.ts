@@ -5,7 +5,8 @@
  * the game's stack from them: a frame has the address that it will return to, and the node that called it. The time
  * between two entries belongs to the first one's function, below the top frame's node.
  */
-import { type CallTree, type ProfiledFunction, ROOT } from "../../../formats/call-tree.ts";
+import { type ProfiledFunction, ROOT } from "../../../formats/call-tree.ts";
+import type { FrameProfile } from "../../../formats/frame-profile.ts";
 import { FLASH_BYTES } from "../../bus/memory.ts";
 import { Flow } from "../../cpu/isa/datapath.ts";
 import { TraceMark } from "../../cpu/model/trace.ts";
@@ -19,6 +20,8 @@ export const INTERRUPTS: ProfiledFunction = { name: "(interrupts)" };
 const MAX_DEPTH = 128;
 const MAX_NODES = 200_000;
 const MAX_SHADOW_FRAMES = 8192;
+/** A poll as short as that for a byte on the SPI bus is part of the work. */
+const SHORT_POLL_CYCLES = 100;
 const NO_ADDRESS = -1;
 
 /** What a handler interrupted. */
@@ -47,11 +50,8 @@ export class TraceReader {
   private address = NO_ADDRESS;
   private cycle = 0;
 
-  constructor(
-    private readonly tree: CallTree,
-    private readonly waiting: number,
-  ) {
-    this.interrupts = tree.child(ROOT, INTERRUPTS);
+  constructor(private readonly profile: FrameProfile) {
+    this.interrupts = profile.tree.child(ROOT, INTERRUPTS);
   }
 
   /** Begins with this stack, innermost first. */
@@ -74,7 +74,7 @@ export class TraceReader {
       const what = entries[index];
       const value = entries[index + 1];
       if (what === TraceMark.Waited) {
-        this.times[this.waiting] += value;
+        this.chargeWait(value);
         this.cycle = (this.cycle + value) | 0;
         continue;
       }
@@ -86,8 +86,24 @@ export class TraceReader {
   }
 
   chargeUntil(cycle: number): void {
-    this.times[this.node] += (cycle - this.cycle) | 0;
+    const cycles = (cycle - this.cycle) | 0;
     this.cycle = cycle | 0;
+    // The processor skips a wait only from its first interrupt on. The turns before that are waiting too.
+    if (cycles > SHORT_POLL_CYCLES && this.map.pollsAt[this.address >> 1] && this.floor === 0) this.chargeWait(cycles);
+    else this.times[this.node] += cycles;
+  }
+
+  private chargeWait(cycles: number): void {
+    const node = this.profile.waitingIn(this.node);
+    this.makeRoom(node);
+    this.times[node] += cycles;
+  }
+
+  private makeRoom(node: number): void {
+    if (node < this.times.length) return;
+    const longer = new Float64Array(2 * node);
+    longer.set(this.times);
+    this.times = longer;
   }
 
   private dropStack(): void {
@@ -121,7 +137,7 @@ export class TraceReader {
     if (depth >= MAX_SHADOW_FRAMES) return;
     this.returnAddresses.push(returnAddress);
     this.callers.push(this.caller);
-    if (depth - this.floor < MAX_DEPTH && this.tree.size < MAX_NODES) this.caller = this.node;
+    if (depth - this.floor < MAX_DEPTH && this.profile.tree.size < MAX_NODES) this.caller = this.node;
   }
 
   /** A return may skip frames, as `longjmp` does, or go elsewhere than it should, as the helper of a switch does. */
@@ -160,12 +176,8 @@ export class TraceReader {
 
   private nodeOf(scope: number): number {
     const { function: called, outer } = this.map.scopes[scope];
-    const node = this.tree.child(outer < 0 ? this.caller : this.nodeOf(outer), called);
-    if (node >= this.times.length) {
-      const longer = new Float64Array(2 * node);
-      longer.set(this.times);
-      this.times = longer;
-    }
+    const node = this.profile.tree.child(outer < 0 ? this.caller : this.nodeOf(outer), called);
+    this.makeRoom(node);
     this.lastCallers[scope] = this.caller;
     this.lastNodes[scope] = node;
     return node;

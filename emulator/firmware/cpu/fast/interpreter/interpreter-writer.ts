@@ -6,16 +6,16 @@ import { ENCODINGS, LEADING_BITS } from "../../isa/decode.ts";
 import type { Encoding } from "../../isa/encoding.ts";
 import { PC } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
-import { ZERO_CYCLE } from "../../model/core-words.ts";
 import { Exit } from "../../model/interpreter.ts";
 import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
-import { TRACE_WORDS, TraceWord } from "../../model/trace.ts";
+import { TRACE_WORDS } from "../../model/trace.ts";
 import { CALLEES_OFFSET, CANDIDATES_OFFSET, TRACE_OFFSET } from "../layout.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import { VARIOUS_CALLEES } from "../runtime/profile.ts";
 import { marksAt } from "../runtime/quick-access.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "../runtime/runtime.ts";
+import { writeTraceEntry } from "../runtime/trace-entry.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
 import { FLASH, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
 import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, MARKS, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
@@ -106,21 +106,11 @@ class InterpreterWriter {
     code.set(OPCODE.index, operation(Op.RotateLeft, load(4, PLACE), 16));
   }
 
-  /** As `Trace.noteInstruction`, which also empties a full log. */
   private writeTraceEntry(): void {
     const { code, emitter: x } = this;
-    const [lastZone, end] = [TraceWord.Zone, TraceWord.End].map((word) => TRACE_OFFSET + 4 * word);
     const zone = load(2, x.add(x.select(isIn(FLASH, ADDRESS, 1), ADDRESS, 0), TRACE_OFFSET + 4 * TRACE_WORDS));
     code.set(TARGET.index, x.select(isIn(FLASH, ADDRESS, 1), zone, 0));
-    code.if(x.xor(TARGET, load(4, lastZone)));
-    code.set(Local.Scratch, load(4, end));
-    code.branch(REFUSED, x.equal(SCRATCH, TRACE_WORDS));
-    code.emit(store(4, lastZone, TARGET));
-    code.emit(store(4, end, x.add(SCRATCH, 2)));
-    for (const [index, value] of [ADDRESS, x.subtract(loadWord(ZERO_CYCLE), x.cyclesLeft)].entries()) {
-      code.emit(store(4, x.add(x.multiply(SCRATCH, 4), TRACE_OFFSET + 4 * index), value));
-    }
-    code.end();
+    writeTraceEntry(code, x, ADDRESS, TARGET, (isFull) => code.branch(REFUSED, isFull));
   }
 
   private writeInstruction(encoding: Encoding): void {

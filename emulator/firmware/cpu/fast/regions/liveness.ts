@@ -22,7 +22,7 @@ export function findLiveness(nodes: readonly Node[]): Liveness {
 }
 
 /** Whether the node hands all slots over to other code, through memory. */
-function handsOver(node: Node): boolean {
+export function handsOver(node: Node): boolean {
   const { flow } = node.instruction;
   return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto && !isInlined(node);
 }

@@ -3,13 +3,15 @@ import { Flow, isTransfer } from "../../isa/datapath.ts";
 import { Exit } from "../../model/interpreter.ts";
 import type { Parts } from "../../model/parts.ts";
 import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import type { Trace } from "../../model/trace.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import { addRun, countsOf, ONE_RUN, Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
+import { writeTraceEntry } from "../runtime/trace-entry.ts";
 import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
-import { findLiveness, type Liveness } from "./liveness.ts";
+import { findLiveness, handsOver, type Liveness } from "./liveness.ts";
 import { RegionEmitter } from "./region-emitter.ts";
 
 /** This many calls take about as long as interpreting `HEAT_STEP` instructions. A power of two. */
@@ -21,6 +23,7 @@ export function writeRegion(
   nodes: Node[],
   countsCalls: boolean,
   readConstant: (address: number, size: AccessSize) => number,
+  trace: Trace | undefined,
 ): Code {
   const code = new Code();
   const emitter = new RegionEmitter(code, timing, readConstant);
@@ -33,6 +36,7 @@ export function writeRegion(
     program.marks,
     findLiveness(nodes),
     countsCalls ? nodes[0].instruction.address : undefined,
+    trace,
   ).writeTree(nodes[0]);
   return code;
 }
@@ -50,10 +54,11 @@ class RegionWriter {
     private readonly liveness: Liveness,
     /** The region's entry, if the translator wants to hear of its calls. */
     private readonly watchedEntry: number | undefined,
+    private readonly trace: Trace | undefined,
   ) {}
 
-  /** Writes a node and all that it dominates. */
-  writeTree(node: Node): void {
+  /** Writes a node and all that it dominates. `previous` is given where only that can have run just before it. */
+  writeTree(node: Node, previous?: Node): void {
     const { code, emitter } = this;
     const { joins } = node;
     if (node.isLoopHead) {
@@ -62,6 +67,7 @@ class RegionWriter {
       this.arriveAt(node);
     }
     for (let i = joins.length - 1; i >= 0; i--) code.open(Op.Block, joins[i]);
+    if (this.trace) this.writeTraceEntry(this.trace, node, node.isLoopHead ? undefined : previous);
     this.writeInstruction(node);
     for (let i = 0; i < joins.length; i++) {
       code.end();
@@ -73,6 +79,14 @@ class RegionWriter {
 
   private arriveAt({ order }: Node): void {
     this.emitter.arriveAtJoin(this.liveness.carried[order], this.liveness.dirty[order]);
+  }
+
+  private writeTraceEntry(trace: Trace, node: Node, previous: Node | undefined): void {
+    const { code, emitter } = this;
+    const { address } = node.instruction;
+    const zone = trace.zoneAt(address);
+    if (previous && trace.zoneAt(previous.instruction.address) === zone) return;
+    writeTraceEntry(code, emitter, address, zone, (isFull) => emitter.leaveIf(isFull, () => this.writeSideExit(node)));
   }
 
   private writeInstruction(node: Node): void {
@@ -171,7 +185,7 @@ class RegionWriter {
     if (to === undefined) {
       emitter.handOver(address);
       this.leave(frame);
-    } else if (to.order > from.order && to.forwardEdgesIn === 1) this.writeTree(to);
+    } else if (to.order > from.order && to.forwardEdgesIn === 1) this.writeTree(to, handsOver(from) ? undefined : from);
     else {
       emitter.leaveForJoin(this.liveness.carried[to.order]);
       code.branch(to.order > from.order ? to : to.instruction);

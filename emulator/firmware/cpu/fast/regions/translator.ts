@@ -1,5 +1,6 @@
 import { type AccessSize, FLASH_BYTES, offsetOf } from "../../../bus/memory.ts";
 import type { Parts } from "../../model/parts.ts";
+import type { Trace } from "../../model/trace.ts";
 import { HEAT_STEP } from "../interpreter/interpreter-writer.ts";
 import { ENTRIES_OFFSET } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
@@ -38,6 +39,8 @@ interface Candidate {
  * region's calls have cost as much again, it is compiled a second time, with the functions that it calls copied in.
  */
 export class Translator {
+  /** What the regions log to. */
+  trace: Trace | undefined = undefined;
   private readonly entries: Uint16Array;
   private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
@@ -77,6 +80,16 @@ export class Translator {
     return true;
   }
 
+  /**
+   * Makes regions for this trace, or for none, from now on. One that starts when there are regions already is short, as
+   * the player's are: it is left to the interpreter, and the regions are kept for after it.
+   */
+  follow(trace: Trace | undefined): void {
+    if (trace === this.trace || (this.trace === undefined && this.linker.regionCount > 0)) return;
+    this.invalidate(0, FLASH_BYTES);
+    this.trace = trace;
+  }
+
   /** Drops every region if one was made from these bytes of flash. */
   invalidate(start: number, end: number): void {
     if (!this.rowsInUse.subarray(start >> ROW_BITS, ((end - 1) >> ROW_BITS) + 1).includes(1)) return;
@@ -114,7 +127,13 @@ export class Translator {
     for (const { instruction } of nodes) {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }
-    const code = writeRegion(this.parts, nodes, countsCalls, (address, size) => this.readConstant(address, size));
+    const code = writeRegion(
+      this.parts,
+      nodes,
+      countsCalls,
+      (address, size) => this.readConstant(address, size),
+      this.trace,
+    );
     this.entries[entry >> 1] = this.linker.addRegion(code);
   }
 
