@@ -16,14 +16,17 @@ export function bundleFile(source: string, bytes: Uint8Array, findElf?: () => El
   return { kind: "firmware", name: stem(source), ...readProgram(source, bytes, findElf), files: new Map() };
 }
 
-/** The game is the one `.bin` at any depth, or else the one `.elf`. Its files are those beside and below it. */
+/**
+ * The game is the one `.bin` at any depth, or else the one `.elf`, unless `chosen` gives its path. Its files are those
+ * beside and below it.
+ */
 export function bundleFolder(
   source: string,
   allEntries: readonly FolderEntry[],
-  { zipped = false } = {},
+  { zipped = false, chosen }: { zipped?: boolean; chosen?: string } = {},
 ): FirmwareBundle {
   const entries = allEntries.filter(({ path }) => path.split("/").every(belongsToGame));
-  const program = chooseProgram(source, entries, zipped);
+  const program = entries.find(({ path }) => path === chosen) ?? chooseProgram(source, entries, zipped);
   checkTotalSize(source, [program]);
   const { image, ...symbols } = readProgram(`${program.path} in ${source}`, program.read(), () => {
     const elf = entries.find(({ path }) => isElfOf(program.path, path));

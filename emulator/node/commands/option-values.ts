@@ -37,3 +37,8 @@ export function outputFile(extension: string): (text: string) => string {
     return path(text);
   };
 }
+
+export function shellCommand(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError('Give a command, such as "pio run".');
+  return text;
+}

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { parse, resolve } from "node:path";
 import { InputError } from "../../board/errors.ts";
 import { isScenarioPath } from "../../snapshot/scenario.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
+import { projectIn } from "../projects/project.ts";
 import { DevServer } from "../server/dev-server.ts";
 import type { OpenedTest } from "../server/opened-test.ts";
+import { Compiler } from "../watching/compiler.ts";
 
 /** The browser keeps saves by origin, so the port should be the same from one day to the next. */
 const DEFAULT_PORT = 7735;
@@ -13,18 +15,24 @@ const PORTS_TRIED = 50;
 export interface PlayOptions {
   port?: number;
   open: boolean;
+  build?: string;
 }
 
-export async function play(game: string | undefined, options: PlayOptions): Promise<void> {
-  const { location, test } =
-    game && isScenarioPath(game)
-      ? await openScenario(resolve(game))
-      : { location: locateGame(game ?? (existsSync("cart.ts") ? "cart.ts" : "shading")), test: undefined };
-  const server = new DevServer(location, process.cwd(), (line) => console.error(line), test);
+interface Opened {
+  location: GameLocation;
+  test?: OpenedTest;
+}
+
+export async function play(given: string | undefined, options: PlayOptions): Promise<void> {
+  const game = given ?? defaultGame();
+  const compiler = options.build === undefined ? undefined : new Compiler(options.build, [game]);
+  const compilerError = await compiler?.build();
+  const { location, test } = await open(game, compilerError);
+  const server = new DevServer(location, process.cwd(), (line) => console.error(line), test, compiler);
   try {
     const build = await server.games[0].latest();
-    // A cart can be mended while the page waits for it.
-    if ("error" in build && location.kind !== "cart") throw new InputError(build.error);
+    // Source code can be mended while the page waits for it.
+    if ("error" in build && location.kind !== "cart" && !compilerError) throw new InputError(build.error);
     const url = await listen(server, options.port);
     console.log(`Playing ${location.name} at ${url}\nSave a file to reload it. Ctrl-C stops.`);
     if ("error" in build) console.error(`error: ${build.error}`);
@@ -37,10 +45,26 @@ export async function play(game: string | undefined, options: PlayOptions): Prom
   }
 }
 
-async function openScenario(path: string): Promise<{ location: GameLocation; test: OpenedTest }> {
+function defaultGame(): string {
+  if (existsSync("cart.ts")) return "cart.ts";
+  return projectIn(process.cwd()) ? "." : "shading";
+}
+
+async function open(game: string, compilerError?: string): Promise<Opened> {
+  const path = resolve(game);
+  if (!isScenarioPath(game)) {
+    const isYetToBuild = compilerError && !existsSync(path);
+    return {
+      location: isYetToBuild ? { kind: "firmware", name: parse(path).name, path, bundled: false } : locateGame(game),
+    };
+  }
   const { OpenedTest } = await import("../server/opened-test.ts");
-  const test = new OpenedTest(path);
-  return { location: test.game, test };
+  try {
+    const test = new OpenedTest(path);
+    return { location: test.game, test };
+  } catch (error) {
+    throw compilerError ? new InputError(compilerError) : error;
+  }
 }
 
 async function listen(server: DevServer, chosenPort: number | undefined): Promise<string> {

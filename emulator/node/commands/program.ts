@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { frameCount, outputFile, path, seed, shard, threadCount, wholeNumber } from "./option-values.ts";
+import { frameCount, outputFile, path, seed, shard, shellCommand, threadCount, wholeNumber } from "./option-values.ts";
 
 const GAME = "a cart's file or folder, a .bin or .elf, a folder or .zip with one, or a bundled cart's name";
 const INPUT = 'buttons by frame, such as "10:a 20-40:right+up", or @file';
@@ -25,13 +25,17 @@ function declarePlay(program: Command): void {
   program
     .command("play")
     .description("play a game in the browser, and reload it on save")
-    .argument("[game]", `${GAME}; or a scenario, to open where it fails (default: ./cart.ts, or else shading)`)
+    .argument(
+      "[game]",
+      `${GAME}; or a scenario, to open where it fails (default: this folder's cart or sketch, or else shading)`,
+    )
     .option(
       "--port <n>",
       "the port on loopback; 0 takes any free one (default: 7735 or the next free)",
       wholeNumber(0, 65535),
     )
     .option("--no-open", "print the URL without opening a browser")
+    .option("--build <command>", "run this compiler first, and again whenever a source file is saved", shellCommand)
     .action(async (game, options) => (await import("./play.ts")).play(game, options));
 }
 
@@ -74,6 +78,11 @@ function declareTest(program: Command): void {
     .option("--report <dir>", "write the HTML report here, even if all pass (default: gbmeta-report, on failure)", path)
     .option("--coverage <file>", "write which lines and functions of the games ran, as LCOV", outputFile(".info"))
     .option("--watch", "run a scenario again whenever it, its game or its baselines change")
+    .option(
+      "--build <command>",
+      "run this compiler first and, with --watch, whenever a source file is saved",
+      shellCommand,
+    )
     .action(async (paths, options) => (await import("./test.ts")).test(paths, options));
 }
 

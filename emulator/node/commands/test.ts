@@ -3,8 +3,10 @@ import { relative, resolve, sep } from "node:path";
 import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { type Attachments, junitReport } from "../../snapshot/reports/junit.ts";
-import { hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
+import { emptyResult, hasFailed, type ScenarioResult, tally } from "../../snapshot/results.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
+import { repositoryRoot } from "../projects/repository.ts";
+import { describeStaleBuild } from "../projects/stale-build.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { log } from "../terminal/log.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
@@ -15,6 +17,7 @@ import { ReportFolder } from "../testing/report-folder.ts";
 import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
 import { ScenarioFile } from "../testing/scenario-file.ts";
 import { logFailures, logResult } from "../testing/test-log.ts";
+import { Compiler } from "../watching/compiler.ts";
 
 export interface TestOptions {
   update?: boolean;
@@ -25,6 +28,7 @@ export interface TestOptions {
   report?: string;
   coverage?: string;
   watch?: boolean;
+  build?: string;
 }
 
 export async function test(paths: string[], options: TestOptions): Promise<void> {
@@ -33,17 +37,24 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
     const found = findScenarios(paths.length > 0 ? paths : ["."]);
     return options.shard ? { ...found, scenarios: takeShard(found.scenarios, options.shard) } : found;
   };
+  const compiler = options.build === undefined ? undefined : new Compiler(options.build, paths);
   if (options.watch) {
     const { watchScenarios } = await import("../testing/watch-scenarios.ts");
     const outputs = [options.junit, options.report, options.coverage].flatMap((path) => (path ? resolve(path) : []));
     await watchScenarios({
       outputs,
+      compiler,
+      compile: () => compile(compiler, options),
       search,
       run: (files) => run(files, options),
       conclude: (all) => conclude(all, options),
     });
   }
   const { scenarios, orphans } = search();
+  if (!(await compile(compiler, options))) {
+    process.exitCode = 2;
+    return;
+  }
   // The search found some, so this is no slip, and deleting a scenario must not break a CI matrix.
   if (scenarios.length === 0) log("This shard is empty: the other shards have all the scenarios.", "yellow");
   const results = await run(
@@ -53,6 +64,13 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
   for (const orphan of orphans) log(describeOrphan(orphan), "yellow");
   conclude(results, options);
   if (results.some(hasFailed)) process.exitCode = results.some(({ unusable }) => unusable) ? 2 : 1;
+}
+
+/** A build that fails is reported as the run's one failure, so that no report stays green. */
+async function compile(compiler: Compiler | undefined, options: TestOptions): Promise<boolean> {
+  const message = await compiler?.build();
+  if (message) conclude([{ ...emptyResult("build"), failures: [{ message }], unusable: true }], options);
+  return !message;
 }
 
 async function run(files: ScenarioFile[], options: TestOptions): Promise<ScenarioResult[]> {
@@ -73,7 +91,13 @@ async function run(files: ScenarioFile[], options: TestOptions): Promise<Scenari
   } finally {
     progress.stop();
     await pool.close();
+    if (options.build === undefined) warnOfStaleBuilds(files);
   }
+}
+
+function warnOfStaleBuilds(files: readonly ScenarioFile[]): void {
+  const games = new Set(files.flatMap(({ game }) => (game?.kind === "firmware" ? game.path : [])));
+  for (const warning of [...games].map(describeStaleBuild)) if (warning) log(`warning: ${warning}`, "yellow");
 }
 
 /** Explains the failures, then writes the reports: one that cannot be written must not hide the results. */
@@ -105,8 +129,9 @@ function attachmentsIn(report: ReportFolder): Attachments {
 }
 
 function annotate(results: ScenarioResult[]): void {
-  const inRepository = (path: string): string =>
-    relative(process.env.GITHUB_WORKSPACE ?? ".", path).replaceAll(sep, "/");
+  // A workflow may check out into a folder of its workspace, as a sketch's must.
+  const root = repositoryRoot(process.cwd()) ?? process.env.GITHUB_WORKSPACE ?? ".";
+  const inRepository = (path: string): string => relative(root, path).replaceAll(sep, "/");
   for (const result of results) {
     for (const line of githubAnnotations(result, inRepository)) process.stdout.write(`${line}\n`);
   }

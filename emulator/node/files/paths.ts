@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 
 /** Whether `path` is `folder` or lies under it. */
 export function isInside(path: string, folder: string): boolean {
@@ -20,4 +20,9 @@ export function reportName(path: string): string {
 export function pathFrom(folder: string, path: string): string {
   const fromFolder = relative(folder, path).replaceAll(sep, "/");
   return isInside(path, folder) ? `./${fromFolder}` : fromFolder;
+}
+
+/** An absolute path, then each folder above it. */
+export function withAncestors(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
 }

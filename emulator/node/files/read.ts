@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { fileError } from "./file-error.ts";
 
 const MIB = 1 << 20;
@@ -38,4 +38,13 @@ export function readUserText(path: string, limitMib: number): string {
   const text = new TextDecoder().decode(readUserFile(path, limitMib));
   if (text.includes("\0")) throw fileError("read", path, "it is UTF-16, or not text at all. Save it as UTF-8");
   return text;
+}
+
+/** The names in a folder, in order. None if it is not one, or may not be listed. */
+export function listNames(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
 }

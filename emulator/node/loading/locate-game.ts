@@ -4,6 +4,7 @@ import { InputError } from "../../board/errors.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath, pathFrom } from "../files/paths.ts";
 import { PACKAGE_ROOT } from "../installation/package-paths.ts";
+import { findNewestBuild, projectIn } from "../projects/project.ts";
 
 export const BUNDLED_CARTS: readonly string[] = ["shading", "tiling", "tilemap", "raster", "led", "pond", "hello"];
 
@@ -46,7 +47,7 @@ export function bundledCart(name: string): GameLocation {
 
 /** What messages call a game. */
 export function gameLabel({ bundled, name, path }: GameLocation): string {
-  return bundled ? name : displayPath(path);
+  return bundled || path === process.cwd() ? name : displayPath(path);
 }
 
 /** What a scenario in `folder` calls a game. */
@@ -70,6 +71,9 @@ function findMainFile(folder: string, entries: string[]): string | undefined {
   const hasFirmware = entries.some((name) => /\.(bin|elf)$/i.test(name));
   if (hasFirmware && stem(named ?? "").toLowerCase() !== "cart") return undefined;
   if (named) return join(folder, named);
+  // A sketch's scripts are its tools.
+  const project = projectIn(folder);
+  if (project && findNewestBuild(project)) return undefined;
   if (sources.length > 1) {
     throw new InputError(`${displayPath(folder)} has no cart.ts. Name the cart's file, one of: ${sources.join(", ")}.`);
   }

@@ -1,17 +1,22 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { bundleFile, bundleFolder } from "../../firmware/loading/bundle-firmware.ts";
 import { type ElfEntry, isElfOf } from "../../firmware/loading/read-program.ts";
 import { belongsToGame } from "../../formats/folder-entries.ts";
 import { displayPath } from "../files/paths.ts";
+import { listNames } from "../files/read.ts";
+import { findNewestBuild, projectIn } from "../projects/project.ts";
 import { listFolder, readCardFile } from "./list-folder.ts";
 
-/** Reads a `.bin`, an `.elf`, a zip or a folder. */
+/** Reads a `.bin`, an `.elf`, a zip or a folder. A project's folder stands for its newest build. */
 export function readFirmware(path: string): FirmwareBundle {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  if (isFolder) return bundleFolder(displayPath(path), listFolder(path, belongsToGame));
-  return bundleFile(displayPath(path), readCardFile(path), () => findElfBeside(path));
+  if (!isFolder) return bundleFile(displayPath(path), readCardFile(path), () => findElfBeside(path));
+  const project = projectIn(path);
+  const build = project && findNewestBuild(project);
+  const folder = build ? dirname(build) : path;
+  return bundleFolder(displayPath(folder), listFolder(folder, belongsToGame), { chosen: build && basename(build) });
 }
 
 function findElfBeside(bin: string): ElfEntry | undefined {
@@ -19,13 +24,4 @@ function findElfBeside(bin: string): ElfEntry | undefined {
   if (!name) return undefined;
   const path = join(dirname(bin), name);
   return { name: displayPath(path), read: () => readCardFile(path) };
-}
-
-/** A game may be read from a folder that may not be listed. */
-function listNames(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -12,6 +12,7 @@ import {
   TOKEN_HEADER,
 } from "../../formats/dev-protocol.ts";
 import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
+import type { Compiler } from "../watching/compiler.ts";
 import { HEADERS, listenOnLoopback, OWN_HOST } from "./loopback.ts";
 import type { OpenedTest } from "./opened-test.ts";
 import { PageFiles, type Reply } from "./page-files.ts";
@@ -35,10 +36,14 @@ export class DevServer {
     projectFolder: string,
     private readonly log: (line: string) => void,
     private readonly test?: OpenedTest,
+    compiler?: Compiler,
   ) {
     const others = BUNDLED_CARTS.filter((name) => !game.bundled || name !== game.name).map(bundledCart);
     const onChange = (changed: WatchedGame, build: Build): void => this.announce(changed, build);
-    this.games = [game, ...others].map((location) => new WatchedGame(location, projectFolder, onChange));
+    this.games = [
+      new WatchedGame(game, projectFolder, onChange, compiler),
+      ...others.map((location) => new WatchedGame(location, projectFolder, onChange)),
+    ];
   }
 
   /** Returns the player's URL, or nothing if the port is taken. Port 0 is any free one. */

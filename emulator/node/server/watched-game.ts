@@ -6,6 +6,7 @@ import { packServedBundle } from "../../formats/served-bundle.ts";
 import { displayPath, isInside } from "../files/paths.ts";
 import { type GameLocation, gameReference } from "../loading/locate-game.ts";
 import { hashOf, placesOf } from "../saves/game-places.ts";
+import type { Compiler } from "../watching/compiler.ts";
 import { loadWithSources } from "../watching/game-sources.ts";
 import { type Source, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
@@ -28,6 +29,7 @@ export class WatchedGame {
     private readonly location: GameLocation,
     projectFolder: string,
     private readonly onChange: (game: WatchedGame, build: Build) => void,
+    private readonly compiler?: Compiler,
   ) {
     const { kind, name, path, bundled } = location;
     const beside = !bundled && (kind === "cart" || isInside(dirname(path), projectFolder));
@@ -45,10 +47,11 @@ export class WatchedGame {
   /** The game as it is on disk now, whether or not a watch has noticed. */
   latest(): Promise<Build> {
     const { stamps } = this;
-    if (this.build && !stamps?.hasChanged) return this.build;
+    const isStale = stamps && (stamps.hasChanged || this.compiler?.isStale);
+    if (this.build && !isStale) return this.build;
     // One build at a time: what is saved during it shows in its stamps.
     this.stamps = undefined;
-    this.build = this.load(new SourceStamps(stamps?.sources ?? [this.location.path]));
+    this.build = this.load(stamps?.sources ?? [this.location.path]);
     if (stamps) void this.build.then((build) => this.onChange(this, build));
     return this.build;
   }
@@ -68,18 +71,22 @@ export class WatchedGame {
   close(): void {
     this.isClosed = true;
     this.watcher.close();
+    this.compiler?.close();
   }
 
-  private async load(stamps: SourceStamps): Promise<Build> {
+  private async load(lastSources: Source[]): Promise<Build> {
+    const compilerError = await this.compiler?.build();
+    const stamps = new SourceStamps(lastSources);
     const sources = new Set<Source>();
     try {
+      if (compilerError) return { error: compilerError };
       return { packed: packServedBundle(await loadWithSources(this.location, sources)) };
     } catch (error) {
       return { error: messageOf(error) };
     } finally {
       stamps.settle(sources);
       this.stamps = stamps;
-      if (!this.isClosed) this.watcher.watch(stamps.sources);
+      if (!this.isClosed) this.watcher.watch([...stamps.sources, ...(this.compiler?.sources ?? [])]);
     }
   }
 }

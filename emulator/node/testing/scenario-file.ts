@@ -24,6 +24,8 @@ export class ScenarioFile {
   readonly baselines: string;
   /** The files and folders that its result depends on, as far as they are known. */
   readonly sources: Set<string>;
+  /** Known once it has been read. */
+  game: GameLocation | undefined;
 
   /** `draft` stands in for the file's text, to try a change before it is written. */
   constructor(
@@ -52,7 +54,8 @@ export class ScenarioFile {
     const readInput = (input: string, origin: Origin): string =>
       scripts?.get(this.inputFileOf(input) ?? "") ?? this.readInput(input, origin);
     const plan = planScenario(scenario, { lineOf, readInput });
-    return { scenario, plan, sd, text, game: this.locate(portable(scenario.game).trim(), folder) };
+    this.game = this.locate(portable(scenario.game).trim(), folder);
+    return { scenario, plan, sd, text, game: this.game };
   }
 
   /** The file that an `input` names with `@`, if it does. */

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
 import { log } from "../terminal/log.ts";
+import type { Compiler } from "../watching/compiler.ts";
 import { directlyIn, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
 import type { Search } from "./find-scenarios.ts";
@@ -10,6 +11,9 @@ import { ScenarioFile } from "./scenario-file.ts";
 export interface WatchHost {
   /** The absolute paths of the reports, which may lie in a game's folder and must not start another run. */
   outputs: string[];
+  compiler?: Compiler;
+  /** Runs the compiler, and reports its errors. Says whether there were none. */
+  compile(): Promise<boolean>;
   search(): Search;
   run(files: ScenarioFile[]): Promise<ScenarioResult[]>;
   /** Receives the latest result of every scenario, whether or not it has just run. */
@@ -29,15 +33,23 @@ export async function watchScenarios(host: WatchHost): Promise<never> {
   const watcher = new SourceWatcher(() => wake());
   try {
     let watched: string | undefined;
+    let compiles = true;
     for (let search = host.search(); ; search = searchAgain(host, search)) {
+      const isEdited = host.compiler?.isStale;
+      if (isEdited) {
+        compiles = await host.compile();
+        // Even a build that changes nothing ends in a verdict, in place of the last one's errors.
+        known.clear();
+      }
       // After a run it looks again at once, for what was saved meanwhile.
-      if (await runStale(host, search, known)) {
+      if ((compiles && (await runStale(host, search, known))) || isEdited) {
         log("\nWatching for changes. Ctrl-C ends.");
         watched = undefined;
         continue;
       }
       const sources = [
         ...search.folders.map(directlyIn),
+        ...(host.compiler?.sources ?? []),
         ...[...known.values()].flatMap(({ stamps }) => stamps.sources),
       ];
       if (watched !== sources.join()) watcher.watch(sources);

@@ -1,7 +1,8 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import type { GameLocation } from "../loading/locate-game.ts";
+import { PLATFORMIO_BUILDS } from "../projects/project.ts";
 import { directlyIn, type Source } from "./source-stamps.ts";
 
 /** Loads a game, and adds to `sources` all that it was loaded from or, if that fails, all that might mend it. */
@@ -9,6 +10,7 @@ export async function loadWithSources(location: GameLocation, sources: Set<Sourc
   const { kind, path, bundled } = location;
   sources.add(path);
   if (/\.bin$/i.test(path)) sources.add(path.replace(/bin$/i, "elf"));
+  else if (kind === "firmware" && !/\.(elf|zip)$/i.test(path)) sources.add(join(path, PLATFORMIO_BUILDS));
   if (kind === "firmware" || bundled) return loadBundle(location);
   const { bundleCart, CartBuildError } = await import("../loading/bundle-cart.ts");
   try {

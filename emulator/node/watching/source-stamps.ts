@@ -81,7 +81,7 @@ export class SourceStamps {
   }
 }
 
-function stampOf(files: readonly [string, Stats][]): string {
+export function stampOf(files: readonly [string, Stats][]): string {
   return files
     .map(([path, stats]) => (stats.isFile() ? `${path} ${stats.ino} ${stats.size} ${stats.ctimeMs}` : path))
     .join("\n");

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
-import { isInside } from "../files/paths.ts";
+import { isInside, withAncestors } from "../files/paths.ts";
 import { isWatchedName, type Source, shallowFolderOf } from "./source-stamps.ts";
 
 /** An editor's save is a burst of events; this much quiet ends it. */
@@ -54,10 +54,6 @@ export class SourceWatcher {
     void this.watcher?.close();
     clearTimeout(this.timer);
   }
-}
-
-function withAncestors(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...withAncestors(dirname(path))];
 }
 
 function isUnder(folders: ReadonlySet<string>, path: string): boolean {
