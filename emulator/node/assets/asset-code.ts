@@ -1,9 +1,32 @@
 import { createHash } from "node:crypto";
+import type { OnLoadResult } from "esbuild";
 import type { Surface } from "../../../core/pixels/surface.ts";
 import type { TileGrid } from "../../../core/tiles/tile-grid.ts";
 
 /** Starts the name of a module that is an asset's bytes, which esbuild embeds. */
 export const BYTES_PREFIX: string = "gbmeta-bytes:";
+
+/** Past this, a cart's text matters more than how well it deflates. */
+const MAX_SPELT_BYTES = 1 << 20;
+/** The character before `A`. The low four bits of those from here on are a half byte. */
+const FIRST_LETTER = 0x40;
+
+/**
+ * The module for an asset's bytes. Base64 hides their repeats from deflate, so a cart that is to be shipped spells each
+ * half byte as a letter, which makes pixel art a quarter smaller in a page.
+ */
+export function bytesModule(bytes: Uint8Array, isShipped: boolean = false): OnLoadResult {
+  if (!isShipped || bytes.length > MAX_SPELT_BYTES) return { contents: bytes, loader: "binary" };
+  const letters = Buffer.alloc(bytes.length * 2).map(
+    (_, at) => FIRST_LETTER | ((bytes[at >> 1] >> (at & 1 ? 0 : 4)) & 15),
+  );
+  const contents = `export default /* @__PURE__ */ ((letters) => {
+    const bytes = new Uint8Array(letters.length / 2);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = (letters.charCodeAt(2 * at) << 4) | (letters.charCodeAt(2 * at + 1) & 15);
+    return bytes;
+  })("${letters}");`;
+  return { contents };
+}
 
 /** Writes the JavaScript that stands for an imported file. Its expressions have "gbmeta" in scope as `gbmeta`. */
 export class AssetCode {

@@ -2,7 +2,7 @@ import { dirname, relative, resolve } from "node:path";
 import type { OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { displayPath } from "../files/paths.ts";
-import { AssetCode, BYTES_PREFIX } from "./asset-code.ts";
+import { AssetCode, BYTES_PREFIX, bytesModule } from "./asset-code.ts";
 import type { AssetExports, AssetImport } from "./asset-import.ts";
 import { ASSET_EXTENSIONS, type AssetKind, adviceFor, kindOf } from "./asset-kinds.ts";
 
@@ -38,10 +38,9 @@ export function assetPlugin(sources: Set<string>): Plugin {
         namespace: "bytes",
         pluginData: (pluginData as AssetCode).bytes.get(path),
       }));
-      build.onLoad({ filter: /./, namespace: "bytes" }, ({ pluginData }) => ({
-        contents: pluginData,
-        loader: "binary",
-      }));
+      build.onLoad({ filter: /./, namespace: "bytes" }, ({ pluginData }) =>
+        bytesModule(pluginData, build.initialOptions.minify),
+      );
     },
   };
 }

@@ -5,8 +5,11 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ColorMode, Image } from "../../../../emulator/cart/index.ts";
+import { openCart } from "../../../../emulator/cart/open-cart.ts";
 import { SourceFile } from "../../../../emulator/node/assets/source/source-file.ts";
 import { convert } from "../../../../emulator/node/commands/convert.ts";
+import { bundleCart } from "../../../../emulator/node/loading/bundle-cart.ts";
+import { locateGame } from "../../../../emulator/node/loading/locate-game.ts";
 import { exportsOf, importAsset, png, refusal, converted as runConvert } from "../../../helpers/assets.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { testWith } from "../../../helpers/programs.ts";
@@ -143,6 +146,22 @@ test("an input script in UTF-16 is refused with the cause", async () => {
   const { status, stderr } = await gbmeta(["run", "hello", "--frames", "1", "--input", "@play.txt"], { cwd });
   assert.is(status, 2);
   assert.match(stderr, /play\.txt: it is UTF-16.*Save it as UTF-8/);
+});
+
+test("a shipped cart's assets have every byte of an unshipped one's", async () => {
+  const files = {
+    "a.png": await png(256, 1, (x) => ((x * 0x01030700) | x) >>> 0),
+    "cart.ts": 'import a from "./a.png"; export const loop = () => console.log(a._buffer, a.surface.alpha);',
+  };
+  const location = locateGame(scratch(files));
+  const printed = [];
+  for (const minify of [false, true]) {
+    openCart((await bundleCart(location, { minify })).bundle)
+      .start({ onPrint: (text) => printed.push(text) })
+      .step(0);
+  }
+  assert.match(printed[0], ",254,255]");
+  assert.is(printed[1], printed[0]);
 });
 
 test.run();
