@@ -12,7 +12,7 @@ const properties = (...list: string[]) => `<properties>${list.join("")}</propert
 /** A picture of 4x4 pixels, as rows of digits. */
 const rowsOf = (asset: object) => draw(asset).join("").match(/.{4}/g).join(" ");
 
-// The expected pictures are those of tmxrasterizer, without smoothing.
+// Tiled places a tile object by its bottom left corner, and turns it clockwise about that.
 for (const [how, object, picture, box, tileSet = TILE_SET] of [
   ["as it is", 'gid="1" x="1" y="3"', "0000 0120 0340 0000", [1, 1, 2, 2]],
   ["flipped", `gid="${1 + H}" x="1" y="3"`, "0000 0210 0430 0000", [1, 1, 2, 2]],
