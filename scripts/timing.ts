@@ -4,9 +4,6 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import sharp from "sharp";
 import { SCREEN_WIDTH } from "../core/screen.ts";
-import { font3x5 } from "../core/text/fonts.ts";
-import { fontOf } from "../core/text/glyph-sheet.ts";
-import { dotsOf } from "../core/text/text.ts";
 import { buttonMask } from "../emulator/board/buttons.ts";
 import { InputError } from "../emulator/board/errors.ts";
 import type { Game } from "../emulator/board/machine.ts";
@@ -22,18 +19,19 @@ const MOST_MEAN_ERROR = 0.05;
 const MOST_ERROR = 0.1;
 /** The program draws at 80x64. */
 const PICTURE_WIDTH = 80;
-const FONT = fontOf(font3x5);
+/** The digits are 3x5 and squared off, so they read as seven segments: a dot of each, and the segments of 0 to 9. */
+const SEGMENT_DOTS = Object.entries({ a: [1, 0], b: [2, 1], c: [2, 3], d: [1, 4], e: [0, 3], f: [0, 1], g: [1, 2] });
+const DIGITS = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
+const CELL_WIDTH = 4;
 
 /** The number at the top left of a picture, in white on black. */
 function readNumber(isWhite: (x: number, y: number) => boolean): number {
-  const columnAt = (x: number): number =>
-    [0, 1, 2, 3, 4].reduce((dots, y) => (isWhite(x, y) ? dots | (1 << y) : dots), 0);
   let digits = "";
-  for (let left = 0; ; left += font3x5.width + 1) {
-    const matches = (digit: string): boolean =>
-      [0, 1, 2].every((x) => dotsOf(FONT, digit.charCodeAt(0), x) === columnAt(left + x));
-    const digit = [..."0123456789"].find(matches);
-    if (digit === undefined) return Number.parseInt(digits, 10);
+  for (let left = 0; ; left += CELL_WIDTH) {
+    const lit = SEGMENT_DOTS.flatMap(([segment, [x, y]]) => (isWhite(left + x, y) ? segment : [])).join("");
+    // The 1 stands in the middle of its cell.
+    const digit = isWhite(left + 1, 1) && isWhite(left + 1, 3) ? 1 : DIGITS.indexOf(lit);
+    if (digit < 0) return Number.parseInt(digits, 10);
     digits += digit;
   }
 }
@@ -44,9 +42,11 @@ async function readRecording(path: string): Promise<number[]> {
     const { data, info } = await image.greyscale().removeAlpha().raw().toBuffer({ resolveWithObject: true });
     const { width, height, pageHeight = height } = info;
     const scale = width / PICTURE_WIDTH;
-    return Array.from({ length: height / pageHeight }, (_, page) =>
+    const numbers = Array.from({ length: height / pageHeight }, (_, page) =>
       readNumber((x, y) => data[(page * pageHeight + y * scale) * width + x * scale] > 127),
-    ).filter(Number.isFinite);
+    );
+    if (!numbers.every(Number.isFinite)) throw new Error("one of its pictures has no number at the top left");
+    return numbers;
   } catch (error) {
     throw fileError("read", path, error);
   }

@@ -70,6 +70,32 @@ for (const [layer, allowed] of Object.entries(MAY_IMPORT)) {
   });
 }
 
+/** Inside `firmware/`, the folders that each may import besides itself. The model knows nothing of its shortcuts. */
+const WITHIN_FIRMWARE = {
+  bus: [],
+  "cpu/isa": ["bus"],
+  "cpu/model": ["bus", "cpu/isa"],
+  "cpu/fast": ["bus", "cpu/isa", "cpu/model"],
+  card: [],
+  samd21: ["bus", "cpu/processor.ts"],
+  console: ["bus", "card", "cpu/isa", "cpu/model", "cpu/processor.ts", "cpu/fast/shortcuts.ts", "loading", "samd21"],
+  arduino: ["bus", "card", "cpu/isa", "cpu/processor.ts", "console", "samd21"],
+};
+
+for (const [folder, allowed] of Object.entries(WITHIN_FIRMWARE)) {
+  test(`firmware/${folder} imports from ${allowed.join(", ") || "no other part of firmware"}`, () => {
+    const isAllowed = (target: string) =>
+      layerOf(target) !== "firmware" ||
+      [folder, ...allowed].some((part) => `${target}/`.startsWith(`emulator/firmware/${part}/`));
+    const wrong = sources(`emulator/firmware/${folder}`).flatMap((path) =>
+      importsOf(path).flatMap((name) =>
+        !name.startsWith(".") || isAllowed(resolveImport(path, name)) ? [] : [`${path}: ${name}`],
+      ),
+    );
+    assert.equal(wrong, []);
+  });
+}
+
 test('carts import only "gbmeta" and the files of carts', () => {
   const wrong = sources("carts").flatMap((path) =>
     importsOf(path).filter(

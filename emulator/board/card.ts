@@ -49,6 +49,15 @@ export function isCardName(name: string): boolean {
   return /^[^\p{Cc}\p{Cs}"*/:<>?\\|]{1,255}$/u.test(name) && !/[. ]$/.test(name);
 }
 
+/** A game's folder as a user may write it: "/Pong/" and "Pong." are "Pong", and "/" is the root, "". */
+export function readFolderName(text: string): string | undefined {
+  const name = text
+    .trim()
+    .replace(/^[/\\]|[/\\]$/g, "")
+    .replace(/[. ]+$/, "");
+  return isCardName(name) || text.trim() === "/" ? name : undefined;
+}
+
 export function isCardPath(path: string): boolean {
   return path.length <= MAX_CARD_PATH && path.replace(/\/$/, "").split("/").every(isCardName);
 }

@@ -9,6 +9,10 @@ export interface Machine {
   readonly frame: number;
   /** Runs one frame with these buttons down, and returns its length in emulated ms. A crash throws `GameFailure`. */
   step(buttons: ButtonMask): number;
+  /** For a compiled game whose frames have overrun: how many so far, and the worst. A cart warns of its first instead. */
+  readonly overrunWarning?: string;
+  /** Call at the end of a run, for the warnings that sum it up. */
+  finish?(): void;
   /** Present for a game that can stop reading its buttons, as a cart cannot. */
   readonly activity?: Activity;
   /** What the panel shows: 160x128 RGB565, row by row. Fills `target` if given one. */
@@ -46,6 +50,9 @@ export interface Activity {
 }
 
 export type UsbCable = "in" | "out";
+
+/** The options that overrule the guesses about a compiled game. */
+export type SetUpChoices = Pick<MachineOptions, "folder" | "usb">;
 
 export interface SetUp {
   /** Where the game's files are on the card, "" being the root. Absent if it has none, or they are a whole card. */
@@ -111,6 +118,8 @@ export interface MachineOptions {
   onPrint?(text: string): void;
   /** Receives each distinct warning once: DMA misuse, a frame over its time, a register that is not modelled. */
   onWarning?(message: string): void;
+  /** Firmware: called every 40 ms inside a frame that goes on for over 200, with the ms since that began. */
+  onLongFrame?(machine: Machine, elapsedMs: number): void;
   /** Called as each transfer completes; `readScreen` then shows the picture so far. */
   onTransfer?(transfer: PanelTransfer): void;
 }

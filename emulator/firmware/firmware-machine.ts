@@ -17,19 +17,24 @@ import type {
 import { isWholeCard, layOutFiles } from "../formats/card-layout.ts";
 import { overlayShipped } from "../formats/shipped-files.ts";
 import { knownImage } from "./arduino/known-image.ts";
-import { LibrarySeeds } from "./arduino/library-seed.ts";
+import { LibraryProbes } from "./arduino/library-probes.ts";
 import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
+import { watchWavFiles } from "./arduino/wav-watch.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "./bus/saved-state.ts";
 import { SdCard } from "./card/sd-card.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
 import { SHORTCUTS } from "./cpu/fast/shortcuts.ts";
 import type { Limit } from "./cpu/processor.ts";
+import { Overruns } from "./overruns.ts";
 
 /** This long after the last button read, time ends the frame. */
 const STALL_CYCLES = 10_000 * CYCLES_PER_MS;
 /** From then on, it ends one this often. Until then, this is how often to look for an endless loop. */
 const TIMED_FRAME_CYCLES = 250 * CYCLES_PER_MS;
+/** Once a game has gone this long without reading the buttons, `onLongFrame` is called at the usual frame rate. */
+const LONG_FRAME_CYCLES = 200 * CYCLES_PER_MS;
+const PICTURE_CYCLES = 40 * CYCLES_PER_MS;
 /** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
 const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
@@ -72,7 +77,8 @@ export class FirmwareMachine implements Machine {
     save: () => this.save(),
     restore: (checkpoint) => this.restore(checkpoint as FirmwareCheckpoint),
   };
-  private readonly seeds: LibrarySeeds;
+  private readonly library: LibraryProbes;
+  private readonly pace = new Overruns((frame) => this.noteWorstOverrun(frame));
   private readonly printDecoder = new TextDecoder();
   private readonly printed: number[] = [];
 
@@ -94,7 +100,10 @@ export class FirmwareMachine implements Machine {
       onTransfer: options.onTransfer && ((transfer) => this.reportTransfer(transfer)),
       onWarning: (message) => this.warn(message),
     });
-    this.seeds = new LibrarySeeds(this.console.processor, options.seed ?? 0);
+    this.library = new LibraryProbes(this.console.processor, options.seed ?? 0, (millis, budgetMs) =>
+      this.pace.noteLibraryFrame(this.state.frame + 1, millis, budgetMs),
+    );
+    watchWavFiles(card, this.console.board.chip.timers.TC5, (message) => this.console.warn(message));
     this.processor = probeOf(this.console, this.state);
     this.console.switchOn(image, options.coldBoot ?? false);
   }
@@ -107,13 +116,29 @@ export class FirmwareMachine implements Machine {
     return { isStalled: this.state.hasFrameLoop && this.state.endedByTime, ...this.console.board.totalOutput };
   }
 
+  get overrunWarning(): string | undefined {
+    return this.pace.warning;
+  }
+
   get cardRevision(): number {
     return this.console.card.revision;
   }
 
   step(buttons: ButtonMask): number {
-    while (this.advance(buttons) !== "frame");
-    return this.state.durationMs;
+    const { state } = this;
+    const { onLongFrame } = this.options;
+    const nextPicture = (): number => Math.max(this.now + PICTURE_CYCLES, state.lastReadCycle + LONG_FRAME_CYCLES);
+    while (this.advance(buttons, onLongFrame && { cycle: nextPicture() }) !== "frame") {
+      if (this.now < state.lastReadCycle + LONG_FRAME_CYCLES) continue;
+      onLongFrame?.(this, (this.now - state.frameStartCycle) / CYCLES_PER_MS);
+    }
+    return state.durationMs;
+  }
+
+  finish(): void {
+    const { warning, state } = this.pace;
+    if (warning !== undefined && !state.isReported) this.warnOfOverruns(warning, state.tally.worstFrame);
+    state.isReported = true;
   }
 
   /** Runs on in frame `frame + 1`, whose buttons these are, until it ends or there is a reason to pause. */
@@ -169,8 +194,15 @@ export class FirmwareMachine implements Machine {
     this.options.onWarning?.(message);
   }
 
+  /** Called as that frame ends, or as the library starts the next. */
+  protected noteWorstOverrun(_frame: number): void {}
+
+  protected warnOfOverruns(message: string, _worstFrame: number): void {
+    this.options.onWarning?.(message);
+  }
+
   protected get parts(): StatefulParts {
-    return { frames: this, seeds: this.seeds };
+    return { frames: this, library: this.library, pace: this.pace };
   }
 
   private get now(): number {
@@ -178,12 +210,13 @@ export class FirmwareMachine implements Machine {
   }
 
   protected prepareFor(image: Uint8Array): void {
-    const { guesses, seedPicks } = knownImage(this.program, image);
+    const { guesses, sites } = knownImage(this.program, image);
     const usb = this.options.usb ?? guesses.usb;
     guesses.endTrial();
     this.console.board.computer.state.isPluggedIn = usb === "in";
     if (usb === "out" && this.options.usb === undefined) this.console.warn(CABLE_OUT_WARNING);
-    this.seeds.use(seedPicks);
+    this.library.use(sites);
+    this.pace.forgetPace();
   }
 
   protected beginFrame(): void {
@@ -224,6 +257,7 @@ export class FirmwareMachine implements Machine {
     if (state.failure !== undefined) return;
     state.load = 1 - (this.console.processor.idleCycles - state.idleCyclesAtStart) / cycles;
     state.frame++;
+    if (!this.library.knowsPace && !state.endedByTime) this.pace.noteOtherFrame(state.frame, state.durationMs);
   }
 
   private noteButtonRead(): void {
@@ -278,16 +312,16 @@ export class FirmwareMachine implements Machine {
     }
     this.console.restore(checkpoint.console);
     restoreStates(this.parts, parts);
-    this.seeds.hook();
+    this.library.setProbes();
   }
 }
 
 function chooseSetUp(program: FirmwareBundle, options: MachineOptions): SetUp {
-  const { guesses, seedPicks } = knownImage(program);
+  const { guesses, sites } = knownImage(program);
   const usb = options.usb ?? guesses.usb;
   const needsFolder = program.files.size > 0 && !isWholeCard(program.files);
   const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb)) : undefined;
-  return { folder, usb, seedsLibrary: seedPicks.length > 0 };
+  return { folder, usb, seedsLibrary: sites.seeds.length > 0 };
 }
 
 function probeOf(meta: MetaConsole, lastFrame: { readonly load: number }): ProcessorProbe {

@@ -207,7 +207,10 @@ export class RewindableRun {
 
   private runFrame(machine: Machine): number {
     const durationMs = this.enter(machine.frame + 1, (facts) => {
+      const hadOverrun = machine.overrunWarning !== undefined;
       facts.durationMs = machine.step(this.inputs[machine.frame]);
+      // Play has no end at which to count them, so the first is reported, as a cart's is.
+      if (!hadOverrun && machine.overrunWarning) this.noteWarning(machine.overrunWarning);
       facts.load = machine.processor?.load ?? this.timing.transferMs / facts.durationMs;
       return facts.durationMs;
     });

@@ -18,7 +18,10 @@ const PLAY_ON_MS = 60_000;
  */
 const SOUND_TOLERANCE = 0.2;
 
-type Watched = Pick<Machine, "step" | "frame" | "activity" | "readScreen" | "readLights" | "cardRevision" | "debug">;
+type Watched = Pick<
+  Machine,
+  "step" | "frame" | "activity" | "readScreen" | "readLights" | "cardRevision" | "debug" | "finish"
+>;
 
 /** What the game showed at the end of one frame. */
 interface Signs {
@@ -54,6 +57,7 @@ export class FreezeWatch {
 
   /** Ends a run. If that is in a stall, it plays on to learn whether the game comes out of it. */
   finish(): void {
+    this.machine.finish?.();
     for (let playedMs = 0; this.lastSign && playedMs < PLAY_ON_MS; ) playedMs += this.step(0);
   }
 

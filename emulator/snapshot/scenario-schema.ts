@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../core/screen.ts";
+import { readFolderName } from "../board/card.ts";
 import { MAX_FRAME } from "../playback/input-script.ts";
 import { MAX_EXPRESSION_LENGTH } from "./expressions/limits.ts";
 import { DEFAULT_WITHIN } from "./plans/plan.ts";
@@ -18,6 +19,9 @@ export const MEANINGS: Record<keyof Scenario, string> = {
   input: 'an input script, such as "10:a 20-40:right+up", or "@file" to read one',
   seed: "a whole number from 0 to 4294967295, which seeds the game's randomness",
   sd: "the path of a folder, from this file, whose files go in the card's root",
+  folder:
+    'the name of the folder on the card where a compiled game looks for its files, such as "Pong", or "/" for the root',
+  usb: '"in" or "out": whether a computer is plugged into a compiled game\'s console',
   snapshots: `a list of 1 to ${MAX_SNAPSHOTS} frames to compare, such as [1, 40, 120], counting from 1`,
   masks:
     `a list of up to ${MAX_MASKS} rectangles to ignore, such as [{ "x": 0, "y": 0, "width": 40, "height": 8 }], ` +
@@ -84,6 +88,10 @@ export const SCENARIO_SCHEMA: z.ZodMiniType<Scenario> = z.strictObject({
   input: z.optional(z.string()).check(z.describe(MEANINGS.input)),
   seed: z.optional(wholeNumber(0, 2 ** 32 - 1)).check(z.describe(MEANINGS.seed)),
   sd: z.optional(text()).check(z.describe(MEANINGS.sd)),
+  folder: z
+    .optional(text().check(z.refine((name) => readFolderName(name) !== undefined)))
+    .check(z.describe(MEANINGS.folder)),
+  usb: z.optional(z.enum(["in", "out"])).check(z.describe(MEANINGS.usb)),
   snapshots: z
     .optional(z.array(wholeNumber(1, MAX_FRAME)).check(z.minLength(1), z.maxLength(MAX_SNAPSHOTS)))
     .check(z.describe(MEANINGS.snapshots)),

@@ -1,3 +1,5 @@
+import { readFolderName } from "../board/card.ts";
+import type { SetUpChoices, UsbCable } from "../board/machine.ts";
 /** A rectangle of the 160x128 screen. */
 export interface Region {
   x: number;
@@ -27,6 +29,8 @@ export interface Scenario {
   input?: string;
   seed?: number;
   sd?: string;
+  folder?: string;
+  usb?: UsbCable;
   snapshots?: number[];
   masks?: Region[];
   everyFrame?: boolean;
@@ -67,10 +71,28 @@ export function isFrameBaseline(name: string): boolean {
   return /^\d+\.png$/.test(name) && name === baselineName(Number.parseInt(name, 10));
 }
 
+export function choicesOf({ folder, usb }: Pick<Scenario, "folder" | "usb">): SetUpChoices {
+  return { folder: folder === undefined ? undefined : readFolderName(folder), usb };
+}
+
 /** A scenario file's text: a key or a step to a line, and no key that only repeats its default. */
 export function formatScenario(scenario: Scenario): string {
-  const { game, description, input, seed, sd, snapshots, masks, everyFrame, always, strict, steps } = scenario;
-  const lines = Object.entries({ game, description, input, seed, sd, snapshots, masks, everyFrame, always, strict })
+  const { game, description, input, seed, sd, folder, usb, snapshots, masks, everyFrame, always, strict, steps } =
+    scenario;
+  const lines = Object.entries({
+    game,
+    description,
+    input,
+    seed,
+    sd,
+    folder,
+    usb,
+    snapshots,
+    masks,
+    everyFrame,
+    always,
+    strict,
+  })
     .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value))
     .map(([key, value]) => `  "${key}": ${formatJson(value)}`);
   if (steps) lines.push(`  "steps": [\n${steps.map((step) => `    ${formatJson(step)}`).join(",\n")}\n  ]`);

@@ -27,6 +27,7 @@ export function testBoard(options: Partial<BoardOptions> = {}, files: CardFiles 
   });
   return {
     board,
+    processor,
     heard,
     events,
     ram: processor.memory.state.ram,

@@ -2,6 +2,7 @@ import type { ButtonMask } from "../../board/buttons.ts";
 import { messageOf } from "../../board/errors.ts";
 import type { Machine } from "../../board/machine.ts";
 import { ButtonLatch } from "../../playback/button-latch.ts";
+import { type FramePart, FrameParts } from "../../playback/frame-parts.ts";
 import type { FrameTiming } from "../../playback/rewindable-run.ts";
 import { Scheduler } from "../../playback/scheduler.ts";
 import { CardWatch } from "./card-watch.ts";
@@ -20,16 +21,22 @@ export interface Run {
   step(buttons: ButtonMask): number;
 }
 
+type Playing = Partial<FramePart> & { ms: number; samples: Int16Array };
+
 /** Keeps a run going in real time, and reports what comes out of it. */
 export class FrameLoop {
+  /** Give its `note` to the machine. */
+  readonly longFrames = new FrameParts();
   private readonly latch = new ButtonLatch();
   private readonly scheduler = new Scheduler(
-    () => this.step(),
+    () => this.playOn(),
     () => performance.now(),
   );
   private current: { run: Run; card: CardWatch } | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private leadMs = 0;
+  /** A long frame is run at once, and then played in parts. The first is on show; the last has the frame's own picture. */
+  private playing: Playing[] = [];
 
   /** How long it is until the next frame. */
   get idleMs(): number {
@@ -45,6 +52,7 @@ export class FrameLoop {
   /** Takes up a run that has just started or jumped, and shows where it is. */
   follow(run: Run): void {
     this.current = { run, card: new CardWatch(run.machine) };
+    this.playing = [];
     this.show();
   }
 
@@ -59,6 +67,7 @@ export class FrameLoop {
     if (speed === 0 || !this.current) {
       clearTimeout(this.timer);
       this.timer = undefined;
+      if (this.playing.splice(0).length > 1) this.show();
       return;
     }
     this.scheduler.speed = speed;
@@ -71,7 +80,10 @@ export class FrameLoop {
   /** Runs one frame with the buttons that are down now. Taps during the pause belong to no frame. */
   stepOnce(): void {
     this.latch.settle();
-    this.attempt(() => this.step());
+    this.attempt(() => {
+      this.playing = this.step().slice(-1);
+      this.sound();
+    });
     this.show();
   }
 
@@ -101,19 +113,40 @@ export class FrameLoop {
     this.timer = setTimeout(() => this.tick(), Math.ceil(this.idleMs));
   }
 
-  private step(): number {
-    if (!this.current) return 0;
+  private playOn(): number {
+    this.leadMs = 0;
+    this.playing.shift();
+    if (this.playing.length === 0) this.playing = this.step();
+    this.sound();
+    return this.playing[0]?.ms ?? 0;
+  }
+
+  private step(): Playing[] {
+    if (!this.current) return [];
     const { run, card } = this.current;
     const buttons = this.latch.read();
-    this.leadMs = 0;
     report({ type: "entering", frame: run.machine.frame + 1, buttons });
+    let durationMs: number;
+    let samples: Int16Array;
     try {
-      return run.step(buttons);
+      durationMs = run.step(buttons);
     } finally {
       card.check();
-      const samples = run.machine.takeSound();
-      if (samples.length > 0 && this.scheduler.speed === 1) report({ type: "sound", samples });
+      samples = run.machine.takeSound();
     }
+    const { parts, lastMs } = this.longFrames.take(run.machine, durationMs);
+    let endMs = 0;
+    const sampleAt = (ms: number): number => Math.round((samples.length * ms) / durationMs);
+    return [...parts, { ms: lastMs }].map((part) => {
+      const startMs = endMs;
+      endMs += part.ms;
+      return { ...part, samples: parts.length === 0 ? samples : samples.slice(sampleAt(startMs), sampleAt(endMs)) };
+    });
+  }
+
+  private sound(): void {
+    const samples = this.playing[0]?.samples;
+    if (samples?.length > 0 && this.scheduler.speed === 1) report({ type: "sound", samples });
   }
 
   private show(): void {
@@ -122,8 +155,8 @@ export class FrameLoop {
     const { frame, processor } = machine;
     const picture = {
       frame,
-      screen: machine.readScreen(),
-      lights: machine.readLights(),
+      screen: this.playing[0]?.screen?.slice() ?? machine.readScreen(),
+      lights: this.playing[0]?.lights ?? machine.readLights(),
       load: processor?.load,
       timing,
     };

@@ -13,7 +13,12 @@ export function playCommands<Bundle extends GameBundle>(
     async start(bundle, seed, card) {
       loop.leave();
       report({ type: "entering", frame: 0 });
-      const machine = (await open(bundle as Bundle)).start({ sound: true, seed, card });
+      const machine = (await open(bundle as Bundle)).start({
+        sound: true,
+        seed,
+        card,
+        onLongFrame: loop.longFrames.note,
+      });
       loop.follow({ machine, step: (buttons) => machine.step(buttons) });
     },
     hold: (buttons) => loop.hold(buttons),

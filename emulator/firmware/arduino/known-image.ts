@@ -1,13 +1,13 @@
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { crc32 } from "../../formats/crc32.ts";
-import { findSeedPicks, type SeedPick } from "./library-seed.ts";
+import { findLibrarySites, type LibrarySites } from "./library-code.ts";
 import { Guesses } from "./set-up.ts";
 
 /** What is worked out about a flash image, once for all the machines that run it. */
 export interface KnownImage {
   readonly fingerprint: string;
   readonly guesses: Guesses;
-  readonly seedPicks: readonly SeedPick[];
+  readonly sites: LibrarySites;
 }
 
 /** By game, and then by fingerprint: its own image, and those that it has had the bootloader start. */
@@ -20,7 +20,7 @@ export function knownImage(game: FirmwareBundle, image: Uint8Array = game.image)
   const known = images.get(fingerprint) ?? {
     fingerprint,
     guesses: new Guesses(image),
-    seedPicks: findSeedPicks(image),
+    sites: findLibrarySites(image),
   };
   imagesByGame.set(game, images.set(fingerprint, known));
   fingerprints.set(image, fingerprint);

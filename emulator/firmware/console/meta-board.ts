@@ -4,7 +4,6 @@ import { Lights } from "../../board/lights.ts";
 import type { Activity, PanelTransfer } from "../../board/machine.ts";
 import { Speaker } from "../../board/speaker.ts";
 import { St7735 } from "../../board/st7735.ts";
-import { watchWavFiles } from "../arduino/wav-watch.ts";
 import { type Stateful, statesOf } from "../bus/saved-state.ts";
 import type { SdCard } from "../card/sd-card.ts";
 import { hex } from "../cpu/model/fault.ts";
@@ -98,7 +97,6 @@ export class MetaBoard implements Stateful {
       this.driveSpeaker(events.now, high ? SPEAKER_HIGH : 0);
     });
     this.wireSpiBus();
-    watchWavFiles(card, this.chip.timers.TC5, options.onWarning);
     const { chip, panel, lights, spiBus } = this;
     const parts = { chip, panel, lights, spiBus, neopixels, computer, fileCopy, noise, ...(speaker && { speaker }) };
     this.state = { output: this.output, ...statesOf(parts) };

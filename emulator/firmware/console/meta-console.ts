@@ -170,6 +170,12 @@ export class MetaConsole {
     this.processor.pause();
   }
 
+  /** Ends the run for good, at the next boundary if it is under way. */
+  fail(failure: ConsoleFailure): void {
+    this.state.failure ??= failure;
+    this.processor.stop();
+  }
+
   save(): ConsoleCheckpoint {
     const { processor, board, card } = this;
     return { processor: processor.save(), parts: saveStates({ console: this, board }), card: card.save() };
@@ -208,11 +214,6 @@ export class MetaConsole {
     this.warnings.clear();
     this.fault = fault;
     processor.monitor.breakpointPosition = breakpointPosition;
-  }
-
-  fail(failure: ConsoleFailure): void {
-    this.state.failure ??= failure;
-    this.processor.stop();
   }
 
   private requestReset(cause: ResetCause, warning?: string): void {

@@ -122,6 +122,10 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
     state.failure ??= { message: this.state.failure ?? cause, frame: this.frame + 1, calls };
   }
 
+  protected override warnOfOverruns(message: string): void {
+    this.tell(message);
+  }
+
   protected override createFailure(message: string): GameFailure {
     return super.createFailure(withStack(message, this.failure?.calls ?? []));
   }

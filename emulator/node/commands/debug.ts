@@ -43,25 +43,25 @@ export async function debug(argument: string, options: DebugOptions): Promise<vo
   process.stdin.destroy();
 }
 
-function scripted({ seed, card }: Target, { input = "", frames = 0 }: DebugOptions): Replay {
+function scripted({ seed, card, choices }: Target, { input = "", frames = 0 }: DebugOptions): Replay {
   const script = parseInputScript(readInput(input, "--input"));
-  return { options: { seed, card }, buttonsAt: (frame) => script.buttonsAt(frame), lastFrame: frames };
+  return { options: { seed, card, ...choices }, buttonsAt: (frame) => script.buttonsAt(frame), lastFrame: frames };
 }
 
 /** A scenario's steps decide its buttons as it goes, so it is played once. Of its restarts, the last is debugged. */
-function rehearse(game: Game, { plan, pictures, frameLimit, seed, card }: Target): Replay {
+function rehearse(game: Game, { plan, pictures, frameLimit, seed, card, choices }: Target): Replay {
   let inputs: ButtonMask[] = [];
   let options: Replay["options"] = {};
   let starts = 0;
   const start: Game["start"] = (given) => {
-    [inputs, options] = [[], { seed, card: given?.card }];
+    [inputs, options] = [[], { seed, card: given?.card, ...choices }];
     starts++;
     return game.start(given);
   };
   const beforeFrame = (buttons: ButtonMask): void => void inputs.push(buttons);
   try {
     new PlanRunner({ ...game, start }, plan, {
-      machine: { seed, card, failOnFreeze: true },
+      machine: { seed, card, ...choices, failOnFreeze: true },
       pictures,
       frameLimit,
       beforeFrame,

@@ -1,4 +1,5 @@
 import { InputError } from "../../board/errors.ts";
+import type { SetUpChoices } from "../../board/machine.ts";
 import { counted } from "../../board/wording.ts";
 import { parseInputScript } from "../../playback/input-script.ts";
 import { describeDifference, findDifference } from "../../snapshot/difference.ts";
@@ -19,7 +20,7 @@ import type { DiffJob, Divergence } from "./diff.worker.ts";
 const DEFAULT_FRAMES = 1000;
 const TEST_NAME = "diff";
 
-export interface DiffOptions {
+export interface DiffOptions extends SetUpChoices {
   frames?: number;
   input?: string;
   seed: number;
@@ -56,7 +57,12 @@ async function diffGames(a: string, b: string, options: DiffOptions): Promise<Fa
   const locations = [locateGame(a), locateGame(b)];
   const input = readInput(options.input ?? "", "--input");
   const frames = options.frames ?? Math.max(DEFAULT_FRAMES, parseInputScript(input).lastFrame);
-  const machine = { seed: options.seed, card: readCardFolders({ sd: options.sd }) };
+  const machine = {
+    seed: options.seed,
+    folder: options.folder,
+    usb: options.usb,
+    card: readCardFolders({ sd: options.sd }),
+  };
   const pool = new SupervisedPool<DiffJob, Divergence | undefined>("diff");
   try {
     const bundles = await Promise.all(locations.map((location) => loadBundle(location)));

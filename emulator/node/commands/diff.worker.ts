@@ -11,7 +11,7 @@ export interface DiffJob {
   bundles: GameBundle[];
   frames: number;
   input: string;
-  machine: Pick<MachineOptions, "seed" | "card">;
+  machine: Pick<MachineOptions, "seed" | "card" | "folder" | "usb">;
 }
 
 export interface Divergence {

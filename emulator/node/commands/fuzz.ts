@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { GameFailure, InputError, reviveError } from "../../board/errors.ts";
+import type { SetUpChoices } from "../../board/machine.ts";
 import { counted } from "../../board/wording.ts";
 import { formatHolds, type Hold } from "../../playback/holds.ts";
 import { randomInput } from "../../snapshot/fuzzing/random-input.ts";
@@ -24,7 +25,7 @@ const SHRINK_BUDGET_MS = 60_000;
 /** While a hang is shrunk, a frame this slow is taken for it. The result is checked against the real limit. */
 const QUICK_HANG_MS = 250;
 
-export interface FuzzOptions {
+export interface FuzzOptions extends SetUpChoices {
   runs: number;
   frames: number;
   seed: number;
@@ -49,7 +50,7 @@ export async function fuzz(game: string, options: FuzzOptions): Promise<void> {
   const threads = Math.min(options.jobs ?? availableParallelism(), options.runs);
   const pool: CapturePool = new SupervisedPool("scenario", threads);
   try {
-    const play = await createPlay(pool, location, options.sd);
+    const play = await createPlay(pool, location, options);
     log(`Playing ${counted(options.runs, "run")} of ${counted(options.frames, "frame")}, from seed ${options.seed}.`);
     const found = await search(play, threads, options);
     if (!found) return log("No crash and no hang.", "green");
@@ -63,8 +64,13 @@ export async function fuzz(game: string, options: FuzzOptions): Promise<void> {
   }
 }
 
-async function createPlay(pool: CapturePool, location: GameLocation, sd: string | undefined): Promise<Play> {
-  const game = { gameId: 0, bundle: await loadBundle(location), card: readCardFolders({ sd }) };
+async function createPlay(pool: CapturePool, location: GameLocation, { sd, folder, usb }: FuzzOptions): Promise<Play> {
+  const game = {
+    gameId: 0,
+    bundle: await loadBundle(location),
+    card: readCardFolders({ sd }),
+    choices: { folder, usb },
+  };
   const name = gameLabel(location);
   return async (seed, holds, frames, frameTimeLimitMs) => {
     const job = { ...game, seed, plan: planInput(formatHolds(holds), Math.max(frames, 1)) };
@@ -114,7 +120,11 @@ async function shrink(play: Play, found: Finding): Promise<Finding> {
   return failure ? { ...found, ...shrunk, failure } : found;
 }
 
-function writeScenario({ seed, holds, frame }: Finding, game: GameLocation, { output, sd }: FuzzOptions): string {
+function writeScenario(
+  { seed, holds, frame }: Finding,
+  game: GameLocation,
+  { output, sd, folder, usb }: FuzzOptions,
+): string {
   let path = output ?? `fuzz-${seed}${SCENARIO_SUFFIX}`;
   for (let copy = 2; !output && existsSync(path); copy++) path = `fuzz-${seed}-${copy}${SCENARIO_SUFFIX}`;
   const scenario = {
@@ -122,6 +132,8 @@ function writeScenario({ seed, holds, frame }: Finding, game: GameLocation, { ou
     input: formatHolds(holds),
     seed,
     sd: sd && pathFrom(dirname(path), sd),
+    folder: folder === "" ? "/" : folder,
+    usb,
     snapshots: [Math.max(frame, 1)],
   };
   writeAtomically(path, formatScenario(scenario));

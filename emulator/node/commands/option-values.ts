@@ -1,4 +1,6 @@
 import { InvalidArgumentError } from "commander";
+import { readFolderName } from "../../board/card.ts";
+import { SHORTCUTS } from "../../firmware/cpu/fast/shortcuts.ts";
 
 /** A commander parser for whole numbers from `min` to `max`. */
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -41,4 +43,17 @@ export function outputFile(extension: string): (text: string) => string {
 export function shellCommand(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError('Give a command, such as "pio run".');
   return text;
+}
+
+export function folderName(text: string): string {
+  const name = readFolderName(text);
+  if (name === undefined)
+    throw new InvalidArgumentError("Give the name of one folder, such as Pong, or / for the root.");
+  return name;
+}
+
+export function shortcutNames(text: string): string[] {
+  const names = text.split(",").map((name) => name.trim().toLowerCase());
+  if (names.every((name) => SHORTCUTS.some((known) => known === name))) return names;
+  throw new InvalidArgumentError(`Give some of ${SHORTCUTS.join(", ")}, with commas between.`);
 }

@@ -103,8 +103,8 @@ function play(
   { post }: JobContext<string>,
   endFrame: (frame: number) => void,
 ): ErrorRecord | undefined {
-  const { plan, pictures, frameLimit, seed, card } = job;
-  const machine = { seed, card, onWarning: post };
+  const { plan, pictures, frameLimit, seed, card, choices } = job;
+  const machine = { seed, card, ...choices, onWarning: post };
   try {
     const afterFrame = (): void => endFrame(runner.position.frame);
     const runner: PlanRunner = new PlanRunner(game, plan, {

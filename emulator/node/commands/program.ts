@@ -1,6 +1,17 @@
 import { Command, Option } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
-import { frameCount, outputFile, path, seed, shard, shellCommand, threadCount, wholeNumber } from "./option-values.ts";
+import {
+  folderName,
+  frameCount,
+  outputFile,
+  path,
+  seed,
+  shard,
+  shellCommand,
+  shortcutNames,
+  threadCount,
+  wholeNumber,
+} from "./option-values.ts";
 
 const GAME = "a cart's file or folder, a .bin or .elf, a folder or .zip with one, or a bundled cart's name";
 const INPUT = 'buttons by frame, such as "10:a 20-40:right+up", or @file';
@@ -19,6 +30,16 @@ export function createProgram(): Command {
   declareConvert(program);
   declareNew(program);
   return program;
+}
+
+function folderOption(): Option {
+  const meaning = "where on the card a compiled game's files go (default: the folder that it makes)";
+  return new Option("--folder <name>", meaning).argParser(folderName);
+}
+
+function usbOption(): Option {
+  const meaning = "a compiled game's USB cable (default: in, unless the game leaves too little RAM)";
+  return new Option("--usb <cable>", meaning).choices(["in", "out"]);
 }
 
 function declarePlay(program: Command): void {
@@ -48,6 +69,8 @@ function declareRun(program: Command): void {
     .option("--input <script>", INPUT)
     .option("--seed <n>", "seed of the game's randomness (default: the scenario's, or 0)", seed)
     .option("--sd <dir>", "files to put in the card's root", path)
+    .addOption(folderOption())
+    .addOption(usbOption())
     .option("--save-dir <dir>", "keep what the game writes to its card here, and start from it", path)
     .option("--screenshot <file.png>", "save the last frame", outputFile(".png"))
     .option("--scale <n>", "enlarge the screenshot or GIF", wholeNumber(1, 32), 1)
@@ -55,7 +78,8 @@ function declareRun(program: Command): void {
     .option("--wav <file>", "save the sound", outputFile(".wav"))
     .option("--dump-ram <file>", "save a compiled game's 32 KiB of RAM", path)
     .option("--cold-boot", "start a compiled game from power-on, with the logo and title screen")
-    .option("--interpret", "run a compiled game in the plain interpreter, with no shortcuts")
+    .option("--interpret", "run a compiled game in the reference interpreter, with no shortcuts")
+    .option("--without <shortcuts>", "leave only these shortcuts off, such as waits,regions", shortcutNames)
     .option("--json", "print the result as one JSON object")
     .action(async (game, options) => (await import("./run.ts")).run(game, options));
 }
@@ -96,6 +120,8 @@ function declareDiff(program: Command): void {
     .option("--input <script>", INPUT)
     .option("--seed <n>", "seed of the games' randomness", seed, 0)
     .option("--sd <dir>", "files to put in each card's root", path)
+    .addOption(folderOption())
+    .addOption(usbOption())
     .option("--report <dir>", "where to write the images that differ (default: gbmeta-report)", path)
     .action(async (a, b, options) => (await import("./diff.ts")).diff(a, b, options));
 }
@@ -109,6 +135,8 @@ function declareFuzz(program: Command): void {
     .option("--frames <n>", "how many frames each lasts", wholeNumber(1, 100_000), 1000)
     .option("--seed <n>", "seed of the first run's input and game; each run adds one", seed, 0)
     .option("--sd <dir>", "files to put in the card's root", path)
+    .addOption(folderOption())
+    .addOption(usbOption())
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
@@ -143,7 +171,9 @@ function takeTarget(command: Command, frames: string): Command {
     .option("--frames <n>", frames, frameCount)
     .option("--input <script>", INPUT)
     .option("--seed <n>", "seed of the game's randomness (default: the scenario's, or 0)", seed)
-    .option("--sd <dir>", "files to put in the card's root", path);
+    .option("--sd <dir>", "files to put in the card's root", path)
+    .addOption(folderOption())
+    .addOption(usbOption());
 }
 
 function declareBuild(program: Command): void {

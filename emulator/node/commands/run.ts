@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
+import type { SetUpChoices } from "../../board/machine.ts";
 import { isScenarioPath } from "../../snapshot/scenario.ts";
 import { AtomicFile, writeAtomically } from "../files/atomic-file.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
@@ -17,7 +18,7 @@ import type { RunJob, RunNote, RunResult } from "./run.worker.ts";
 
 type RunPool = SupervisedPool<RunJob, RunResult, RunNote>;
 
-export interface RunOptions {
+export interface RunOptions extends SetUpChoices {
   frames?: number;
   input?: string;
   seed?: number;
@@ -31,6 +32,7 @@ export interface RunOptions {
   json?: boolean;
   coldBoot?: boolean;
   interpret?: boolean;
+  without?: string[];
 }
 
 export async function run(game: string, given: RunOptions): Promise<void> {
@@ -39,7 +41,7 @@ export async function run(game: string, given: RunOptions): Promise<void> {
   if (!replay && given.frames === undefined) {
     throw new InputError("Say how many frames to run, such as --frames 100, or give a scenario.");
   }
-  const options = { ...given, seed: given.seed ?? replay?.seed, sd: given.sd ?? replay?.sd };
+  const options = { ...replay?.choices, ...given, seed: given.seed ?? replay?.seed, sd: given.sd ?? replay?.sd };
   const location = replay?.game ?? locateGame(game);
   if (options.dumpRam) checkRamDump(options.dumpRam, location);
   const input = replay ? { plan: replay.plan, pictures: replay.pictures } : readInput(options.input ?? "", "--input");
@@ -49,6 +51,10 @@ export async function run(game: string, given: RunOptions): Promise<void> {
     await writeOutputs(result, options);
     if (result.failure) throw reviveError(result.failure);
     process.stdout.write(`${options.json ? JSON.stringify(summarize(result)) : describe(result)}\n`);
+    const { folder } = result.setUp ?? {};
+    if (!options.json && options.folder === undefined && folder !== undefined) {
+      process.stdout.write(`${describeGuess(folder)} To choose, give --folder.\n`);
+    }
   } finally {
     await pool.close();
   }
@@ -76,16 +82,16 @@ async function play(
   input: RunJob["input"],
   options: RunOptions,
 ): Promise<RunResult> {
-  const { frames, seed, coldBoot, interpret, scale } = options;
+  const { frames, seed, usb, coldBoot, interpret, without, scale } = options;
   const bundle = await loadBundle(location);
   const saves = await openSaves(location, bundle, options);
-  const { card, folder } = saves ?? { card: readCardFolders(options) };
+  const { card, folder } = saves ?? { card: readCardFolders(options), folder: options.folder };
   const [gif, wav] = [options.gif, options.wav].map((path) => (path === undefined ? undefined : new AtomicFile(path)));
   const job: RunJob = {
     bundle,
     frames,
     input,
-    machine: { seed, card, folder, coldBoot, interpret, sound: wav !== undefined },
+    machine: { seed, card, folder, usb, coldBoot, interpret, without, sound: wav !== undefined },
     gif: gif && { ...gif.opened, scale },
     wav: wav?.opened,
     reportSaves: saves !== undefined,
@@ -106,14 +112,14 @@ async function openSaves(
   bundle: GameBundle,
   options: RunOptions,
 ): Promise<SaveSession | undefined> {
-  const { saveDir, sd } = options;
+  const { saveDir, sd, folder } = options;
   if (saveDir === undefined) return undefined;
   const { SaveSession } = await import("../saves/save-session.ts");
   const onLost = ({ message }: Error): never => {
     process.stderr.write(`error: ${message}\n`);
     process.exit(2);
   };
-  return SaveSession.open(game, bundle, { saveDir, sd, onLost });
+  return SaveSession.open(game, bundle, { saveDir, sd, folder, onLost });
 }
 
 async function writeOutputs(result: RunResult, options: RunOptions): Promise<void> {
@@ -121,7 +127,15 @@ async function writeOutputs(result: RunResult, options: RunOptions): Promise<voi
   if (options.dumpRam && result.ram) writeAtomically(options.dumpRam, result.ram);
 }
 
-function summarize({ frames, emulatedMs, wallMs, screen, instructions, instructionsReached }: RunResult): object {
+function summarize({
+  frames,
+  emulatedMs,
+  wallMs,
+  screen,
+  instructions,
+  instructionsReached,
+  setUp,
+}: RunResult): object {
   const rounded = (ms: number): number => Math.round(ms * 1000) / 1000;
   return {
     frames,
@@ -130,10 +144,17 @@ function summarize({ frames, emulatedMs, wallMs, screen, instructions, instructi
     crc32: frameChecksum(screen),
     instructions,
     instructionsReached,
+    ...setUp,
   };
 }
 
 function describe({ frames, emulatedMs, wallMs, screen }: RunResult): string {
   const emulated = `${frames} ${frames === 1 ? "frame" : "frames"}, ${(emulatedMs / 1000).toFixed(2)} s of play`;
   return `${emulated}, in ${wallMs.toFixed(0)} ms. Last frame: crc32 ${frameChecksum(screen)}`;
+}
+
+function describeGuess(folder: string): string {
+  return folder === ""
+    ? "The game made no folder on its card, so its files went in the root."
+    : `The game's files went in /${folder}, which it made on its card.`;
 }

@@ -1,7 +1,7 @@
 import type { CardWrite } from "../../board/card.ts";
 import { type ErrorRecord, GameFailure, recordError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
+import type { Game, Machine, MachineOptions, SetUp } from "../../board/machine.ts";
 import { MAX_FRAME } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { OpenFile } from "../files/atomic-file.ts";
@@ -17,7 +17,7 @@ export interface RunJob {
   frames?: number;
   /** An input script, or a scenario's plan. */
   input: PlaybackInput;
-  machine: Pick<MachineOptions, "seed" | "card" | "folder" | "sound" | "coldBoot" | "interpret">;
+  machine: Pick<MachineOptions, "seed" | "card" | "folder" | "usb" | "sound" | "coldBoot" | "interpret" | "without">;
   gif?: GifTarget;
   wav?: OpenFile;
   reportSaves: boolean;
@@ -34,6 +34,7 @@ export interface RunResult {
   instructions?: number;
   instructionsReached?: number;
   ram?: Uint8Array;
+  setUp?: SetUp;
   /** A crash still leaves a screen to look at. */
   failure?: ErrorRecord;
 }
@@ -64,7 +65,12 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   const onPrint = (text: string): void => void (isOver || post(text));
   const totals = { frames: 0, emulatedMs: 0 };
   const host: PlaybackHost = {
-    machine: { ...job.machine, onPrint, onWarning: (text) => onPrint(`warning: ${text}\n`) },
+    machine: {
+      ...job.machine,
+      onLongFrame: gif?.longFrames.note,
+      onPrint,
+      onWarning: (text) => onPrint(`warning: ${text}\n`),
+    },
     frames,
     onRestart: () => saves?.seal(),
     afterFrame(machine, durationMs, samples): void {
@@ -80,6 +86,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   gif?.finish();
   wav?.finish();
   const { machine } = playback;
+  machine.finish?.();
   const result: RunResult = {
     ...totals,
     wallMs: performance.now() - startMs,
@@ -87,6 +94,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
     instructions: machine.processor?.instructions,
     instructionsReached: machine.debug?.instructionsReached,
     ram: machine.processor?.readRam(),
+    setUp: machine.setUp,
   };
   // What follows only looks ahead for a verdict, and is no part of the run.
   isOver = true;

@@ -16,7 +16,7 @@ const MONITOR_HELP =
 
 /** How a game starts, and what is pressed. */
 export interface Replay {
-  options: Pick<MachineOptions, "seed" | "card">;
+  options: Pick<MachineOptions, "seed" | "card" | "folder" | "usb">;
   buttonsAt(frame: number): ButtonMask;
   /** The game stops once after this frame, if it is not 0. */
   lastFrame: number;

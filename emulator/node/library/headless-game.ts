@@ -33,8 +33,6 @@ const MAX_EXPRESSIONS_KEPT = 256;
 
 /** A game on a console of its own, which moves only when told to. It runs in the caller's process, unsupervised. */
 export class HeadlessGame<Exports = Record<string, unknown>> {
-  /** DMA misuse, frames over their time and registers that are not modelled: each once. */
-  readonly warnings: string[] = [];
   /** Everything that the game has printed. */
   printed = "";
   emulatedMs = 0;
@@ -42,24 +40,31 @@ export class HeadlessGame<Exports = Record<string, unknown>> {
   private readonly machine: Machine;
   private readonly expressions = new Map<string, Expression>();
   private readonly sound: Int16Array[] = [];
+  private readonly givenWarnings: string[] = [];
   private lastInput = "";
 
   constructor(
     private readonly game: Game,
-    private readonly options: Pick<MachineOptions, "seed" | "card" | "sound" | "coldBoot">,
+    private readonly options: Pick<MachineOptions, "seed" | "card" | "folder" | "usb" | "sound" | "coldBoot">,
   ) {
     const machine: MachineOptions = {
       ...options,
       checkDma: true,
       failOnFreeze: true,
       compareBytes: Buffer.compare,
-      onWarning: (warning) => this.warnings.push(warning),
+      onWarning: (warning) => this.givenWarnings.push(warning),
       onPrint: (text) => {
         this.printed += text;
       },
     };
     this.session = new Session(game, machine, { still: true, compareBytes: Buffer.compare, isProxy: types.isProxy });
     this.machine = this.session.machine;
+  }
+
+  /** DMA misuse, frames over their time and registers that are not modelled: each once. */
+  get warnings(): string[] {
+    const { overrunWarning } = this.machine;
+    return overrunWarning === undefined ? this.givenWarnings : [...this.givenWarnings, overrunWarning];
   }
 
   /** How many frames have run. */

@@ -1,3 +1,6 @@
+import { readFolderName } from "../../board/card.ts";
+import { InputError } from "../../board/errors.ts";
+import type { UsbCable } from "../../board/machine.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
 import { locateGame } from "../loading/locate-game.ts";
@@ -10,6 +13,10 @@ export interface LoadOptions {
   seed?: number;
   /** A folder whose files go in the card's root. It is never written to. */
   sd?: UserPath;
+  /** Where on the card a compiled game's files go: a name, or "/" for the root. Default: the folder that it makes. */
+  folder?: string;
+  /** A compiled game's USB cable. Default: in, unless the game leaves too little RAM for that. */
+  usb?: UsbCable;
   /** Start a compiled game from power-on, with the logo and title screen. */
   coldBoot?: boolean;
   /** Keep the sound for `takeSound`, at 5 MB a minute until it is taken. Default true. */
@@ -21,9 +28,17 @@ export async function loadGame<Exports = Record<string, unknown>>(
   game: UserPath,
   options: LoadOptions = {},
 ): Promise<HeadlessGame<Exports>> {
-  const { seed = 0, sd, coldBoot, sound = true } = options;
+  const { seed = 0, sd, usb, coldBoot, sound = true } = options;
   checkRange("The seed", seed, 2 ** 32 - 1);
+  const folder = options.folder === undefined ? undefined : readFolderName(String(options.folder));
+  if (folder === undefined && options.folder !== undefined) {
+    throw new InputError(
+      `The folder must be one name, such as "Pong", or "/" for the root. It is ${JSON.stringify(options.folder)}.`,
+    );
+  }
+  if (usb !== undefined && usb !== "in" && usb !== "out")
+    throw new InputError(`usb must be "in" or "out". It is ${JSON.stringify(usb)}.`);
   const card = readCardFolders({ sd: sd && pathOf(sd) });
   const opened = await openGame(await loadBundle(locateGame(pathOf(game))));
-  return new HeadlessGame(opened, { seed, card, coldBoot, sound });
+  return new HeadlessGame(opened, { seed, card, folder, usb, coldBoot, sound });
 }

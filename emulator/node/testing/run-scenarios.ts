@@ -1,5 +1,6 @@
 import { GameFailure, InputError, messageOf, recordError } from "../../board/errors.ts";
 import { emptyResult, type Failure, hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
+import { choicesOf } from "../../snapshot/scenario.ts";
 import { gameLabel } from "../loading/locate-game.ts";
 import { readCardFolders } from "../saves/card-folders.ts";
 import type { SupervisedPool } from "../supervision/supervised-pool.ts";
@@ -92,6 +93,7 @@ class ScenarioRun {
         gameId: group.id,
         bundle,
         seed: scenario.seed,
+        choices: choicesOf(scenario),
         card: readCardFolders({ sd }),
         plan,
         pictures: await baselines.readPictures(),

@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import type { CardOverlay } from "../../board/card.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import type { Game } from "../../board/machine.ts";
+import type { Game, SetUpChoices } from "../../board/machine.ts";
 import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { Truths } from "../../snapshot/editing/save-over.ts";
@@ -21,6 +21,7 @@ export interface CaptureJob extends CaptureWishes, Pick<PlanHost, "pictures" | "
   bundle: GameBundle;
   seed?: number;
   card?: CardOverlay;
+  choices?: SetUpChoices;
   plan: Plan;
   /** Makes the job a search for these pictures, whose only result is `found`. */
   missed?: MissedPicture[];
@@ -54,7 +55,15 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   const { game, measure } = opened;
   const timed: Game = { ...game, start: (options) => start(game, options) };
   const { seed, card, plan, pictures, renewPictures, missed } = job;
-  const machine = { seed, card, checkDma: !missed, failOnFreeze: true, compareBytes: Buffer.compare, onWarning: post };
+  const machine = {
+    seed,
+    card,
+    ...job.choices,
+    checkDma: !missed,
+    failOnFreeze: true,
+    compareBytes: Buffer.compare,
+    onWarning: post,
+  };
   const host: PlanHost = { machine, pictures, renewPictures, isProxy: types.isProxy };
   if (missed) return { ...NO_CAPTURE, found: findPictures(timed, plan, missed, host) };
   if (job.seeksFulfilment) return { ...NO_CAPTURE, fulfilment: findFulfilment(timed, plan, host) };

@@ -20,7 +20,9 @@ export function captureCommands(session: Session): Pick<StudioCommands, "slices"
         const encoder = new GifEncoder((chunk) => chunks.push(chunk), scale);
         for (let frame = run.firstFrameWithin(spanMs); frame <= lastFrame; frame++) {
           run.seek(frame);
-          encoder.addFrame(run.machine.readScreen(), run.timing.durationMs);
+          const { parts, lastMs } = session.loop.longFrames.take(run.machine, run.timing.durationMs);
+          for (const { screen, ms } of parts) encoder.addFrame(screen, ms);
+          encoder.addFrame(run.machine.readScreen(), lastMs);
         }
         encoder.finish();
         return new Blob(chunks, { type: "image/gif" });

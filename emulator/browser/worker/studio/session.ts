@@ -28,6 +28,7 @@ export class Session {
     this.run = new RewindableRun(this.history.game, recording, {
       sound: true,
       shortcut,
+      onLongFrame: this.loop.longFrames.note,
       onReplay: (replayed, runBefore) => this.announce(replayed, runBefore),
       onPrint: (text, from) => this.prints.print(text, from),
       onWarning: (message, from) => report({ type: "warning", frame: from, message }),
