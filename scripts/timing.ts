@@ -1,5 +1,6 @@
 // `npm run timing -- DIR`: compares emulated time with a console's. DIR is the folder Affine3D of bfxdev/Arduino, whose
 // program prints the microseconds that its drawing took, and whose author's recordings show what a console printed.
+// The time depends on what is drawn, so each recorded picture is compared with the emulated frame that shows the same.
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import sharp from "sharp";
@@ -19,6 +20,19 @@ const MOST_MEAN_ERROR = 0.05;
 const MOST_ERROR = 0.1;
 /** The program draws at 80x64. */
 const PICTURE_WIDTH = 80;
+const PICTURE_PIXELS = PICTURE_WIDTH * 64;
+/** The rows above this have the number. */
+const FIRST_COMPARED_PIXEL = 8 * PICTURE_WIDTH;
+/** The animation comes round to the same pictures within this many frames. */
+const SEARCH_FRAMES = 1900;
+/** Pictures are the same if their green differs by less than this on average, out of 255. A GIF has few colours. */
+const SAME_PICTURE_LEVELS = 5;
+
+/** A frame's green, and the microseconds that it shows. */
+interface Picture {
+  readonly green: Uint8Array;
+  readonly micros: number;
+}
 /** The digits are 3x5 and squared off, so they read as seven segments: a dot of each, and the segments of 0 to 9. */
 const SEGMENT_DOTS = Object.entries({ a: [1, 0], b: [2, 1], c: [2, 3], d: [1, 4], e: [0, 3], f: [0, 1], g: [1, 2] });
 const DIGITS = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
@@ -36,23 +50,25 @@ function readNumber(isWhite: (x: number, y: number) => boolean): number {
   }
 }
 
-async function readRecording(path: string): Promise<number[]> {
+function pictureOf(green: Uint8Array): Picture {
+  return { green, micros: readNumber((x, y) => green[y * PICTURE_WIDTH + x] > 127) };
+}
+
+async function readRecording(path: string): Promise<Picture[]> {
   try {
-    const image = sharp(readFileSync(path), { animated: true });
-    const { data, info } = await image.greyscale().removeAlpha().raw().toBuffer({ resolveWithObject: true });
-    const { width, height, pageHeight = height } = info;
-    const scale = width / PICTURE_WIDTH;
-    const numbers = Array.from({ length: height / pageHeight }, (_, page) =>
-      readNumber((x, y) => data[(page * pageHeight + y * scale) * width + x * scale] > 127),
+    const green = await sharp(readFileSync(path), { animated: true }).extractChannel("green").raw().toBuffer();
+    const pictures = Array.from({ length: green.length / PICTURE_PIXELS }, (_, page) =>
+      pictureOf(green.subarray(page * PICTURE_PIXELS, (page + 1) * PICTURE_PIXELS)),
     );
-    if (!numbers.every(Number.isFinite)) throw new Error("one of its pictures has no number at the top left");
-    return numbers;
+    if (!pictures.every(({ micros }) => micros > 0))
+      throw new Error("one of its pictures has no number at the top left");
+    return pictures;
   } catch (error) {
     throw fileError("read", path, error);
   }
 }
 
-function play(game: Game, mode: number, isInfinite: boolean, frames: number): number[] {
+function play(game: Game, mode: number, isInfinite: boolean, frames: number): Picture[] {
   const machine = game.start();
   const presses = [...(isInfinite ? ["menu" as const] : []), ...new Array<"a">(mode).fill("a")];
   const input = [...new Array(START_UP_FRAMES).fill(0), ...presses.flatMap((button) => [buttonMask(button), 0])];
@@ -61,23 +77,46 @@ function play(game: Game, mode: number, isInfinite: boolean, frames: number): nu
   return Array.from({ length: frames }, () => {
     machine.step(0);
     const screen = machine.readScreen();
-    return readNumber((x, y) => screen[scale * (y * SCREEN_WIDTH + x)] === 0xffff);
+    const green = new Uint8Array(PICTURE_PIXELS);
+    for (let at = 0; at < PICTURE_PIXELS; at++) {
+      green[at] = (screen[scale * (Math.floor(at / PICTURE_WIDTH) * SCREEN_WIDTH + (at % PICTURE_WIDTH))] >> 3) & 0xfc;
+    }
+    return pictureOf(green);
   });
+}
+
+function distance(a: Picture, b: Picture): number {
+  let sum = 0;
+  for (let at = FIRST_COMPARED_PIXEL; at < PICTURE_PIXELS; at++) sum += Math.abs(a.green[at] - b.green[at]);
+  return sum / (PICTURE_PIXELS - FIRST_COMPARED_PIXEL);
+}
+
+/**
+ * The recorded pictures that the run shows too, each with the run's. Only a kart that is still at the start can be
+ * matched, so if none is, the nearest picture serves.
+ */
+function pairUp(recorded: Picture[], played: Picture[]): Picture[][] {
+  const distances = played.slice(0, SEARCH_FRAMES).map((picture) => distance(picture, recorded[0]));
+  const start = distances.indexOf(Math.min(...distances));
+  const pairs = recorded.map((picture, index) => [picture, played[start + index]]);
+  const same = pairs.filter(([theirs, ours]) => distance(theirs, ours) < SAME_PICTURE_LEVELS);
+  return same.length > 0 ? same : pairs.slice(0, 1);
 }
 
 async function compare(folder: string): Promise<void> {
   const game = openFirmware(readFirmware(join(folder, "Affine3D.bin")));
   const percent = (error: number): string => `${(100 * error).toFixed(1)}%`;
   const errors: number[] = [];
-  console.log("| Mode | Console, µs | gbmeta, µs | Error |\n| --- | ---: | ---: | ---: |");
+  console.log("| Mode | Frames compared | Console, µs | gbmeta, µs | Error |\n| --- | ---: | ---: | ---: | ---: |");
   for (const isInfinite of [false, true]) {
     for (const [mode, name] of MODES.entries()) {
       const label = isInfinite ? `${name}-infinite` : name;
       const recorded = await readRecording(join(folder, "pictures", `${label}.gif`));
-      const [theirs, ours] = [recorded, play(game, mode, isInfinite, recorded.length)].map(median);
+      const pairs = pairUp(recorded, play(game, mode, isInfinite, SEARCH_FRAMES + recorded.length));
+      const [theirs, ours] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].micros)));
       errors.push(Math.abs(ours / theirs - 1));
       console.log(
-        `| ${label} | ${theirs.toLocaleString("en")} | ${ours.toLocaleString("en")} | ${percent(ours / theirs - 1)} |`,
+        `| ${label} | ${pairs.length} | ${theirs.toLocaleString("en")} | ${ours.toLocaleString("en")} | ${percent(ours / theirs - 1)} |`,
       );
     }
   }

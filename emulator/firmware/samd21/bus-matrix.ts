@@ -2,7 +2,7 @@ import type { Device } from "../bus/bus.ts";
 import { type RegisterTable, setting } from "../bus/registers.ts";
 
 /** The processor's quality of service as a master of RAM. The datasheet gives it an address, but no name. */
-const CPU_QOS = 0x120;
+const CPU_QOS = 0x110;
 const QOS_MEDIUM = 2;
 
 /** The high-speed bus matrix. Not modelled: the priorities of its masters, which never have to wait for each other. */

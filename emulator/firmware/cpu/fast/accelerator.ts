@@ -155,18 +155,18 @@ export class Accelerator extends Interpreter {
   private load(address: number, size: AccessSize): number {
     this.handler?.settle();
     const value = this.port.load(address, size);
-    this.finishAccess(address);
+    this.finishAccess(address, false);
     return value;
   }
 
   private store(address: number, value: number, size: AccessSize): void {
     this.handler?.settle();
     this.port.store(address, value, size);
-    this.finishAccess(address);
+    this.finishAccess(address, true);
   }
 
-  private finishAccess(address: number): void {
-    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, 0);
+  private finishAccess(address: number, isWrite: boolean): void {
+    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, isWrite);
     this.handler?.arm();
   }
 

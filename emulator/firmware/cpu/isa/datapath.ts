@@ -33,9 +33,9 @@ export interface Datapath extends Operations {
   set(register: Value, value: Value): Value;
   /** What r15 reads as: the instruction's address plus 4. */
   pc(): Value;
-  /** Zero-extends. `burstOffset` is how many bytes the same instruction has moved already. */
-  load(address: Value, size: AccessSize, burstOffset?: Value): Value;
-  store(address: Value, value: Value, size: AccessSize, burstOffset?: Value): void;
+  /** Zero-extends. */
+  load(address: Value, size: AccessSize): Value;
+  store(address: Value, value: Value, size: AccessSize): void;
   /** Announces a new SP that may be lower than the old one. -1 announces nothing. */
   lowerStack(address: Value): void;
   /** Faults unless this many bytes from `address` lie in RAM, and returns a handle on their words. */

@@ -110,7 +110,7 @@ function pop(p: Datapath, registers: RegisterList, bytes: Value): Value {
 function storeMultiple(p: Datapath, { n, r }: Fields): void {
   const start = p.get(n);
   r.forEach((register, offset) => {
-    p.store(p.add(start, offset), p.get(register), 4, offset);
+    p.store(p.add(start, offset), p.get(register), 4);
   });
   p.set(n, p.add(start, r.bytes));
 }
@@ -119,7 +119,7 @@ function storeMultiple(p: Datapath, { n, r }: Fields): void {
 function loadMultiple(p: Datapath, { n, r }: Fields): void {
   const start = p.get(n);
   r.forEach((register, offset) => {
-    p.set(register, p.load(p.add(start, offset), 4, offset));
+    p.set(register, p.load(p.add(start, offset), 4));
   });
   p.set(n, p.select(p.and(p.shiftRight(r.mask, n), 1), p.get(n), p.add(start, r.bytes)));
 }

@@ -20,7 +20,7 @@ export const ZERO_CYCLE: number = 26;
 /** The interpreter's own: what an instruction's description returned, and the results of its steps. */
 export const OUTCOME: number = 27;
 export const FIRST_TEMPORARY: number = 28;
-export const CORE_WORD_COUNT: number = 96;
+export const CORE_WORD_COUNT: number = 80;
 
 export const XPSR_THUMB: number = 1 << 24;
 

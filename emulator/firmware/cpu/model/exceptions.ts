@@ -6,7 +6,7 @@ import { CYCLES_LEFT, EXCEPTION_NUMBER, packFlags, unpackFlags, XPSR_THUMB } fro
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import type { Monitor } from "./monitor.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
-import { exceptionEntryCycles, exceptionReturnCycles, type MemoryTiming } from "./timing.ts";
+import { EXCEPTION_RETURN_CYCLES, exceptionEntryCycles, type MemoryTiming } from "./timing.ts";
 
 /** An exception's frame holds these registers, the lowest address first, and then the return address and xPSR. */
 const STACKED_REGISTERS = [0, 1, 2, 3, 12, LR];
@@ -122,7 +122,7 @@ export class Exceptions {
     unpackFlags(core, xpsr);
     core[EXCEPTION_NUMBER] = excReturn === TO_HANDLER ? xpsr & XPSR_NUMBER : 0;
     state.sleeping = state.sleepOnExit && core[EXCEPTION_NUMBER] === 0;
-    core[CYCLES_LEFT] -= exceptionReturnCycles(this.timing);
+    core[CYCLES_LEFT] -= EXCEPTION_RETURN_CYCLES;
   }
 
   readSpecial(register: number): number {

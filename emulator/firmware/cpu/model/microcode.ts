@@ -26,7 +26,6 @@ enum Step {
   Store,
   CheckStack,
   LowerStack,
-  WaitForMemory,
 }
 
 /** A step is four numbers: its kind, the word for its result (for a store, the size), and two operands. */
@@ -92,11 +91,10 @@ export function runSteps(steps: readonly number[], core: Int32Array, port: Port,
       case Step.Equal: core[result] = a === b ? 1 : 0; break;
       case Step.LessSigned: core[result] = a < b ? 1 : 0; break;
       case Step.LessUnsigned: core[result] = (a ^ SIGN) < (b ^ SIGN) ? 1 : 0; break;
-      case Step.Load: core[result] = port.load(a, b as AccessSize); break;
-      case Step.Store: port.store(a, b, result as AccessSize); break;
+      case Step.Load: core[result] = port.load(a, b as AccessSize); core[CYCLES_LEFT] -= accessCyclesAt(timing, a, false); break;
+      case Step.Store: port.store(a, b, result as AccessSize); core[CYCLES_LEFT] -= accessCyclesAt(timing, a, true); break;
       case Step.CheckStack: if (!fitsInRam(a, b)) port.stackOutsideRam(a); break;
       case Step.LowerStack: if ((a ^ SIGN) < (core[STACK_MARK] ^ SIGN)) port.stackBelowMark(a); break;
-      case Step.WaitForMemory: core[CYCLES_LEFT] -= accessCyclesAt(timing, a, b); break;
     }
   }
 }
@@ -182,15 +180,12 @@ class Recorder implements Datapath {
     return this.add({ word: PC }, 4);
   }
 
-  load(address: Value, size: AccessSize, burstOffset: Value = 0): Value {
-    const value = this.step(Step.Load, address, size);
-    this.step(Step.WaitForMemory, address, burstOffset);
-    return value;
+  load(address: Value, size: AccessSize): Value {
+    return this.step(Step.Load, address, size);
   }
 
-  store(address: Value, value: Value, size: AccessSize, burstOffset: Value = 0): void {
+  store(address: Value, value: Value, size: AccessSize): void {
     this.step(Step.Store, address, value, size);
-    this.step(Step.WaitForMemory, address, burstOffset);
   }
 
   lowerStack(address: Value): void {
@@ -199,7 +194,6 @@ class Recorder implements Datapath {
 
   stackWords(address: Value, bytes: number): Value {
     this.step(Step.CheckStack, address, bytes);
-    this.step(Step.WaitForMemory, address, 0);
     return address;
   }
 
@@ -229,8 +223,7 @@ class Recorder implements Datapath {
     const madeAt = (held.word - FIRST_TEMPORARY) * STEP_LENGTH;
     const uses: number[] = [];
     for (let at = madeAt + STEP_LENGTH; at < steps.length; at += STEP_LENGTH) {
-      const kind = steps[at] & ~IMMEDIATE;
-      if (kind >= Step.Load && kind !== Step.WaitForMemory) return false;
+      if ((steps[at] & ~IMMEDIATE) >= Step.Load) return false;
       for (const operand of steps[at] & IMMEDIATE ? [at + 2] : [at + 2, at + 3]) {
         if (steps[operand] === word) return false;
         if (steps[operand] === held.word) uses.push(operand);

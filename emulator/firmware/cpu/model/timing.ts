@@ -6,14 +6,13 @@
 import { FLASH_BYTES, isRam, type Memory, offsetOf } from "../../bus/memory.ts";
 import { Flow, isTransfer, type Operations } from "../isa/datapath.ts";
 import type { Decoded } from "../isa/decode.ts";
-import { NUMBERS } from "../isa/numbers.ts";
 import { Mark } from "./code-marks.ts";
 
 /** How fast memory is, as the chip's registers have set it. */
 export interface MemoryTiming<V = number> {
   /** What a read from flash waits, unless the cache has it. */
   flashCycles: V;
-  /** What an access to RAM waits. Of the words that one instruction moves, only the first does. */
+  /** What a store to RAM waits. */
   ramCycles: V;
   /** A fetch from flash brings this many bytes. */
   lineBytes: V;
@@ -68,31 +67,28 @@ function missCycles<V>(x: Operations<V>, timing: MemoryTiming<V>, marks: V, miss
   return x.select(x.and(marks, missing), timing.flashCycles, 0);
 }
 
-/** What a load or store waits, `burstOffset` bytes into its instruction's. Data in flash is taken to miss the cache. */
-export function accessCycles<V>(
-  x: Operations<V>,
-  timing: MemoryTiming<V>,
-  isInRam: boolean,
-  burstOffset: V | number,
-): V {
-  return isInRam ? x.select(burstOffset, 0, timing.ramCycles) : timing.flashCycles;
+/**
+ * What a load or store waits. Data in flash is taken to miss the cache. Fitted: the datasheet gives RAM's latency to
+ * any access, but a console's times show it on stores alone.
+ */
+export function accessCycles<V>(timing: MemoryTiming<V>, isInRam: boolean, isWrite: boolean): V | 0 {
+  if (!isInRam) return timing.flashCycles;
+  return isWrite ? timing.ramCycles : 0;
 }
 
 /** A device's cost is that of its window on the bus, and is charged before the device sees the access. */
-export function accessCyclesAt(timing: MemoryTiming, address: number, burstOffset: number): number {
+export function accessCyclesAt(timing: MemoryTiming, address: number, isWrite: boolean): number {
   const offset = offsetOf(address);
-  return offset < 0 ? 0 : accessCycles(NUMBERS, timing, isRam(offset), burstOffset);
+  return offset < 0 ? 0 : accessCycles(timing, isRam(offset), isWrite);
 }
 
-/** The Cortex-M0+'s 15 cycles, the frame's burst to RAM, and the vector and first instruction from flash. */
-export function exceptionEntryCycles({ flashCycles, ramCycles }: MemoryTiming): number {
-  return 15 + ramCycles + 2 * flashCycles;
+/** The Cortex-M0+'s 15 cycles, and the vector and the first instruction from flash. */
+export function exceptionEntryCycles({ flashCycles }: MemoryTiming): number {
+  return 15 + 2 * flashCycles;
 }
 
-/** No manual gives the return's cycles: 10 is the frame's 8 words and a refill of the pipeline. */
-export function exceptionReturnCycles({ ramCycles }: MemoryTiming): number {
-  return 10 + ramCycles;
-}
+/** Fitted: no manual gives the return's cycles, and any wait for the frame's stores is counted in these. */
+export const EXCEPTION_RETURN_CYCLES: number = 10;
 
 /**
  * Stands in for the cache's state: a loop that fits in it always hits, and all other code misses each line that it

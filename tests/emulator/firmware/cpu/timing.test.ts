@@ -26,9 +26,10 @@ for (const [name, main, settings, cycles] of [
   ["a loop that fits the cache takes 3 cycles a turn", countDown([]), AS_ARDUINO_SETS_IT, 3 * 5000 - 1],
   ["a loop of 64 bytes fits", countDown(nops(30)), AS_ARDUINO_SETS_IT, 33 * 5000 - 1],
   ["a loop of 66 bytes misses its 9 lines", countDown(nops(31)), AS_ARDUINO_SETS_IT, (34 + 9) * 5000 - 2],
-  ["a load from RAM waits a cycle", code("680a  ldr r2, [r1]"), AS_ARDUINO_SETS_IT, 3],
-  ["a burst to RAM waits once", code("c11c  stm r1!, {r2-r4}"), AS_ARDUINO_SETS_IT, 5],
-  ["a push waits once", code("b40f  push {r0-r3}"), AS_ARDUINO_SETS_IT, 6],
+  ["a load from RAM does not wait", code("680a  ldr r2, [r1]"), AS_ARDUINO_SETS_IT, 2],
+  ["a store to RAM waits a cycle", code("600a  str r2, [r1]"), AS_ARDUINO_SETS_IT, 3],
+  ["each store of a list waits", code("c11c  stm r1!, {r2-r4}"), AS_ARDUINO_SETS_IT, 4 + 3],
+  ["a push waits for each word", code("b40f  push {r0-r3}"), AS_ARDUINO_SETS_IT, 5 + 4],
   ["a literal waits for flash", code("4a00  ldr r2, [pc]"), { ...AS_ARDUINO_SETS_IT, flashCycles: 2 }, 4],
 ] as const) {
   for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
@@ -44,11 +45,11 @@ for (const [name, address, value, cycles] of [
   ["RWS", 0x4100_4004, 2 << 1, 16 + 3 + 2 * 4],
   ["low-power reads", 0x4100_4004, 1 << 16, 16 + 3 + 4],
   ["CACHEDIS", 0x4100_4004, (1 << 18) | (1 << 1), 16 + 3 + 17],
-  ["a quality of service of 2", 0x4100_7120, 2, 16 + 2],
+  ["a quality of service of 2", 0x4100_7110, 2, 16 + 2],
 ] as const) {
   test(`the chip's timing follows its registers after writing ${name}`, () => {
     const { board, processor, write32 } = testBoard();
-    const main = [...nops(16), ...code("9800  ldr r0, [sp]"), 0xe7fe];
+    const main = [...nops(16), ...code("9000  str r0, [sp]"), 0xe7fe];
     processor.memory.programFlash(0x4000, new Uint8Array(Uint32Array.of(RAM + 0x100, MAIN + 1).buffer));
     processor.memory.programFlash(MAIN, bytesOf(main));
     board.chip.reset("system", 0x4000);

@@ -4,7 +4,7 @@ import { EXCEPTION_NUMBER, EXECUTED, STACK_MARK } from "../../model/core-words.t
 import { FRAME_BYTES, frameBelow, frameWord, TO_HANDLER, TO_THREAD } from "../../model/exceptions.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
-import { exceptionReturnCycles, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import { EXCEPTION_RETURN_CYCLES, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
 import { HANDLER_MISSES, HANDLER_OUTPUT, HANDLER_QUIET_EXECUTED } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { addToWord, callHelper, Helper } from "../runtime/runtime.ts";
@@ -124,7 +124,7 @@ class HandlerWriter {
     const { code, emitter } = this;
     const { flow } = instruction;
     this.spendGoingOn(instruction, true);
-    emitter.spend(exceptionReturnCycles(this.parts.timing));
+    emitter.spend(EXCEPTION_RETURN_CYCLES);
     const { executed, output, stores, cycles } = emitter.progress;
     if (!emitter.isComplete || (flow !== Flow.Return && flow !== Flow.Jump)) return;
     emitter.require(emitter.equal(emitter.xor(target, 1), local(HandlerLocal.ExcReturn)));

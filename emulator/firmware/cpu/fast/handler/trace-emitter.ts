@@ -135,25 +135,23 @@ export class TraceEmitter extends Expressions implements Datapath {
     return this.progress.slots[word];
   }
 
-  load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
+  load(address: Expression, size: AccessSize): Expression {
     const isAllowedNull = typeof address === "number" && isNull(address) && address % size === 0 && this.mayReadNull;
     const place = isAllowedNull ? offsetOf(address) : this.placeOf(address, size);
     if (place === undefined) {
-      return typeof address === "number"
-        ? this.followScript(address, size)
-        : this.loadAnywhere(address, size, burstOffset);
+      return typeof address === "number" ? this.followScript(address, size) : this.loadAnywhere(address, size);
     }
-    this.spend(this.accessCycles(!isFlash(place), burstOffset));
+    this.spend(this.accessCycles(!isFlash(place), false));
     if (isFlash(place)) return this.parts.memory.read(place, size);
     const last = this.progress.stores.findLast((earlier) => overlaps(earlier, place, size));
     if (last === undefined) return place < 0 ? this.giveUp() : load(size, place);
     return last.place === place && last.size >= size ? this.cut(last.value, size) : this.giveUp();
   }
 
-  store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
+  store(address: Expression, value: Expression, size: AccessSize): void {
     const place = this.placeOf(address, size);
     if (place !== undefined && !isFlash(place)) {
-      this.spend(this.accessCycles(true, burstOffset));
+      this.spend(this.accessCycles(true, true));
       this.progress.stores = [...this.progress.stores, { place, size, value }];
     } else if (typeof address === "number") this.followScript(address, size, this.cut(value, size));
     else this.giveUp();
@@ -167,17 +165,15 @@ export class TraceEmitter extends Expressions implements Datapath {
   }
 
   stackWords(address: Expression): Expression {
-    this.spend(this.accessCycles(true, 0));
     return offsetFromFrame(address) === undefined ? this.giveUp() : address;
   }
 
-  /** `stackWords` has paid for the burst's first word. */
   loadStack(words: Expression, offset: number): Expression {
-    return this.load(this.add(words, offset), 4, offset + 4);
+    return this.load(this.add(words, offset), 4);
   }
 
   storeStack(words: Expression, offset: number, value: Expression): void {
-    this.store(this.add(words, offset), value, 4, offset + 4);
+    this.store(this.add(words, offset), value, 4);
   }
 
   /** Leaves the trace unless `condition` holds. */
@@ -207,8 +203,8 @@ export class TraceEmitter extends Expressions implements Datapath {
     return this.parts.program.hasMark(this.instruction.address, Mark.NullIsKnown);
   }
 
-  private accessCycles(isInRam: boolean, burstOffset: Expression): Expression {
-    return accessCycles<Expression>(this, this.parts.timing, isInRam, burstOffset);
+  private accessCycles(isInRam: boolean, isWrite: boolean): number {
+    return accessCycles(this.parts.timing, isInRam, isWrite);
   }
 
   /** As in `Store`; undefined unless the address is known, aligned, and in memory. */
@@ -221,14 +217,14 @@ export class TraceEmitter extends Expressions implements Datapath {
   }
 
   /** Reads flash, or RAM that is clear of the stack in use and of the stores that are waiting. */
-  private loadAnywhere(address: Expression, size: AccessSize, burstOffset: Expression): Expression {
+  private loadAnywhere(address: Expression, size: AccessSize): Expression {
     const held = this.hold(address);
     const inRam = isIn(RAM, held, size);
     const aboveFloor = super.subtract(held, this.subtract(FRAME, STACK_BYTES));
     this.require(this.or(inRam, isIn(this.mayReadNull ? FLASH : FLASH_PAST_NULL, held, size)));
     this.require(this.not(this.lessUnsigned(aboveFloor, STACK_BYTES + FRAME_BYTES)));
     const place = this.hold(this.select(inRam, offsetIn(RAM, held), offsetIn(FLASH, held)));
-    this.spend(this.select(inRam, this.accessCycles(true, burstOffset), this.accessCycles(false, burstOffset)));
+    this.spend(this.select(inRam, this.accessCycles(true, false), this.accessCycles(false, false)));
     for (const waiting of this.progress.stores) {
       if (waiting.place >= 0) this.require(this.not(this.equal(this.and(place, ~3), waiting.place & ~3)));
     }

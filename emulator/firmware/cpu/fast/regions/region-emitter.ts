@@ -36,19 +36,19 @@ export class RegionEmitter extends Emitter {
     return instruction.execute(this) as Expression;
   }
 
-  override load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
+  override load(address: Expression, size: AccessSize): Expression {
     const offset = fixedOffset(address, size);
-    if (offset < 0) return super.load(address, size, burstOffset);
-    this.spend(accessCycles(this, this.timing, isRam(offset), burstOffset));
+    if (offset < 0) return super.load(address, size);
+    this.spend(accessCycles(this.timing, isRam(offset), false));
     return isRam(offset) ? this.hold(load(size, offset)) : this.readConstant(offset - FLASH_OFFSET, size);
   }
 
-  override store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
+  override store(address: Expression, value: Expression, size: AccessSize): void {
     const offset = fixedOffset(address, size);
     if (isRam(offset)) {
-      this.spend(accessCycles(this, this.timing, true, burstOffset));
+      this.spend(accessCycles(this.timing, true, true));
       this.code.emit(store(size, offset, value));
-    } else super.store(address, value, size, burstOffset);
+    } else super.store(address, value, size);
   }
 
   /** An SP above RAM exits too, so that the fault that must follow finds the registers in memory. */

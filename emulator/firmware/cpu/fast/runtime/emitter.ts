@@ -80,18 +80,16 @@ export abstract class Emitter extends Expressions implements Datapath {
     return held;
   }
 
-  load(address: Expression, size: AccessSize, burstOffset: Expression = 0): Expression {
+  load(address: Expression, size: AccessSize): Expression {
     const result = this.known.nextTemporary++;
     const direct = (offset: Expression): void => this.code.set(result, load(size, offset));
-    this.access(this.reach, address, size, burstOffset, direct, () =>
-      this.accessElsewhere(result, false, [address, size]),
-    );
+    this.access(this.reach, address, size, false, direct, () => this.accessElsewhere(result, false, [address, size]));
     return local(result);
   }
 
-  store(address: Expression, value: Expression, size: AccessSize, burstOffset: Expression = 0): void {
+  store(address: Expression, value: Expression, size: AccessSize): void {
     const direct = (offset: Expression): void => this.code.emit(store(size, offset, value));
-    this.access(Reach.Ram, address, size, burstOffset, direct, () =>
+    this.access(Reach.Ram, address, size, true, direct, () =>
       this.accessElsewhere(Local.Scratch, true, [address, value, size]),
     );
   }
@@ -102,15 +100,16 @@ export abstract class Emitter extends Expressions implements Datapath {
     code.if(this.lessUnsigned(this.subtract(RAM.bytes, bytes), SCRATCH));
     code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();
-    this.spend(accessCycles(this, this.timing, true, 0));
     return SCRATCH;
   }
 
   loadStack(words: Expression, offset: Expression): Expression {
+    this.spend(accessCycles(this.timing, true, false));
     return this.hold(load(4, this.add(words, this.add(offset, RAM.offset))));
   }
 
   storeStack(words: Expression, offset: Expression, value: Expression): void {
+    this.spend(accessCycles(this.timing, true, true));
     this.code.emit(store(4, this.add(words, this.add(offset, RAM.offset)), value));
   }
 
@@ -199,13 +198,13 @@ export abstract class Emitter extends Expressions implements Datapath {
     reach: number,
     address: Expression,
     size: AccessSize,
-    burstOffset: Expression,
+    isWrite: boolean,
     writeDirect: (offset: Expression) => void,
     writeOther: () => void,
   ): void {
     const { code } = this;
     const kinds = typeof address === "number" ? [] : [Reach.Ram, Reach.Flash].filter((kind) => reach & kind);
-    const costs = kinds.map((kind) => accessCycles(this, this.timing, kind === Reach.Ram, burstOffset));
+    const costs = kinds.map((kind) => accessCycles(this.timing, kind === Reach.Ram, isWrite));
     const usualCycles = typeof costs[0] === "number" ? costs[0] : 0;
     for (const [index, kind] of kinds.entries()) {
       const area = kind === Reach.Ram ? RAM : FLASH_PAST_NULL;

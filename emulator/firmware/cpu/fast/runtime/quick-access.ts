@@ -59,7 +59,7 @@ function writeMemoryLoad(code: Code, size: Expression): void {
     for (const area of [RAM, FLASH]) {
       code.if(x.and(x.equal(size, known), isIn(area, ADDRESS, known)));
       code.emit(
-        storeWord(CYCLES_LEFT, x.subtract(loadWord(CYCLES_LEFT), accessCycles(x, PRESENT_TIMING, area === RAM, 0))),
+        storeWord(CYCLES_LEFT, x.subtract(loadWord(CYCLES_LEFT), accessCycles(PRESENT_TIMING, area === RAM, false))),
       );
       code.return(load(known, offsetIn(area, ADDRESS)));
       code.end();
