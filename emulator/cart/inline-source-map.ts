@@ -1,5 +1,8 @@
 import type { CartBundle } from "../board/game-bundle.ts";
 
+/** Written out in its comment, Vite would take it for the source map of this very file. */
+const DIRECTIVE = "sourceMappingURL";
+
 /** The cart with its source map at the end of its code, where a debugger looks for it. */
 export function withInlineSourceMap(bundle: CartBundle): CartBundle {
   const { code, sourceMap } = bundle;
@@ -9,5 +12,5 @@ export function withInlineSourceMap(bundle: CartBundle): CartBundle {
     /[\u0080-\uffff]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-  return { ...bundle, code: `${code}\n//# sourceMappingURL=data:application/json;base64,${btoa(ascii)}` };
+  return { ...bundle, code: `${code}\n//# ${DIRECTIVE}=data:application/json;base64,${btoa(ascii)}` };
 }

@@ -7,7 +7,7 @@ import { MAX_SCRIPT_MIB } from "../../playback/input-script.ts";
 import { formatChecksums } from "../../snapshot/checksums.ts";
 import { snapshotNames } from "../../snapshot/plans/plan.ts";
 import type { Repair, SearchResult } from "../../snapshot/repair/find-shift.ts";
-import { type FixedRecording, recordingOf, type Shift, shifted } from "../../snapshot/repair/recording.ts";
+import { type FixedRecording, heldAcross, recordingOf, type Shift, shifted } from "../../snapshot/repair/recording.ts";
 import { rewriteScenario, shiftScript } from "../../snapshot/repair/shift-text.ts";
 import type { BaselineChange } from "../../snapshot/results.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
@@ -80,7 +80,10 @@ function describeShift({ after, frames }: Shift): string {
 function rewrite({ file, loaded }: RepairJob, recording: FixedRecording, shift: Shift): NewTexts | undefined {
   const wanted = shifted(recording, shift);
   const framesOf = ({ checks }: FixedRecording): number[] => checks.map(({ frame }) => frame);
-  for (const { text, script } of rewriteScenario(loaded.text, loaded.plan, shift)) {
+  const ways = [0, heldAcross(recording, shift.after)].flatMap((fill) =>
+    rewriteScenario(loaded.text, loaded.plan, { ...shift, fill }),
+  );
+  for (const { text, script } of ways) {
     const path = file.inputFileOf(script?.input);
     const scripts = new Map(
       script && path ? [[path, shiftScript(readUserText(path, MAX_SCRIPT_MIB), script.shift)]] : [],

@@ -23,9 +23,15 @@ export interface Symptoms {
 /** The shifts that are worth a try, the likeliest first. */
 export function* candidateShifts(recording: FixedRecording, symptoms: Symptoms): Generator<Shift> {
   const tried = new Set<string>();
-  for (const shift of proposeShifts(recording, symptoms)) {
+  const cuts = findCuts(symptoms.changes);
+  for (const shift of proposeShifts(recording, symptoms, cuts)) {
     const key = `${shift.after} ${shift.frames}`;
-    if (shift.frames === 0 || tried.has(key) || !canShift(recording, shift)) continue;
+    if (
+      shift.frames === 0 ||
+      tried.has(key) ||
+      !canShift(recording, shift, cuts.includes(shift.after) || cuts.includes(shift.after - 1))
+    )
+      continue;
     tried.add(key);
     yield shift;
   }
@@ -33,9 +39,9 @@ export function* candidateShifts(recording: FixedRecording, symptoms: Symptoms):
 
 function* proposeShifts(
   recording: FixedRecording,
-  { lastGood, firstBad, changes, offsets }: Symptoms,
+  { lastGood, firstBad, offsets }: Symptoms,
+  cuts: readonly number[],
 ): Generator<Shift> {
-  const cuts = findCuts(changes);
   const pauses = findPauses(recording, firstBad);
   // Inside a press the place has to be exact. In a pause, any frame of it is as good as another.
   const placeOf = (cut: number): number =>
@@ -45,10 +51,15 @@ function* proposeShifts(
     const ends = cuts.filter((end) => end > start).slice(0, CUTS_SPANNED);
     return ends.map((end) => ({ after: placeOf(start), frames: end - start }));
   };
-  yield* suspects.flatMap(spansFrom).sort((a, b) => a.frames - b.frames);
+  const spans = suspects.flatMap(spansFrom).sort((a, b) => a.frames - b.frames);
+  yield* spans;
+  // The frame that sets off a new screen may already show it, and still have needed its buttons.
+  for (const { after, frames } of spans)
+    if (heldAcross(recording, after)) yield { after: after + 1, frames: frames - 1 };
   yield* spansFrom(firstBad - 1);
   const [later, earlier] = [pauses.filter((at) => at >= lastGood), pauses.filter((at) => at < lastGood).reverse()];
-  const atCuts = suspects.map(placeOf);
+  // A screen that has gone leaves one cut, and may have begun with the frame after it.
+  const atCuts = suspects.flatMap((cut) => (heldAcross(recording, cut) ? [cut, cut + 1] : [placeOf(cut), cut]));
   const places = [...new Set([...atCuts, ...later, ...earlier.slice(-1), ...earlier])].slice(0, MAX_PLACES);
   for (const frames of offsets) for (const after of places) yield { after, frames };
   const blind = places.flatMap((after, rank) =>
@@ -70,7 +81,9 @@ function findCuts(changes: readonly number[]): number[] {
     const before = changes[frame - 1] ?? 0;
     const stops = count === 0 && before > 0 && changes[frame - 2] > 0;
     const starts = count > 0 && before === 0 && changes[frame - 2] === 0 && changes[frame + 1] > 0;
-    return frame === 0 || stops || starts || count > 2 * before + LEAST_CUT_PIXELS ? frame : [];
+    // A screen that stands still shows first a frame before it is seen to, which scrolling just before it would hide.
+    const isStillScreen = count > LEAST_CUT_PIXELS && changes[frame + 1] === 0 && changes[frame + 2] === 0;
+    return frame === 0 || stops || starts || isStillScreen || count > 2 * before + LEAST_CUT_PIXELS ? frame : [];
   });
 }
 

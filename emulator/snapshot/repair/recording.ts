@@ -18,6 +18,8 @@ export interface FixedRecording {
 export interface Shift {
   after: number;
   frames: number;
+  /** When it is written into a script: the buttons of the frames that are put in, if they need an entry. */
+  fill?: ButtonMask;
 }
 
 /** Nothing, for a plan that waits for a condition or restarts its game. */
@@ -49,18 +51,21 @@ export function heldAcross({ inputs }: FixedRecording, frame: number): ButtonMas
   return (inputs[frame - 1] ?? 0) & (inputs[frame] ?? 0);
 }
 
-/** Whether the frames that a shift takes out have no check, and nothing but the buttons that are held right through. */
-export function canShift(recording: FixedRecording, { after, frames }: Shift): boolean {
+/**
+ * Whether the frames that a shift takes out can go. They may hold no check. Buttons may change in them only `atCut`,
+ * where a screen may have gone, and even there a press may not lose its start: that would make up for a faster hero.
+ */
+export function canShift(recording: FixedRecording, { after, frames }: Shift, atCut: boolean): boolean {
   const { inputs, checks } = recording;
   const end = after - frames;
   if (frames > 0) return true;
   if (end >= inputs.length || checks.some(({ frame }) => frame > after && frame <= end)) return false;
-  const held = heldAcross(recording, after);
-  // Taking out all that lies between two presses would make them one.
-  return (
-    inputs.subarray(after, end).every((buttons) => buttons === held) &&
-    ((inputs[after - 1] ?? 0) & inputs[end]) === held
-  );
+  const gone = inputs.subarray(after, end);
+  const before = inputs[after - 1] ?? 0;
+  const heldThrough = gone.reduce((held, buttons) => held & buttons, before & inputs[end]);
+  // Nor may two presses become one.
+  if (((before | inputs[end - 1]) & inputs[end]) !== heldThrough) return false;
+  return atCut || gone.every((buttons) => buttons === heldThrough);
 }
 
 /** `held` is what is down in the frames that are put in. */

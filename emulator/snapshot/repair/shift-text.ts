@@ -1,11 +1,12 @@
 // Makes a shift in a scenario's own text, and changes nothing else in it: its comments and layout stay.
 import { applyEdits, type Edit, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { formatHolds } from "../../playback/holds.ts";
 import { replace, spaceBefore } from "../editing/scenario-text.ts";
 import type { Plan } from "../plans/plan.ts";
 import type { Shift } from "./recording.ts";
 
-/** A comment, or the frames of an entry. */
-const COMMENT_OR_FRAMES = /#[^\r\n]*|(\d+)(?:(\s*-\s*)(\d+))?(?=\s*:)/g;
+/** A comment, or an entry: its frames, and then its buttons with the spaces after them. */
+const COMMENT_OR_ENTRY = /#[^\r\n]*|(\d+)(?:(\s*-\s*)(\d+))?(\s*:\s*\w+(?:\s*\+\s*\w+)*[ ,]*)/g;
 
 /** One way to write a shift. */
 export interface Rewrite {
@@ -14,11 +15,17 @@ export interface Rewrite {
   script?: { input: string; shift: Shift };
 }
 
-export function shiftScript(script: string, { after, frames }: Shift): string {
-  const move = (frame: string, least: number): number => (+frame > after ? Math.max(+frame + frames, least) : +frame);
-  return script.replace(COMMENT_OR_FRAMES, (entry, first?: string, dash?: string, last?: string) =>
-    first ? `${move(first, after + 1)}${last ? `${dash}${move(last, after)}` : ""}` : entry,
-  );
+/** A press that is written as two entries does not grow by itself, so `fill` gives the new frames an entry. */
+export function shiftScript(script: string, { after, frames, fill }: Shift): string {
+  let filler = fill && frames > 0 ? `${formatHolds([{ first: after + 1, last: after + frames, buttons: fill }])} ` : "";
+  const move = (frame: number, least: number): number => (frame > after ? Math.max(frame + frames, least) : frame);
+  return script.replace(COMMENT_OR_ENTRY, (entry, from?: string, dash?: string, to?: string, buttons?: string) => {
+    if (!from) return entry;
+    const [first, last] = [move(Number(from), after + 1), move(Number(to ?? from), after)];
+    const inFront = Number(from) === after + 1 ? filler : "";
+    if (inFront) filler = "";
+    return last < first ? "" : `${inFront}${first}${to ? `${dash}${last}` : ""}${buttons}`;
+  });
 }
 
 /** The ways in which the shift might be written, the tidiest first. It is for the caller to see which one is right. */

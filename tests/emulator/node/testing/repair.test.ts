@@ -79,6 +79,26 @@ test("frames gained or lost in the middle of a press are repaired, in every form
   }
 });
 
+test("a pause that comes while the picture scrolls is repaired, and so is its shortening", async () => {
+  const cart = (pause: number) =>
+    dotCart(`if (x > 5 && globalThis.waited++ <= ${pause}) { x = 6; screen.fill(0); }
+      else screen.forEach((_, i) => { screen[i] = ((i + x * 7) % 160) << 5; });`).replace(
+      "let x = 0;",
+      "let x = 0; globalThis.waited = 0;",
+    );
+  const scenario = (input: string, last: number) => JSON.stringify({ game: "./cart.ts", input, snapshots: [2, last] });
+  const cwd = scratch({ "cart.ts": cart(0), "run.scenario.json": scenario("1-6:right 7-20:right+a", 20) });
+  await gbmeta(["test", "--update"], { cwd });
+  writeFileSync(join(cwd, "cart.ts"), cart(37));
+  await gbmeta(["test", "--repair"], { cwd });
+  assert.is(read(cwd, "run.scenario.json"), scenario("1-6:right 7-43:right 44-57:right+a", 57));
+
+  writeFileSync(join(cwd, "cart.ts"), cart(30));
+  writeFileSync(join(cwd, "run.scenario.json"), scenario("8:b 1-57:right", 57));
+  await gbmeta(["test", "--repair"], { cwd });
+  assert.is(read(cwd, "run.scenario.json"), scenario("1-50:right", 50));
+});
+
 test("steps get a wait where they had none, and an input file that two scenarios play is left alone", async () => {
   const steps = '{ "game": "./cart.ts", "steps": [\n  { "press": "a" },\n  { "expect": "mode == PLAYING" }\n] }';
   const shared = JSON.stringify({ game: "./cart.ts", input: "@start.txt", snapshots: [3] });
@@ -104,7 +124,7 @@ test("shifting a script's text is the same as shifting its frames", () => {
     const recorded = (script: string, end: number) => recordingOf({ actions: recordingActions(script, [end]) });
     const script = formatInputScript(log);
     const before = recorded(script, log.length);
-    fc.pre(after < log.length && canShift(before, { after, frames }));
+    fc.pre(after < log.length && canShift(before, { after, frames }, true));
     const written = recorded(shiftScript(script, { after, frames }), log.length + frames);
     assert.equal(written.inputs, shifted(before, { after, frames }).inputs);
   });
