@@ -1,14 +1,16 @@
-// `npm run check-install [-- --git]`: installs gbmeta into an empty folder, from `npm pack`'s tarball or from this
-// repository's git URL, and uses every command and entry point there. It needs the npm registry, so `npm test` omits it.
+// `npm run check-install [-- --git] [--toolchain DIR]`: installs gbmeta into an empty folder, from `npm pack`'s tarball or
+// from this repository's git URL, and uses its commands and entry points there. With a folder that `.ci/newest-node` has
+// filled, all that is done by its Node and npm. This needs the npm registry, so `npm test` omits it.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
 import { GAME_ROUTE } from "../emulator/formats/dev-protocol.ts";
-import { PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";
+import { distPath, PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";
 
 const USES_ENTRY_POINTS = `
 import { rgb565 } from "gbmeta";
@@ -22,18 +24,31 @@ await expectFrame(game).toMatch("run.png");
 console.log(rgb565(255, 0, 0), import.meta.resolve("gbmeta/player").split("/").pop());
 `;
 
+/** Games that between them use floating point, sound, the card and the translator. */
+const COMPARED = ["shading", "tilemap", "raster", "pond", join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
+
+const { git, toolchain } = parseArgs({ options: { git: { type: "boolean" }, toolchain: { type: "string" } } }).values;
+assert(process.env.npm_execpath, "Run this through npm: npm run check-install");
+const nodePath = toolchain ? resolve(toolchain, "bin/node") : process.execPath;
+const npmPath = toolchain ? resolve(toolchain, "node_modules/npm/bin/npm-cli.js") : process.env.npm_execpath;
+const tools = toolchain ? [resolve(toolchain, "node_modules/.bin"), dirname(nodePath)] : [];
+const env = { ...process.env, PATH: [...tools, process.env.PATH].join(delimiter) };
+
 const scratch = mkdtempSync(join(tmpdir(), "gbmeta été "));
 const folder = join(scratch, "empty folder");
 const installed = join(folder, "node_modules/gbmeta");
 const cli = join(installed, "scripts/gbmeta.js");
 
-function node(args: string[], cwd: string = folder): string {
-  return execFileSync(process.execPath, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+/** Returns what the program prints. A warning from Node or npm about gbmeta is a failure too. */
+function node(args: string[], cwd: string = folder, program: string = nodePath): string {
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd, env, encoding: "utf8" });
+  assert.equal(status, 0, stdout + stderr);
+  assert.doesNotMatch(stderr, /^\(node:\d+\)|^npm warn .*gbmeta@/m);
+  return stdout;
 }
 
 function npm(args: string[], cwd: string = folder): string {
-  assert(process.env.npm_execpath, "Run this through npm: npm run check-install");
-  return node([process.env.npm_execpath, "--loglevel=error", ...args], cwd);
+  return node([npmPath, "--loglevel=warn", ...args], cwd);
 }
 
 async function step(name: string, check: () => unknown): Promise<void> {
@@ -43,10 +58,10 @@ async function step(name: string, check: () => unknown): Promise<void> {
 
 function install(): void {
   const pack = (): string => npm(["pack", "--pack-destination", scratch], PACKAGE_ROOT).trim().split("\n").pop() ?? "";
-  const source = process.argv.includes("--git") ? `git+${pathToFileURL(PACKAGE_ROOT)}` : join(scratch, pack());
+  const source = git ? ["--allow-git=all", `git+${pathToFileURL(PACKAGE_ROOT)}`] : [join(scratch, pack())];
   mkdirSync(folder);
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
-  npm(["install", "--no-audit", source]);
+  npm(["install", "--no-audit", ...source]);
   assert.match(npm(["exec", "--no", "--", "gbmeta", "--help"]), /Usage: gbmeta/);
 }
 
@@ -58,7 +73,7 @@ function makeProject(): void {
 }
 
 async function play(): Promise<void> {
-  const server = spawn(process.execPath, [cli, "play", "my game", "--port", "0", "--no-open"], { cwd: folder });
+  const server = spawn(nodePath, [cli, "play", "my game", "--port", "0", "--no-open"], { cwd: folder, env });
   try {
     const url = /http:\S+/.exec(String(await once(server.stdout, "data")))?.[0];
     for (const route of ["/", `${GAME_ROUTE}own`, `${GAME_ROUTE}tilemap`]) {
@@ -76,13 +91,30 @@ function useEntryPoints(): void {
   assert.equal(node(["check.js"]).replace(/\p{Cc}\[\d+m/gu, ""), "63488 player.js\n");
 }
 
+/** Every frame and sample, from the installed copy and from this checkout under the Node that runs this script. */
+function compareFrames(): void {
+  const record = (game: string, command: string, program?: string): Buffer[] => {
+    const options = ["--frames", "200", "--input", "5:a 10-120:right+up", "--gif", "all.gif", "--wav", "all.wav"];
+    node([command, "run", game, ...options], folder, program);
+    return ["all.gif", "all.wav"].map((name) => readFileSync(join(folder, name)));
+  };
+  for (const game of COMPARED) {
+    const [theirs, ours] = [record(game, cli), record(game, distPath("cli.js"), process.execPath)];
+    assert(Buffer.concat(theirs).equals(Buffer.concat(ours)), `${game} differs`);
+  }
+  assert.match(node([cli, "test", join(installed, "carts")]), /\d passed, 0 failed/);
+}
+
 function listInstalledFiles(): string[] {
   const names = readdirSync(installed, { recursive: true, encoding: "utf8" });
   return names.map((name) => `${name} ${statSync(join(installed, name)).mtimeMs}`);
 }
 
 try {
-  await step("install", install);
+  await step(
+    `install, with Node ${node(["--version"], scratch).trim()} and npm ${npm(["--version"], scratch).trim()}`,
+    install,
+  );
   const filesAsInstalled = listInstalledFiles();
   await step("new, and the project's own install, typecheck, test and build", makeProject);
   await step("play", play);
@@ -96,6 +128,7 @@ try {
     assert.match(readFileSync(join(folder, "page.html"), "utf8"), /^<!doctype html>/i);
   });
   await step("convert", () => assert.match(node([cli, "convert", "run.png", "--lang", "cpp"]), /uint16_t/));
+  await step(`the same frames and sound as under Node ${process.version}`, compareFrames);
   await step("the three entry points and their types", useEntryPoints);
   await step("nothing wrote into the package", () => assert.deepEqual(listInstalledFiles(), filesAsInstalled));
 } finally {

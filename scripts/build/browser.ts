@@ -6,11 +6,12 @@ import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { buildCartWorker } from "./cart-worker.ts";
 import { describeCarts } from "./gallery.ts";
+import { Licences } from "./licences.ts";
 
 const SOURCE_FOLDER = join(PACKAGE_ROOT, "emulator/browser");
 
 /** `import text from "./file?inline"` gives that script or style sheet, itself bundled, as a string. */
-const inlinePlugin: Plugin = {
+const inlinePlugin = (licences: Licences): Plugin => ({
   name: "inline",
   setup(esbuild) {
     esbuild.onResolve({ filter: /\?inline$/ }, ({ path, resolveDir }) => ({
@@ -18,22 +19,21 @@ const inlinePlugin: Plugin = {
       namespace: "inline",
     }));
     esbuild.onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => ({
-      contents: await bundle(path),
+      contents: await bundle(path, licences),
       loader: "text",
     }));
   },
-};
+});
 
 /** The element, the page of `gbmeta play`, the scripts for `gbmeta build`, and the static site. */
 export async function buildBrowser(): Promise<void> {
   const [element, studio, cartPage, firmwarePage, debugPage, gallery] = await Promise.all([
-    bundle("index.ts", "esm"),
-    bundle("studio/main.ts"),
-    bundle("page/cart-page.ts"),
-    bundle("page/firmware-page.ts"),
-    bundle("debugging/screen-page.ts"),
+    bundleWithLicences("index.ts", "esm"),
+    bundleWithLicences("studio/main.ts"),
+    buildCartPage(),
+    bundleWithLicences("page/firmware-page.ts"),
+    bundleWithLicences("debugging/screen-page.ts"),
     describeCarts(),
-    buildCartWorker(),
   ]);
   const withoutCode = Object.entries(gallery).map(([name, card]) => [name, { ...card, bundle: undefined }]);
   const files = {
@@ -52,7 +52,20 @@ export async function buildBrowser(): Promise<void> {
   for (const [path, contents] of Object.entries(files)) writeAtomically(distPath(path), contents);
 }
 
-async function bundle(entry: string, format: Format = "iife"): Promise<string> {
+/** Its worker is linked in later, for each cart, but the page's script carries the licences of both. */
+async function buildCartPage(): Promise<string> {
+  const licences = new Licences();
+  const [script] = await Promise.all([bundle("page/cart-page.ts", licences), buildCartWorker(licences)]);
+  return script + licences.comment;
+}
+
+/** Users copy these scripts to their own sites, so each carries its licences. */
+async function bundleWithLicences(entry: string, format?: Format): Promise<string> {
+  const licences = new Licences();
+  return (await bundle(entry, licences, format)) + licences.comment;
+}
+
+async function bundle(entry: string, licences: Licences, format: Format = "iife"): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [resolve(SOURCE_FOLDER, entry)],
     bundle: true,
@@ -60,7 +73,8 @@ async function bundle(entry: string, format: Format = "iife"): Promise<string> {
     minify: true,
     format,
     target: "es2022",
-    plugins: [inlinePlugin],
+    legalComments: "none",
+    plugins: [inlinePlugin(licences), licences.plugin],
     logLevel: "warning",
   });
   return outputFiles[0].text;

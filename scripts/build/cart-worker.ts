@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import type { Licences } from "./licences.ts";
 
 /** Has the machine import the API as "gbmeta", which is left unresolved. */
 const leaveApiOut: Plugin = {
@@ -13,7 +14,7 @@ const leaveApiOut: Plugin = {
 };
 
 /** The worker of a cart's page and the API, as modules that `pageScript` links. */
-export async function buildCartWorker(): Promise<void> {
+export async function buildCartWorker(licences: Licences): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: PACKAGE_ROOT,
     entryPoints: {
@@ -28,7 +29,7 @@ export async function buildCartWorker(): Promise<void> {
     target: "es2022",
     // This folds constants in, but keeps the comments that say what may be dropped.
     minifySyntax: true,
-    plugins: [leaveApiOut],
+    plugins: [leaveApiOut, licences.plugin],
     write: false,
     logLevel: "warning",
   });

@@ -5,8 +5,10 @@ import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { API_NAMES } from "../../emulator/node/loading/api-names.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { Licences } from "./licences.ts";
 
 const SOURCE = join(PACKAGE_ROOT, "emulator/node");
+const licences = new Licences();
 
 /**
  * The command line, its commands, the library and each `*.worker.ts`. They are bundled one by one, since sharing code
@@ -23,6 +25,7 @@ export async function buildNode(): Promise<void> {
     ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path })),
     ...workers.map((path) => bundle({ [basename(path, ".ts")]: path })),
   ]);
+  writeAtomically(distPath("LICENSES.txt"), licences.text);
 }
 
 const writeOutApiNames: Plugin = {
@@ -60,7 +63,7 @@ async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = [
     // Every compiled game loads the zip reader. All of fflate takes 15 ms to import, and the part that it uses under 1.
     alias: { fflate: "fflate/browser" },
     external: Object.keys(manifest.dependencies).filter((name) => name !== "fflate"),
-    plugins: [writeOutApiNames, ...plugins],
+    plugins: [writeOutApiNames, licences.plugin, ...plugins],
     write: false,
     logLevel: "warning",
   });

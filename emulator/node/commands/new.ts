@@ -4,7 +4,7 @@ import { InputError } from "../../board/errors.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath } from "../files/paths.ts";
-import { projectFiles } from "../starter/project-files.ts";
+import { cartProjectFiles } from "../starter/cart-project.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
 
 /** A folder with only these is as good as empty, as is a fresh clone of an empty repository. */
@@ -15,7 +15,7 @@ export function createProject(folder: string): void {
   const name = displayPath(folder);
   const present = listFolder(folder).find((entry) => !HARMLESS.includes(entry));
   if (present) throw new InputError(`${name} is not empty: it has ${present}. Give a new or an empty folder.`);
-  const files = projectFiles(basename(resolve(folder)));
+  const files = cartProjectFiles(basename(resolve(folder)));
   try {
     for (const [path, contents] of files) writeAtomically(join(folder, path), contents);
   } catch (error) {

@@ -13,21 +13,21 @@ const ALWAYS_PACKED = ["README.md", "LICENSE"];
  * the package and needs tools that an installed copy lacks.
  */
 export function packOwnTarball(): Uint8Array {
-  const files = [...ALWAYS_PACKED, ...manifest.files].flatMap(packageFiles).map((path) => ({
+  const files = [...ALWAYS_PACKED, ...manifest.files].flatMap(listOwnFiles).map((path) => ({
     name: `package/${path}`,
     data: readFileSync(join(PACKAGE_ROOT, path)),
   }));
-  // It is built already, and npm warns of a package with scripts.
+  // It is built already.
   const built = { name: "package/package.json", data: JSON.stringify({ ...manifest, scripts: undefined }, null, 2) };
   return gzipSync(createTar([built, ...files], { attrs: { mtime: 0, mode: "644" } }));
 }
 
 /** The files at or under a path of the package, by their paths from its root. */
-export function packageFiles(path: string): string[] {
+export function listOwnFiles(path: string): string[] {
   const stats = statSync(join(PACKAGE_ROOT, path), { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats ? [path] : [];
   return readdirSync(join(PACKAGE_ROOT, path))
     .filter((name) => !/^(\.|gbmeta-report$)/.test(name))
     .sort()
-    .flatMap((name) => packageFiles(`${path}/${name}`));
+    .flatMap((name) => listOwnFiles(`${path}/${name}`));
 }

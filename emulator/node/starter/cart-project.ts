@@ -3,10 +3,11 @@ import { join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { formatScenario, isScenarioPath } from "../../snapshot/scenario.ts";
 import { PACKAGE_ROOT } from "../installation/package-paths.ts";
-import { packageFiles, packOwnTarball } from "./own-tarball.ts";
+import { listOwnFiles } from "./own-tarball.ts";
+import { formatJson, IGNORED, type ProjectFiles, packageFiles, packageName, TARBALL } from "./package-files.ts";
+import { formatWorkflow, WORKFLOWS_FOLDER } from "./workflow.ts";
 
 const STARTER_CART = "carts/hello";
-const TARBALL = `vendor/gbmeta-${manifest.version}.tgz`;
 const SCHEMA = "./node_modules/gbmeta/docs/scenario.schema.json";
 
 const TSCONFIG = {
@@ -14,7 +15,8 @@ const TSCONFIG = {
     target: "ES2022",
     module: "ESNext",
     moduleResolution: "Bundler",
-    types: [],
+    // For tests that use "gbmeta/node".
+    types: ["node"],
     strict: true,
     allowImportingTsExtensions: true,
     skipLibCheck: true,
@@ -24,32 +26,7 @@ const TSCONFIG = {
   include: ["**/*.ts"],
 };
 
-const WORKFLOW = `name: Test
-
-on: [push, pull_request]
-
-permissions:
-  contents: read
-
-jobs:
-  test:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      # Unlike npm ci, this also works before package-lock.json is committed.
-      - run: npm install
-      - run: npm run typecheck
-      - run: npm test
-      - if: failure()
-        uses: actions/upload-artifact@v4
-        with:
-          name: gbmeta-report
-          path: gbmeta-report
-          if-no-files-found: ignore
-`;
+const SCRIPTS = { start: "gbmeta play cart.ts", typecheck: "tsc", build: "gbmeta build cart.ts -o dist/index.html" };
 
 const readme = (name: string): string => `# ${name}
 
@@ -69,16 +46,16 @@ Its manual is in \`node_modules/gbmeta/docs\`.
 `;
 
 /** A new project, by paths from its folder: the hello cart with its test, and all that it takes to run them. */
-export function projectFiles(folderName: string): Map<string, Uint8Array | string> {
+export function cartProjectFiles(folderName: string): ProjectFiles {
   const name = packageName(folderName);
+  const { typescript, "@types/node": nodeTypes } = manifest.devDependencies;
   return new Map([
-    ...packageFiles(STARTER_CART).map((path) => copyOfStarter(path, name)),
-    ["package.json", json(packageManifest(name))],
-    ["tsconfig.json", json(TSCONFIG)],
+    ...listOwnFiles(STARTER_CART).map((path) => copyOfStarter(path, name)),
+    ...packageFiles(name, SCRIPTS, { typescript, "@types/node": nodeTypes }),
+    ["tsconfig.json", formatJson(TSCONFIG)],
     ["README.md", readme(name)],
-    [".gitignore", "node_modules/\ndist/\ngbmeta-report/\n"],
-    [".github/workflows/test.yml", WORKFLOW],
-    [TARBALL, packOwnTarball()],
+    [".gitignore", `${[...IGNORED, "dist/"].join("\n")}\n`],
+    [`${WORKFLOWS_FOLDER}/test.yml`, formatWorkflow({ scripts: ["npm run typecheck"] })],
   ]);
 }
 
@@ -97,31 +74,4 @@ function withName(cart: string, name: string): string {
 
 function withSchema(scenario: string): string {
   return formatScenario(JSON.parse(scenario)).replace("{", () => `{\n  "$schema": "${SCHEMA}",`);
-}
-
-function packageManifest(name: string): object {
-  return {
-    name,
-    private: true,
-    type: "module",
-    scripts: {
-      start: "gbmeta play cart.ts",
-      test: "gbmeta test",
-      update: "gbmeta test --update",
-      typecheck: "tsc",
-      build: "gbmeta build cart.ts -o dist/index.html",
-    },
-    devDependencies: { gbmeta: `file:${TARBALL}`, typescript: manifest.devDependencies.typescript },
-  };
-}
-
-/** As much of a folder's name as npm allows in a package's. */
-function packageName(folderName: string): string {
-  const unaccented = folderName.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  const name = unaccented.match(/[a-z\d]+/g)?.join("-");
-  return name && name !== manifest.name ? name : "game";
-}
-
-function json(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
