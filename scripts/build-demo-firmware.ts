@@ -24,6 +24,7 @@ const BUILDS = {
   "coins-silent.elf": ["-DSILENT", ...COINS],
   "coins-slow.elf": ["-DSLOW", ...COINS],
   "coins-splash.elf": ["-DWITH_SPLASH", ...COINS],
+  "puzzles.elf": ["-Os", "board.c", "panel.c", "puzzles.c", "startup.c"],
   "bugs.elf": ["-Os", "-gdwarf-5", ...BUGS],
   "bugs-O2.elf": ["-O2", "-gdwarf-2", ...BUGS],
   "bugs-O0.elf": ["-O0", "-gdwarf-4", "-gz", ...BUGS],

@@ -10,11 +10,13 @@ import { fileError } from "../emulator/node/files/file-error.ts";
 import { loadBundle } from "../emulator/node/loading/load-bundle.ts";
 import { locateGame } from "../emulator/node/loading/locate-game.ts";
 import { readInput } from "../emulator/node/loading/read-input.ts";
+import { drawContactSheet, type SheetRow } from "../emulator/node/pictures/contact-sheet.ts";
 import { MAX_FRAME, parseInputScript } from "../emulator/playback/input-script.ts";
 import { openGame } from "../emulator/playback/open-game.ts";
 import { checkGame, type Finding, type Trial } from "./compat/check-game.ts";
-import { drawContactSheet, GAMES_PER_SHEET, type SheetRow } from "./compat/contact-sheet.ts";
 import { WANDERING_INPUT } from "./compat/wandering-input.ts";
+
+const GAMES_PER_SHEET = 10;
 
 /** A demo may ignore input. Any other verdict points at a fault, in the game or in the emulator. */
 const PASSING: readonly Finding["verdict"][] = ["responds", "ignores input"];

@@ -6,7 +6,7 @@ import { CART_URL, locateInSource } from "./source-location.ts";
 /** Evaluates a JavaScript expression. `url` is what stack traces then call its code. */
 export type ScriptLoader = (code: string) => { value: unknown; url: string };
 
-const loadByEval: ScriptLoader = (code) => ({
+export const loadByEval: ScriptLoader = (code) => ({
   // biome-ignore lint/security/noGlobalEval: a cart is a program; unlike Function, eval keeps its line numbers.
   value: globalThis.eval(`${code}\n//# sourceURL=${CART_URL}`),
   url: CART_URL,

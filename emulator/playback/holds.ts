@@ -8,7 +8,7 @@ export interface Hold {
 }
 
 /** The presses in a log whose item 0 is frame 1. Buttons that go down and up together share a hold. */
-function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
+export function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
   const holds: Hold[] = [];
   for (let start = 0; start < log.length; start++) {
     let down = log[start] & ~(start > 0 ? log[start - 1] : 0);
@@ -19,6 +19,15 @@ function holdsOf(log: ArrayLike<ButtonMask>): Hold[] {
     }
   }
   return holds;
+}
+
+/** The log of so many frames that holds make. */
+export function inputsOf(holds: readonly Hold[], frames: number): Uint8Array {
+  const log = new Uint8Array(frames);
+  for (const { first, last, buttons } of holds) {
+    for (let index = first - 1; index < Math.min(last, frames); index++) log[index] |= buttons;
+  }
+  return log;
 }
 
 /** Such as `right+a`. */

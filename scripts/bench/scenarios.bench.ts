@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { formatHolds } from "../../emulator/playback/holds.ts";
-import { randomInput } from "../../emulator/snapshot/fuzzing/random-input.ts";
+import { randomInput } from "../../emulator/snapshot/exploring/random-input.ts";
 import { formatScenario, SCENARIO_SUFFIX, type Scenario } from "../../emulator/snapshot/scenario.ts";
 import { CHROMIUM_PATH } from "../chromium.ts";
 import { timePlayerChecks } from "./player-checks.ts";

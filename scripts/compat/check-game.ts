@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { GameFailure } from "../../emulator/board/errors.ts";
 import type { Game, MachineOptions } from "../../emulator/board/machine.ts";
+import { SHOTS_PER_ROW } from "../../emulator/node/pictures/contact-sheet.ts";
 import type { InputScript } from "../../emulator/playback/input-script.ts";
-import { SHOTS_PER_GAME } from "./contact-sheet.ts";
 
 export interface Trial {
   frames: number;
@@ -67,7 +67,7 @@ function play(game: Game, frames: number, input: Trial["input"], options: Machin
 
 /** The first shot is taken early, to show the title, and the last at the end. */
 function frameOfShot(index: number, frames: number): number {
-  return (frames * (index === 0 ? 0.2 : index)) / (SHOTS_PER_GAME - 1);
+  return (frames * (index === 0 ? 0.2 : index)) / (SHOTS_PER_ROW - 1);
 }
 
 function firstDifference(one: Run, other: Run, frames: number): number | undefined {

@@ -14,6 +14,7 @@ import {
 } from "./option-values.ts";
 
 const GAME = "a cart's file or folder, a .bin or .elf, a folder or .zip with one, or a bundled cart's name";
+const HOME = "press Home too, which opens the system's menu in most compiled games";
 const INPUT = 'buttons by frame, such as "10:a 20-40:right+up", or @file';
 
 /** The command line's grammar. Each command's code loads only when it runs, to keep start-up short. */
@@ -23,6 +24,7 @@ export function createProgram(): Command {
   declareRun(program);
   declareTest(program);
   declareDiff(program);
+  declareExplore(program);
   declareFuzz(program);
   declareProfile(program);
   declareDebug(program);
@@ -126,6 +128,28 @@ function declareDiff(program: Command): void {
     .action(async (a, b, options) => (await import("./diff.ts")).diff(a, b, options));
 }
 
+function declareExplore(program: Command): void {
+  program
+    .command("explore")
+    .description("play a game unaided, and write a suite of scenarios and one for each bug found")
+    .argument("<game>", `${GAME}; or a scenario, to start from its end`, path)
+    .requiredOption("-o, --output <dir>", "the folder for the scenarios; nothing in it is replaced", path)
+    .option("--frames <n>", "how many frames to play in all (default: 60000, or 300000 of a cart)", frameCount)
+    .option("--seed <n>", "seed of the search, and of its first game; each new game adds one", seed, 0)
+    .option(
+      "--always <expression>",
+      "a rule that must hold after every frame; may be repeated",
+      (rule, rules: string[] = []) => [...rules, rule],
+    )
+    .option("--home", HOME)
+    .option("--sd <dir>", "files to put in the card's root", path)
+    .addOption(folderOption())
+    .addOption(usbOption())
+    .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
+    .option("--json", "print the result as one JSON object")
+    .action(async (game, options) => (await import("./explore.ts")).explore(game, options));
+}
+
 function declareFuzz(program: Command): void {
   program
     .command("fuzz")
@@ -138,6 +162,7 @@ function declareFuzz(program: Command): void {
     .addOption(folderOption())
     .addOption(usbOption())
     .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
+    .option("--home", HOME)
     .option("-o, --output <file>", "the scenario to write (default: fuzz-SEED.scenario.json)")
     .action(async (game, options) => (await import("./fuzz.ts")).fuzz(game, options));
 }

@@ -1,4 +1,5 @@
 import type { Spinner } from "yocto-spinner";
+import { startSpinner } from "../terminal/spinner.ts";
 
 /** A running count on a terminal's last line. In a log it writes nothing. */
 export class Progress {
@@ -12,10 +13,7 @@ export class Progress {
   }
 
   static async start(total: number): Promise<Progress> {
-    if (!process.stdout.isTTY || process.env.CI || process.env.TERM === "dumb") return new Progress(total);
-    const { default: createSpinner } = await import("yocto-spinner");
-    const spinner = createSpinner({ text: `0 of ${total}`, stream: process.stdout, handleSignals: false });
-    return new Progress(total, spinner.start());
+    return new Progress(total, await startSpinner(`0 of ${total}`, process.stdout));
   }
 
   /** Counts one more. What `print` writes goes above the count. */

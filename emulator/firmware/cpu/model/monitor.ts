@@ -130,6 +130,11 @@ export class Monitor {
     this.program.setMark(this.core[PC], Mark.NullIsKnown, true);
   }
 
+  /** The instruction at `address` is reported again. */
+  forgetNullAccess(address: number): void {
+    this.program.setMark(address, Mark.NullIsKnown, false);
+  }
+
   private addHook(address: number, hook: Hook): () => void {
     if (offsetOf(address) < 0) return () => {};
     const update = (hooks: Hook[]): void => {

@@ -7,6 +7,7 @@
  */
 import { quotable } from "../../../board/call-stack.ts";
 import type { Finding } from "../../../board/debug-probe.ts";
+import { grouped } from "../../../board/wording.ts";
 import { isLibraryNullRead } from "../../arduino/library-null-read.ts";
 import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
@@ -119,6 +120,12 @@ export class MemoryChecks {
     this.lastNull.fill(0);
   }
 
+  /** Hears again of the instructions that have gone through null too often. */
+  rearm(): void {
+    for (const address of this.nullAccesses.keys()) this.processor.monitor.forgetNullAccess(address);
+    this.nullAccesses.clear();
+  }
+
   private noteNullAccess(address: number, size: number, isWrite: boolean): boolean {
     const { lastNull, nullAccesses } = this;
     const { registers } = this.processor;
@@ -172,8 +179,4 @@ export class MemoryChecks {
     const [stack, heap, room] = [stackTop - sp, heapTop - heapStart, stackTop - heapStart].map(grouped);
     return `${stack} bytes of stack and ${heap} of heap do not fit in ${room}`;
   }
-}
-
-function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }

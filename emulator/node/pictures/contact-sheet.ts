@@ -1,10 +1,9 @@
-import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../core/index.ts";
-import { fontOf } from "../../core/text/glyph-sheet.ts";
-import { drawCells } from "../../core/text/text.ts";
-import { encodePicturePng } from "../../emulator/node/pictures/png.ts";
+import { blit, font5x7, PixelFormat, rgb565, SCREEN_HEIGHT, SCREEN_WIDTH, Surface } from "../../../core/index.ts";
+import { fontOf } from "../../../core/text/glyph-sheet.ts";
+import { drawCells } from "../../../core/text/text.ts";
+import { encodePicturePng } from "./png.ts";
 
-export const SHOTS_PER_GAME: number = 6;
-export const GAMES_PER_SHEET: number = 10;
+export const SHOTS_PER_ROW: number = 6;
 
 const GAP = 2;
 const CAPTION_HEIGHT = 12;
@@ -17,9 +16,9 @@ export interface SheetRow {
   shots: Uint16Array[];
 }
 
-/** A PNG with a captioned row of screens for each game. */
+/** A PNG with captioned rows of screens. */
 export function drawContactSheet(rows: readonly SheetRow[]): Promise<Buffer> {
-  const width = SHOTS_PER_GAME * (SCREEN_WIDTH + GAP) + GAP;
+  const width = SHOTS_PER_ROW * (SCREEN_WIDTH + GAP) + GAP;
   const height = rows.length * ROW_HEIGHT;
   const pixels = new Uint16Array(width * height).fill(PAPER);
   const sheet = new Surface(PixelFormat.rgb565, width, height, pixels);

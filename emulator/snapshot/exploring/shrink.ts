@@ -1,5 +1,8 @@
 import type { Hold } from "../../playback/holds.ts";
 
+const MAX_SPANS = 8;
+const SLACK = 0.25;
+
 /** Input, and the frame in which it makes the game fail. */
 export interface Reproduction {
   holds: Hold[];
@@ -27,7 +30,10 @@ export class Shrinker {
     do {
       this.improved = false;
       await this.dropButtons();
+      await this.tighten();
+      await this.cutSpans();
       await this.dropHolds();
+      await this.tighten();
       await this.cutTime();
       await this.shortenHolds();
     } while (this.improved);
@@ -38,6 +44,23 @@ export class Shrinker {
     for (const buttons of new Set(this.best.holds.map((hold) => hold.buttons))) {
       if (!this.best.holds.some((hold) => hold.buttons === buttons)) continue;
       await this.attempt(() => this.best.holds.filter((hold) => hold.buttons !== buttons));
+    }
+  }
+
+  /** All at once, what most inputs come to: presses of one frame, and then a frame between them. */
+  private async tighten(): Promise<void> {
+    const taps = (): Hold[] => this.best.holds.map((hold) => ({ ...hold, last: hold.first }));
+    if (this.best.holds.some(({ first, last }) => last > first)) await this.attempt(taps);
+    const packed = taps().map((hold, index) => ({ ...hold, first: 2 * index + 1, last: 2 * index + 1 }));
+    if (2 * packed.length < this.best.frame) await this.attempt(() => packed);
+  }
+
+  /** Takes out whole spans of play, with their presses. Each that goes makes every later trial shorter. */
+  private async cutSpans(): Promise<void> {
+    for (let size = this.best.frame >> 1; size >= Math.max(this.best.frame / MAX_SPANS, 2); size >>= 1) {
+      for (let start = this.best.frame - size; start >= 1; start = Math.min(start, this.best.frame) - size) {
+        await this.attempt(() => withoutFrames(this.best.holds, start, size));
+      }
     }
   }
 
@@ -85,7 +108,8 @@ export class Shrinker {
   private async attempt(change: () => Hold[]): Promise<boolean> {
     if (!this.mayGoOn()) return false;
     const holds = change();
-    const frame = await this.trial(holds, this.best.frame);
+    // Fewer presses are worth a somewhat longer wait.
+    const frame = await this.trial(holds, Math.floor(this.best.frame * (1 + SLACK)));
     if (frame === undefined) return false;
     const candidate = endAt(holds, frame);
     if (weigh(candidate) >= weigh(this.best)) return false;

@@ -1,0 +1,83 @@
+// Ways of playing. Pressing everything at random mostly undoes itself, so each style does one thing that people do.
+import { Random } from "../../../core/random.ts";
+import { BUTTON_NAMES, type ButtonMask, buttonMask } from "../../board/buttons.ts";
+import { inputsOf } from "../../playback/holds.ts";
+import { randomInput } from "./random-input.ts";
+
+const [DOWN, LEFT, RIGHT, UP, A, B, MENU, HOME] = BUTTON_NAMES.map(buttonMask);
+const PAD = [DOWN, LEFT, RIGHT, UP];
+
+/** `manner` makes the choices that a style keeps from one stretch to the next, and `detail` the rest. */
+type Style = (inputs: Uint8Array, manner: Random, detail: Random) => void;
+
+export function pick<Item>(random: Random, items: readonly Item[]): Item {
+  return items[random.below(items.length)];
+}
+
+/** Presses `choose()` for `down` frames and rests for `up`, over and over. Both are means, and 1 is exact. */
+function pulse(inputs: Uint8Array, random: Random, down: number, up: number, choose: () => ButtonMask): void {
+  const span = (mean: number): number => mean && 1 + random.below(2 * mean - 1);
+  for (let frame = up && 1 + random.below(up + 1); frame < inputs.length; frame += span(up)) {
+    const buttons = choose();
+    for (const end = Math.min(frame + span(down), inputs.length); frame < end; frame++) inputs[frame] |= buttons;
+  }
+}
+
+/** An action game: the pad in one hand, and fire or jump in the other. */
+const steer: Style = (inputs, manner, detail) => {
+  const diagonals = [...PAD, UP | LEFT, UP | RIGHT, DOWN | LEFT, DOWN | RIGHT];
+  const favourite = pick(manner, [...PAD, RIGHT]);
+  const ways = pick(manner, [
+    PAD,
+    diagonals,
+    [LEFT, RIGHT],
+    [UP, DOWN],
+    [favourite],
+    [...PAD, ...PAD.map(() => favourite)],
+  ]);
+  pulse(inputs, detail, pick(manner, [3, 8, 20, 50]), pick(manner, [0, 0, 2]), () => pick(detail, ways));
+  const actions = pick(manner, [[A], [A], [A], [A], [A, A, B], [A, B], [B], [0]]);
+  const [down, up] = pick(manner, [
+    [1, 1],
+    [1, 1],
+    [1, 2],
+    [2, 6],
+    [8, 4],
+    [2, 25],
+    [60, 1],
+  ]);
+  pulse(inputs, detail, down, up, () => pick(detail, actions));
+};
+
+/** A menu or a puzzle: one button at a time. */
+const tap: Style = (inputs, manner, detail) => {
+  const extras = pick(manner, [[A], [A, A], [A, A, A, A], [A, A, B], [A, A, A, B, MENU], [A, B, MENU, HOME]]);
+  const buttons = [...PAD, pick(manner, PAD), ...extras];
+  pulse(inputs, detail, pick(manner, [1, 1, 2]), pick(manner, [1, 1, 2, 5]), () => pick(detail, buttons));
+};
+
+/** One button as fast as it goes, which is what runs a counter over. */
+const mash: Style = (inputs, manner, detail) => {
+  const button = pick(manner, [A, A, A, A, B, B, MENU, HOME, ...PAD]);
+  pulse(inputs, detail, 1, 1, () => button);
+};
+
+const jumble: Style = (inputs, _, detail) =>
+  inputs.set(inputsOf(randomInput(detail.uint32(), inputs.length), inputs.length));
+
+const wait: Style = () => {};
+
+const STYLES = [steer, steer, steer, steer, steer, steer, tap, tap, tap, tap, mash, mash, jumble, jumble, jumble, wait];
+
+/** The buttons of so many frames. Any number is a style. */
+export function playInStyle(style: number, random: Random, frames: number, allowed: ButtonMask): Uint8Array {
+  const inputs = new Uint8Array(frames);
+  const manner = new Random(style);
+  pick(manner, STYLES)(inputs, manner, random);
+  return inputs.map((buttons) => buttons & allowed);
+}
+
+/** Each button once, from rest, and time to act on its release. */
+export function tapEach(allowed: ButtonMask): Uint8Array[] {
+  return BUTTON_NAMES.map(buttonMask).flatMap((button) => (button & allowed ? Uint8Array.of(0, button, 0, 0) : []));
+}

@@ -1,0 +1,221 @@
+// Plays a game unaided. Part of the frames go to whole games, since depth comes only with time, and the rest to going
+// back to the frontier's places: first to try each button there, and then to play on in one style or another.
+//
+// A fixed number of outings are under way at once, and their results are taken in the order in which they were planned.
+// So what is planned never depends on which thread was quicker, or on how many there are.
+import { Random } from "../../../core/random.ts";
+import type { ButtonMask } from "../../board/buttons.ts";
+import { Frontier, type Reason } from "./frontier.ts";
+import { type Fault, framesLostTo, type Outing, type PlayOuting, type TryResult } from "./outing.ts";
+import { pick, playInStyle, tapEach } from "./play-styles.ts";
+import { freshGame, inputsTo, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
+
+type Purpose = Reason | "game";
+
+const SHARES: Record<Purpose, number> = { game: 0.4, code: 0.3, record: 0.15, state: 0.15 };
+const BURST_FRAMES = [30, 60, 120, 200];
+/** A whole game is played in stretches, each in one style. */
+const STRETCH_FRAMES = 150;
+/** It ends after this many frames with no new code, or as many as it had lasted before them. */
+const STALE_FRAMES = 900;
+/** About 80 KB each. */
+const MAX_SAVES = 2000;
+/** More outings at once keep more cores busy, but each is planned on older news. A longer search can afford that. */
+const FRAMES_PER_LANE = 4000;
+const MIN_LANES = 8;
+const MAX_LANES = 256;
+
+export interface SearchSettings {
+  /** How many frames to play in all, those that lead back to a place included. */
+  frames: number;
+  /** No game goes on for longer than this. */
+  longestGame: number;
+  seed: number;
+  /** The seed of each new game, by its number. */
+  seedOfGame(game: number): number;
+  buttons: ButtonMask;
+  /** Whether the game has checkpoints. If not, the way to a place is played again, after an opening of so many frames. */
+  hasSaves: boolean;
+  openingFrames: number;
+  /** In place of games that last while they bring news: this many, each to its full length, on half the frames. */
+  fullGames?: number;
+  /** Ends the search at the first crash or hang, and ignores the memory checks. */
+  endsAtFirstFailure?: boolean;
+  onProgress?(search: Search): void;
+}
+
+/** A fault, and how to get to it. */
+export interface Sighting {
+  fault: Fault;
+  seed: number;
+  inputs: Uint8Array;
+}
+
+/** A whole game that is being played. */
+interface Walk {
+  tip: Place;
+  lastNewsFrame: number;
+}
+
+interface Planned {
+  place: Place;
+  outing: Outing;
+  style?: number;
+  walk?: Walk;
+}
+
+export class Search {
+  readonly frontier = new Frontier();
+  readonly sightings = new Map<string, Sighting>();
+  /** The frames of the outings that have come back. */
+  played = 0;
+  private planned = 0;
+  private games = 0;
+  private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, state: 0 };
+  private readonly walks: Walk[] = [];
+  private readonly saves = new SaveStore(MAX_SAVES);
+  private readonly random: Random;
+
+  constructor(
+    private readonly play: PlayOuting,
+    private readonly settings: SearchSettings,
+  ) {
+    // A cart's own generator starts from the same seed, and must not draw the same numbers.
+    this.random = new Random(~settings.seed);
+  }
+
+  async run(): Promise<void> {
+    const { frames, onProgress } = this.settings;
+    const lanes = Math.min(Math.max(Math.floor(frames / FRAMES_PER_LANE), MIN_LANES), MAX_LANES);
+    const underWay: [Planned, Promise<TryResult[]>][] = [];
+    try {
+      while (!this.isDecided) {
+        // With little known yet, many outings at once would only repeat each other.
+        while (underWay.length < Math.min(lanes, 2 + this.played / 200) && this.planned < frames) {
+          const planned = this.plan();
+          const results = this.play(planned.outing);
+          results.catch(() => {});
+          underWay.push([planned, results]);
+        }
+        const [planned, results] = underWay.shift() ?? [];
+        if (!planned || !results) return;
+        this.learn(planned, await results);
+        onProgress?.(this);
+      }
+    } finally {
+      await Promise.allSettled(underWay.map(([, results]) => results));
+    }
+  }
+
+  /** A game that fails before any input leaves nothing to search. */
+  private get isDecided(): boolean {
+    return [...this.sightings.values()].some(({ fault }) => this.settings.endsAtFirstFailure || fault.frame < 1);
+  }
+
+  private plan(): Planned {
+    const { spent, settings } = this;
+    const purposes = (Object.keys(SHARES) as Purpose[]).sort((a, b) => spent[a] / SHARES[a] - spent[b] / SHARES[b]);
+    const owed = settings.fullGames === undefined ? 0 : settings.fullGames * settings.longestGame - spent.game;
+    const isGameDue = owed > 0 && 2 * owed + settings.longestGame >= settings.frames - this.planned;
+    const purpose = isGameDue ? "game" : (purposes.find((each) => each !== "game" || !settings.fullGames) ?? "game");
+    const planned = (purpose !== "game" && this.planVisit(purpose)) || this.planGame();
+    const frames = this.framesOf(planned.outing);
+    spent[purpose] += frames;
+    this.planned += frames;
+    return planned;
+  }
+
+  private planVisit(reason: Reason): Planned | undefined {
+    const { random, settings } = this;
+    const { hasSaves, longestGame, buttons } = settings;
+    const left = settings.frames - this.planned;
+    const appeal = ({ frame }: Place): number =>
+      frame >= longestGame ? 0 : hasSaves ? 1 : frame < left ? 1 / (1 + frame / 100) : 0;
+    const place = this.frontier.visit(reason, random, appeal);
+    const outing = place && this.outingTo(place);
+    if (!outing || outing.lead.length >= left) return undefined;
+    const taps = { ...outing, tries: tapEach(buttons).map((inputs) => inputs.slice(0, longestGame - place.frame)) };
+    if (place.visits === 1 && this.framesOf(taps) <= Math.min(left, Math.max(settings.frames / 50, 100))) {
+      return { place, outing: taps };
+    }
+    const style = (random.fraction() < 0.3 ? place.trail.style : undefined) ?? random.uint32();
+    // The longer the way there, the more it pays to stay.
+    const wanted = pick(random, BURST_FRAMES) + (hasSaves ? 0 : (place.frame + settings.openingFrames) >> 1);
+    const frames = Math.min(wanted, longestGame - place.frame, left - outing.lead.length);
+    return { place, style, outing: { ...outing, tries: [playInStyle(style, random, frames, buttons)] } };
+  }
+
+  private planGame(): Planned {
+    const { random, settings } = this;
+    const { hasSaves, longestGame, fullGames, buttons } = settings;
+    const left = settings.frames - this.planned;
+    const waiting = this.walks.shift();
+    const walk =
+      waiting && this.outingTo(waiting.tip).lead.length < left
+        ? waiting
+        : { tip: freshGame(settings.seedOfGame(this.games++)), lastNewsFrame: 0 };
+    const outing = this.outingTo(walk.tip);
+    const wanted = fullGames ? longestGame : hasSaves ? 2 * STRETCH_FRAMES : STRETCH_FRAMES << random.below(5);
+    const inputs = new Uint8Array(Math.min(wanted, longestGame - walk.tip.frame, left - outing.lead.length));
+    let { style = random.uint32() } = walk.tip.trail;
+    for (let start = 0; start < inputs.length; start += STRETCH_FRAMES) {
+      if (random.fraction() < 0.7) style = random.uint32();
+      inputs.set(playInStyle(style, random, Math.min(STRETCH_FRAMES, inputs.length - start), buttons), start);
+    }
+    const goesOn = hasSaves && !fullGames;
+    return { place: walk.tip, style, walk: goesOn ? walk : undefined, outing: { ...outing, tries: [inputs] } };
+  }
+
+  private outingTo(place: Place): Outing {
+    const save = this.saves.use(place);
+    return { seed: place.trail.seed, save, lead: inputsTo(place).slice(save?.frame ?? 0), tries: [] };
+  }
+
+  private framesOf({ lead, tries }: Outing): number {
+    const leads = this.settings.hasSaves ? 1 : tries.length;
+    return tries.reduce((sum, inputs) => sum + inputs.length, leads * lead.length);
+  }
+
+  private learn({ place, outing, style, walk }: Planned, results: TryResult[]): void {
+    const { firstRuns } = this.frontier;
+    this.played += this.framesOf(outing);
+    for (const [index, { end, news, saves, faults }] of results.entries()) {
+      const trail: Trail = { seed: outing.seed, from: place, inputs: outing.tries[index], style, end, saves: [] };
+      const codeBefore = firstRuns.size;
+      const kept: Place[] = this.frontier.learn(trail, news, this.played);
+      if (walk) kept.push(...this.walkOn(walk, trail, firstRuns.size > codeBefore));
+      if (saves[0]?.frame === place.frame) this.saves.add(place.trail, saves[0]);
+      for (const { frame } of kept) {
+        const save = lastSave(saves, frame);
+        if (save && save.frame > place.frame) this.saves.add(trail, save);
+      }
+      for (const fault of faults) this.noteFault(fault, trail);
+      // A try that has failed gives back the frames that it did not play.
+      const unplayed = Math.max(place.frame + trail.inputs.length - end - 1, 0);
+      const correction = framesLostTo(faults) - (this.settings.fullGames ? 0 : unplayed);
+      this.played += correction;
+      this.planned += correction;
+    }
+  }
+
+  /** Gives the place that the game will go on from, if it does. */
+  private walkOn(walk: Walk, trail: Trail, hadNews: boolean): Place[] {
+    const { end, inputs } = trail;
+    const lastNewsFrame = hadNews ? end : walk.lastNewsFrame;
+    const hasFailed = end < walk.tip.frame + inputs.length;
+    const isStale = end - lastNewsFrame >= Math.max(STALE_FRAMES, lastNewsFrame);
+    if (hasFailed || isStale || end >= this.settings.longestGame) return [];
+    const tip = { trail, frame: end };
+    this.walks.push({ tip, lastNewsFrame });
+    return [tip];
+  }
+
+  private noteFault(fault: Fault, trail: Trail): void {
+    if (fault.kind === "check" && this.settings.endsAtFirstFailure) return;
+    const known = this.sightings.get(fault.key);
+    // A check falls silent on a thread that has often made it, so only its first finding is the same at any `--jobs`.
+    if (known && (fault.kind === "check" || known.fault.frame <= fault.frame)) return;
+    const inputs = inputsTo({ trail, frame: Math.max(fault.frame, 0) });
+    this.sightings.set(fault.key, { fault, seed: trail.seed, inputs });
+  }
+}
