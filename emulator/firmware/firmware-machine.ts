@@ -78,7 +78,7 @@ export class FirmwareMachine implements Machine {
     restore: (checkpoint) => this.restore(checkpoint as FirmwareCheckpoint),
   };
   private readonly library: LibraryProbes;
-  private readonly pace = new Overruns((frame) => this.noteWorstOverrun(frame));
+  protected readonly pace = new Overruns((frame) => this.noteWorstOverrun(frame));
   private readonly printDecoder = new TextDecoder();
   private readonly printed: number[] = [];
 
@@ -136,8 +136,9 @@ export class FirmwareMachine implements Machine {
   }
 
   finish(): void {
-    const { warning, state } = this.pace;
-    if (warning !== undefined && !state.isReported) this.warnOfOverruns(warning, state.tally.worstFrame);
+    const { state } = this.pace;
+    const warning = state.isReported ? undefined : this.overrunWarning;
+    if (warning !== undefined) this.warnOfOverruns(warning);
     state.isReported = true;
   }
 
@@ -197,7 +198,7 @@ export class FirmwareMachine implements Machine {
   /** Called as that frame ends, or as the library starts the next. */
   protected noteWorstOverrun(_frame: number): void {}
 
-  protected warnOfOverruns(message: string, _worstFrame: number): void {
+  protected warnOfOverruns(message: string): void {
     this.options.onWarning?.(message);
   }
 

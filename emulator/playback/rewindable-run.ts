@@ -29,6 +29,8 @@ export interface FrameTiming {
   transferMs: number;
 }
 
+export type PeakLoad = Pick<FrameFacts, "load" | "durationMs">;
+
 type OwnOptions = "seed" | "card" | "onTransfer" | "onPrint" | "onWarning" | "checkDma";
 
 export interface RewindOptions extends Omit<MachineOptions, OwnOptions> {
@@ -129,13 +131,14 @@ export class RewindableRun {
     return this.facts[frame] && this.pictures.latest(frame)?.item;
   }
 
-  /** The recording cut into at most this many equal parts, with the highest load in each. */
-  peakLoads(columns: number): number[] {
+  /** The recording cut into at most this many equal parts, each with its highest load and its longest frame. */
+  peakLoads(columns: number): PeakLoad[] {
     const frames = this.inputs.length;
-    const peaks: number[] = new Array(Math.min(columns, frames)).fill(0);
+    const peaks = Array.from({ length: Math.min(columns, frames) }, () => ({ load: 0, durationMs: 0 }));
     for (let frame = 1; frame <= frames; frame++) {
-      const column = Math.floor(((frame - 1) * peaks.length) / frames);
-      peaks[column] = Math.max(peaks[column], this.facts[frame]?.load ?? 0);
+      const peak = peaks[Math.floor(((frame - 1) * peaks.length) / frames)];
+      peak.load = Math.max(peak.load, this.facts[frame]?.load ?? 0);
+      peak.durationMs = Math.max(peak.durationMs, this.facts[frame]?.durationMs ?? 0);
     }
     return peaks;
   }
@@ -208,9 +211,18 @@ export class RewindableRun {
   private runFrame(machine: Machine): number {
     const durationMs = this.enter(machine.frame + 1, (facts) => {
       const hadOverrun = machine.overrunWarning !== undefined;
+      const wasStalled = machine.activity?.isStalled;
       facts.durationMs = machine.step(this.inputs[machine.frame]);
       // Play has no end at which to count them, so the first is reported, as a cart's is.
       if (!hadOverrun && machine.overrunWarning) this.noteWarning(machine.overrunWarning);
+      // Whoever is playing can tell a hang from a long wait, so this only says where the game is.
+      if (!wasStalled && machine.activity?.isStalled && machine.debug && !facts.warned) {
+        this.noteWarning(
+          machine.debug.withStack(
+            `In frame ${machine.frame} the game stopped reading its buttons. If it has hung, this is where.`,
+          ),
+        );
+      }
       facts.load = machine.processor?.load ?? this.timing.transferMs / facts.durationMs;
       return facts.durationMs;
     });

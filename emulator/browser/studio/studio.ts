@@ -101,7 +101,7 @@ export class Studio extends Model {
     if (typeof bundle === "string") return;
     if (!player.bundle) {
       const started = player.load(bundle, originOf(game, bundle));
-      if (bundle.kind === "firmware" && bundle.files.size === 0) player.advice = ALONE_ADVICE;
+      if (bundle.kind === "firmware" && bundle.files.size === 0 && !bundle.symbols) player.advice = ALONE_ADVICE;
       await started;
     } else {
       if (fingerprint(bundle) === fingerprint(player.bundle)) return;

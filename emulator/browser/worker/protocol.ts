@@ -4,7 +4,7 @@ import type { CardOverlay, CardWrite } from "../../board/card.ts";
 import type { GameBundle, GameIdentity } from "../../board/game-bundle.ts";
 import type { Checkpoint } from "../../board/machine.ts";
 import type { SlowFrame } from "../../formats/frame-profile.ts";
-import type { FrameTiming, Recording } from "../../playback/rewindable-run.ts";
+import type { FrameTiming, PeakLoad, Recording } from "../../playback/rewindable-run.ts";
 import type { Moment } from "../../playback/sparse-history.ts";
 
 /** Every worker takes these. */
@@ -33,7 +33,7 @@ export interface StudioCommands {
   preview(frame: number): Uint16Array | undefined;
   shortcutTo(frame: number): Moment<Checkpoint> | undefined;
   slices(): Uint16Array[];
-  loads(columns: number): number[];
+  loads(columns: number): PeakLoad[];
   /** The current frame of a compiled game, in cycles. */
   profileFrame(): SlowFrame | undefined;
   screensAt(frames: number[]): Uint16Array[];

@@ -1,6 +1,8 @@
 // A compiled game's machine as everything but a built page has it: each failure and warning gets a stack, and the memory
 // checks are on. It plays exactly as the plain machine does.
+import type { ButtonMask } from "../../board/buttons.ts";
 import type { CallStack } from "../../board/call-stack.ts";
+import { CYCLES_PER_MS } from "../../board/clock.ts";
 import type { DebugProbe, Finding, Incident } from "../../board/debug-probe.ts";
 import type { GameFailure } from "../../board/errors.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
@@ -9,12 +11,14 @@ import { CABLE_OUT_WARNING } from "../arduino/set-up.ts";
 import { BOOTLOADER_BYTES, NULL_BYTES } from "../bus/memory.ts";
 import type { StatefulParts } from "../bus/saved-state.ts";
 import type { ConsoleFailure } from "../console/meta-console.ts";
-import { type FirmwareCheckpoint, FirmwareMachine } from "../firmware-machine.ts";
+import type { Limit } from "../cpu/processor.ts";
+import { type FirmwareCheckpoint, FirmwareMachine, type FrameStop } from "../firmware-machine.ts";
 import { openFirmware } from "../open-firmware.ts";
 import { MemoryChecks } from "./checks/memory-checks.ts";
 import { LoadedProgram } from "./loaded-program.ts";
 import { MachineCode } from "./machine-code.ts";
 import { withStack } from "./stacks/format-stack.ts";
+import { SAMPLE_CYCLES, type Sample, StackSampler } from "./stacks/stack-sampler.ts";
 
 /** Of each check. Once memory is damaged, more places say nothing new. */
 const MAX_FINDINGS = 10;
@@ -22,6 +26,7 @@ const MAX_FINDINGS = 10;
 const PLACE_CALLS = 3;
 /** Findings are in every checkpoint, and recursion makes stacks of thousands. */
 const MAX_CALLS_KEPT = 64;
+const MAX_SLOW_FRAMES = 8;
 
 export function openWithDebugging(bundle: FirmwareBundle): Game {
   return { ...openFirmware(bundle), start: (options) => new DebugMachine(bundle, options) };
@@ -41,6 +46,9 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
       installs: 0,
     },
   };
+  private readonly sampler: StackSampler;
+  /** By frame, for the last few that were the worst so far. Going back in time makes an earlier one the worst again. */
+  private readonly slowFrames = new Map<number, { samples: Sample[]; calls?: CallStack }>();
   private loadedInstalls = 0;
   /** Unlike the machine's own, these get no stack. */
   private readonly tell: (warning: string) => void;
@@ -52,6 +60,7 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
       this.flushPrinted();
       onWarning?.(warning);
     };
+    this.sampler = new StackSampler(this.console.processor);
     this.checks = new MemoryChecks(this.console.processor, {
       onFinding: (check, event) => this.noteFinding(check, event),
       onAssert: (cause) => {
@@ -73,6 +82,28 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
 
   get instructionsReached(): number {
     return this.console.processor.monitor.reachedCount;
+  }
+
+  override get overrunWarning(): string | undefined {
+    const warning = super.overrunWarning;
+    const worst = this.slowFrames.get(this.pace.state.tally.worstFrame);
+    if (warning === undefined || worst === undefined) return warning;
+    worst.calls ??= this.sampler.findUsualStack(worst.samples, this.loaded);
+    return withStack(warning, worst.calls);
+  }
+
+  /** Where SysTick brings no samples, a frame that is over its time is paused for them. */
+  override advance(buttons: ButtonMask, limit?: Limit): FrameStop {
+    const { state, sampler, pace } = this;
+    const { processor } = this.console;
+    if (sampler.hearsTicks || pace.state.paceMs === 0) return super.advance(buttons, limit);
+    const dueCycle = (state.isInFrame ? state.frameStartCycle : processor.cycles) + pace.state.paceMs * CYCLES_PER_MS;
+    for (;;) {
+      const cycle = Math.max(dueCycle, processor.cycles) + SAMPLE_CYCLES;
+      const stop = super.advance(buttons, { ...limit, cycle: Math.min(cycle, limit?.cycle ?? cycle) });
+      if (stop !== "limit" || processor.cycles < cycle) return stop;
+      sampler.take();
+    }
   }
 
   readCallStack(): CallStack {
@@ -120,6 +151,13 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
     super.fail({ verb, cause: this.checks.describeOverflow() ?? reason ?? cause });
     const calls = state.failingCalls ?? this.readCallStack();
     state.failure ??= { message: this.state.failure ?? cause, frame: this.frame + 1, calls };
+  }
+
+  protected override noteWorstOverrun(frame: number): void {
+    const { slowFrames } = this;
+    const startCycle = this.console.processor.cycles - this.pace.state.tally.worstMs * CYCLES_PER_MS;
+    slowFrames.set(frame, { samples: this.sampler.since(startCycle) });
+    if (slowFrames.size > MAX_SLOW_FRAMES) slowFrames.delete([...slowFrames.keys()][0]);
   }
 
   protected override warnOfOverruns(message: string): void {

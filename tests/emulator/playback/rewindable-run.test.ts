@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { buttonMask } from "../../../emulator/board/buttons.ts";
 import type { Game } from "../../../emulator/board/machine.ts";
 import { RewindableRun } from "../../../emulator/playback/rewindable-run.ts";
 import { SparseHistory } from "../../../emulator/playback/sparse-history.ts";
+import { at, elfPath } from "../../helpers/bugs.ts";
 import { openPath, startCart } from "../../helpers/carts.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
 
@@ -133,6 +135,16 @@ test("a full history thins out evenly", () => {
     [0, 15, 16, 50, 99].map((frame) => history.latest(frame)?.item),
     [0, 0, 16, 48, 96],
   );
+});
+
+test("a compiled game that stops reading its buttons gets one warning, with its stack", async () => {
+  const warnings = [];
+  const recording = { seed: 0, card: new Map(), inputs: [] };
+  const run = new RewindableRun(await openPath(elfPath()), recording, { onWarning: (text) => warnings.push(text) });
+  for (const buttons of [0, 0, 0, 0, buttonMask("a") | buttonMask("up"), 0, 0]) run.step(buttons);
+  assert.is(warnings.length, 1);
+  assert.match(warnings[0], /^In frame 5 the game stopped reading its buttons/);
+  assert.match(warnings[0], at("wait_for_release", "// endless loop"));
 });
 
 test.run();

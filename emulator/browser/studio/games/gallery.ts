@@ -43,7 +43,7 @@ class GameGallery extends ModelElement<Studio> {
         Choose from ${this.shelved.length} games
       </button>
       <gbmeta-shelf .games=${this.shelved}></gbmeta-shelf>
-      <p class="drop-zone" hidden>Drop a .bin, a .zip or a folder</p>`;
+      <p class="drop-zone" hidden>Drop a .bin, an .elf, a .zip or a folder</p>`;
   }
 
   private renderGame(game: StudioGame): TemplateResult {

@@ -46,7 +46,7 @@ class ProfilePanel extends ModelElement<Studio> {
       </div>
       <div class="list" tabindex="0" role="region" aria-label="The frame's functions">
         <table>
-          <tr><th>Function</th>${this.renderHeading("self", "Self ms")}${this.renderHeading("total", "Total ms")}</tr>
+          <tr><th>Function, in ms</th>${this.renderHeading("self", "Self")}${this.renderHeading("total", "Total")}</tr>
           ${shown.slice(0, FUNCTIONS_SHOWN).map((one) => renderRow(one, one[order] / profile.busy))}
         </table>
       </div>
