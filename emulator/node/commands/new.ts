@@ -5,6 +5,8 @@ import { writeAtomically } from "../files/atomic-file.ts";
 import { fileError } from "../files/file-error.ts";
 import { displayPath } from "../files/paths.ts";
 import { cartProjectFiles } from "../starter/cart-project.ts";
+import { describeNextSteps } from "../starter/next-steps.ts";
+import { log } from "../terminal/log.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
 
 /** A folder with only these is as good as empty, as is a fresh clone of an empty repository. */
@@ -23,9 +25,7 @@ export function createProject(folder: string): void {
     for (const path of files.keys()) rmSync(join(folder, path.split("/")[0]), { recursive: true, force: true });
     throw error;
   }
-  const enter = name === "." ? [] : [`cd ${/^[\w./-]+$/.test(name) ? name : `"${name}"`}`];
-  const steps = [...enter, "npm install", "npm start", "npm test"];
-  process.stdout.write(`Made a project in ${name}. Next:\n\n${steps.map((step) => `  ${step}\n`).join("")}`);
+  log(`Made a project in ${name}. ${describeNextSteps(folder, ["npm install", "npm start", "npm test"])}`);
 }
 
 function listFolder(folder: string): string[] {

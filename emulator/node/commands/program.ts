@@ -31,6 +31,7 @@ export function createProgram(): Command {
   declareBuild(program);
   declareConvert(program);
   declareNew(program);
+  declareInit(program);
   return program;
 }
 
@@ -222,6 +223,22 @@ function declareNew(program: Command): void {
     .description("make a working cart project, with a scenario and a CI workflow")
     .argument("<dir>", "a new or empty folder", path)
     .action(async (folder) => (await import("./new.ts")).createProject(folder));
+}
+
+function declareInit(program: Command): void {
+  program
+    .command("init")
+    .description("put an Arduino or PlatformIO project under test, with a suite and a CI workflow")
+    .argument("[dir]", "the project's folder", path, ".")
+    .option("--frames <n>", "how many frames to explore (default: about a minute's worth)", frameCount)
+    .option("--seed <n>", "seed of the search and the game", seed)
+    .option(
+      "--sd <dir>",
+      "files to put in the card's root (default: the project's binaries folder, if it has one)",
+      path,
+    )
+    .option("--jobs <n>", "how many threads to use (default: one a core)", threadCount)
+    .action(async (folder, options) => (await import("./init.ts")).init(folder, options));
 }
 
 function declareConvert(program: Command): void {
