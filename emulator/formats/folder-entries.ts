@@ -6,8 +6,14 @@ export interface FolderEntry {
   /** With `/` between its parts. */
   path: string;
   size: number;
-  read(): Uint8Array;
+  /** Alike only for the same contents. Absent if that cannot be told without reading them. */
+  stamp?: string;
+  /** `into` is an offer of memory, of `size` bytes. */
+  read(into?: Uint8Array): Uint8Array;
 }
+
+/** How a host reads a whole card's files, in order. */
+export type EntriesReader = (entries: readonly FolderEntry[]) => Uint8Array[];
 
 /** What operating systems and tools leave in a folder, and the drafts of our own atomic writes. */
 const LITTER =
@@ -43,7 +49,7 @@ export function checkTotalSize(source: string, entries: readonly Pick<FolderEntr
 }
 
 /** Reads the files, once it is clear that a card can hold them. */
-export function readEntries(source: string, entries: readonly FolderEntry[]): CardFiles {
+export function readEntries(source: string, entries: readonly FolderEntry[], readAll?: EntriesReader): CardFiles {
   checkFileCount(source, entries.length);
   checkTotalSize(source, entries);
   const paths = new Map<string, string>();
@@ -52,5 +58,6 @@ export function readEntries(source: string, entries: readonly FolderEntry[]): Ca
     if (twin) throw new InputError(`${source} holds ${twin} and ${path}, which a card takes for one file. Remove one.`);
     paths.set(foldPath(path), path);
   }
-  return new Map(entries.map((entry) => [entry.path, entry.read()]));
+  const contents = readAll?.(entries) ?? entries.map((entry) => entry.read());
+  return new Map(entries.map(({ path }, index) => [path, contents[index]]));
 }

@@ -49,7 +49,8 @@ export function listZip(source: string, bytes: Uint8Array): FolderEntry[] {
   const entries = members.map((member) => ({
     path: member.name.replace(/(?<=^|\/)\.?\//g, ""),
     size: member.size,
-    read: () => unlessDamaged(source, () => unpack(view, member)),
+    stamp: `${member.name} ${member.crc}`,
+    read: (into?: Uint8Array) => unlessDamaged(source, () => unpack(view, member, into)),
   }));
   // A folder needs an entry only if it is empty.
   const parents = new Set([
@@ -133,10 +134,10 @@ function widen(values: number[], view: DataView, extraStart: number): number[] {
   return values.map((value) => (value === SEE_ZIP64 ? readUint64(view, at + 4 + 8 * index++) : value));
 }
 
-function unpack(view: DataView, { headerOffset, packedSize, method, size, crc }: Member): Uint8Array {
+function unpack(view: DataView, member: Member, bytes: Uint8Array = new Uint8Array(member.size)): Uint8Array {
+  const { headerOffset, packedSize, method, size, crc } = member;
   const start = headerOffset + 30 + view.getUint16(headerOffset + 26, true) + view.getUint16(headerOffset + 28, true);
   const packed = bytesAt(view, start, packedSize);
-  const bytes = new Uint8Array(size);
   let filled = 0;
   // set() throws as soon as there is more than the directory promised.
   const append = (chunk: Uint8Array): void => {

@@ -1,6 +1,12 @@
 import { InputError } from "../../board/errors.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
-import { belongsToGame, checkTotalSize, type FolderEntry, readEntries } from "../../formats/folder-entries.ts";
+import {
+  belongsToGame,
+  checkTotalSize,
+  type EntriesReader,
+  type FolderEntry,
+  readEntries,
+} from "../../formats/folder-entries.ts";
 import { isZip, listZip } from "../../formats/zip.ts";
 import { findPrograms, folderOf, hasBootloader, hasElfName, isLoader, isUnder } from "./find-programs.ts";
 import { type ElfEntry, isElfOf, readProgram } from "./read-program.ts";
@@ -11,8 +17,13 @@ const CHOICES_SHOWN = 20;
  * A `.bin`, an `.elf` or a zip, whatever its extension. `source` is its path or name, for messages. `findElf` gives
  * the `.elf` beside a `.bin`.
  */
-export function bundleFile(source: string, bytes: Uint8Array, findElf?: () => ElfEntry | undefined): FirmwareBundle {
-  if (isZip(bytes)) return bundleFolder(source, listZip(source, bytes), { zipped: true });
+export function bundleFile(
+  source: string,
+  bytes: Uint8Array,
+  findElf?: () => ElfEntry | undefined,
+  readAll?: EntriesReader,
+): FirmwareBundle {
+  if (isZip(bytes)) return bundleFolder(source, listZip(source, bytes), { zipped: true, readAll });
   return { kind: "firmware", name: stem(source), ...readProgram(source, bytes, findElf), files: new Map() };
 }
 
@@ -23,7 +34,7 @@ export function bundleFile(source: string, bytes: Uint8Array, findElf?: () => El
 export function bundleFolder(
   source: string,
   allEntries: readonly FolderEntry[],
-  { zipped = false, chosen }: { zipped?: boolean; chosen?: string } = {},
+  { zipped = false, chosen, readAll }: { zipped?: boolean; chosen?: string; readAll?: EntriesReader } = {},
 ): FirmwareBundle {
   const entries = allEntries.filter(({ path }) => path.split("/").every(belongsToGame));
   const program = entries.find(({ path }) => path === chosen) ?? chooseProgram(source, entries, zipped);
@@ -39,7 +50,7 @@ export function bundleFolder(
     .filter((entry) => isUnder(entry, folder) && (entry !== program || isLoader(entry)) && !hasBootloader(entry))
     .filter((entry) => !hasElfName(entry))
     .map((entry) => ({ ...entry, path: entry.path.split("/").slice(folder.length).join("/") }));
-  return { kind: "firmware", name: stem(program.path), image, files: readEntries(source, files), ...symbols };
+  return { kind: "firmware", name: stem(program.path), image, files: readEntries(source, files, readAll), ...symbols };
 }
 
 function chooseProgram(source: string, entries: readonly FolderEntry[], zipped: boolean): FolderEntry {

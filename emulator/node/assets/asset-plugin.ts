@@ -2,6 +2,7 @@ import { dirname, relative, resolve } from "node:path";
 import type { OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { displayPath } from "../files/paths.ts";
+import { AssetCache, StampedSources } from "./asset-cache.ts";
 import { AssetCode, BYTES_PREFIX, bytesModule } from "./asset-code.ts";
 import type { AssetExports, AssetImport } from "./asset-import.ts";
 import { ASSET_EXTENSIONS, type AssetKind, adviceFor, kindOf } from "./asset-kinds.ts";
@@ -25,6 +26,8 @@ const HINTS: [message: RegExp, hint: string][] = [
   [/^No matching export in .*\.(png|bmp|ase|aseprite|gif)\b.* "palette"$/i, 'Import it with { palette: "own" }.'],
   [/^No matching export in .*\.(png|bmp)\b.* "font"$/i, 'Give the size of a character: with { font: "8x8" }.'],
 ];
+
+const decodedAssets = new AssetCache<OnLoadResult>();
 
 /** Decodes the assets that a cart imports, and notes every file of the build in `sources`. */
 export function assetPlugin(sources: Set<string>): Plugin {
@@ -53,8 +56,27 @@ async function noteImporter(request: OnResolveArgs, build: PluginBuild): Promise
   return path ? { path, suffix: `?${relative(dirname(path), resolveDir)}` } : undefined;
 }
 
-async function loadFile({ path, suffix, with: given }: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
-  sources.add(path);
+async function loadFile(file: OnLoadArgs, sources: Set<string>): Promise<OnLoadResult | null> {
+  // Warnings name their files from the working folder.
+  const key = JSON.stringify([process.cwd(), file.path, file.suffix, file.with]);
+  const known = decodedAssets.find(key);
+  const own = known?.sources ?? new StampedSources().add(file.path);
+  const decoded = known?.decoded ?? (await decodeFile(file, own));
+  for (const source of own) sources.add(source);
+  // A map also depends on which project files lie in the folders above it.
+  const mayBeMap = ["map", "json"].includes(kindOf(file.path) ?? "");
+  if (!known && decoded?.contents && !mayBeMap) {
+    const arrays = [decoded.contents, ...(decoded.pluginData as AssetCode).bytes.values()];
+    const bytes = arrays.reduce((sum, { length }) => sum + length, 0);
+    decodedAssets.keep(key, decoded, own, bytes);
+  }
+  return decoded;
+}
+
+async function decodeFile(
+  { path, suffix, with: given }: OnLoadArgs,
+  sources: Set<string>,
+): Promise<OnLoadResult | null> {
   const { type, warnings: setting = "on", ...attributes } = given;
   if (type === "text" || type === "bytes") return null;
   const kind = kindOf(path);

@@ -19,15 +19,30 @@ export function readUserFile(path: string, limitMib: number): Buffer {
 
 /** A pipe does not tell its size, and may never end. Gives nothing once it has passed the limit. */
 function readPipe(path: string, limit: number): Buffer | undefined {
-  const bytes = Buffer.allocUnsafe(limit + 1);
+  const bytes = Buffer.allocUnsafe(limit);
+  const size = fillFrom(path, bytes);
+  return size === undefined ? undefined : Buffer.from(bytes.subarray(0, size));
+}
+
+/** Returns whether the file was just the size of `target`. */
+export function readInto(path: string, target: Uint8Array): boolean {
+  try {
+    return fillFrom(path, target) === target.length;
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+}
+
+/** Returns the file's size, or nothing if it goes on past the end of `target`. */
+function fillFrom(path: string, target: Uint8Array): number | undefined {
   const descriptor = openSync(path, "r");
   try {
-    for (let filled = 0; filled <= limit; ) {
-      const count = readSync(descriptor, bytes, filled, bytes.length - filled, null);
-      if (count === 0) return Buffer.from(bytes.subarray(0, filled));
+    for (let filled = 0; filled < target.length; ) {
+      const count = readSync(descriptor, target, filled, target.length - filled, null);
+      if (count === 0) return filled;
       filled += count;
     }
-    return undefined;
+    return readSync(descriptor, new Uint8Array(1)) === 0 ? target.length : undefined;
   } finally {
     closeSync(descriptor);
   }

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import { readFolderName } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
-import type { UsbCable } from "../../board/machine.ts";
+import type { GameBundle } from "../../board/game-bundle.ts";
+import type { Game, UsbCable } from "../../board/machine.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
-import { locateGame } from "../loading/locate-game.ts";
+import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { readCardFolders } from "../saves/card-folders.ts";
 import { checkRange, HeadlessGame } from "./headless-game.ts";
 import { pathOf, type UserPath } from "./user-path.ts";
@@ -23,6 +25,10 @@ export interface LoadOptions {
   sound?: boolean;
 }
 
+/** By path, the games that are still in use. */
+const openGames = new Map<string, WeakRef<Game>>();
+const bundles = new WeakMap<Game, GameBundle>();
+
 /** Loads anything that the command line takes as a game, ready for frame 1. `Exports` types a cart's exports. */
 export async function loadGame<Exports = Record<string, unknown>>(
   game: UserPath,
@@ -39,6 +45,17 @@ export async function loadGame<Exports = Record<string, unknown>>(
   if (usb !== undefined && usb !== "in" && usb !== "out")
     throw new InputError(`usb must be "in" or "out". It is ${JSON.stringify(usb)}.`);
   const card = readCardFolders({ sd: sd && pathOf(sd) });
-  const opened = await openGame(await loadBundle(locateGame(pathOf(game))));
+  const opened = await openOnce(locateGame(pathOf(game)));
   return new HeadlessGame(opened, { seed, card, folder, usb, coldBoot, sound });
+}
+
+/** A game that has not changed is not opened again, so its machines share what has been compiled and worked out. */
+async function openOnce(location: GameLocation): Promise<Game> {
+  const bundle = await loadBundle(location);
+  const known = openGames.get(location.path)?.deref();
+  if (known && isDeepStrictEqual(bundles.get(known), bundle)) return known;
+  const game = await openGame(bundle);
+  openGames.set(location.path, new WeakRef(game));
+  bundles.set(game, bundle);
+  return game;
 }

@@ -1,11 +1,12 @@
-import { type Dirent, opendirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, opendirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
 import { checkFileCount, type FolderEntry } from "../../formats/folder-entries.ts";
 import { fileError } from "../files/file-error.ts";
+import { settledStamp } from "../files/file-stamp.ts";
 import { displayPath, isInside } from "../files/paths.ts";
-import { readUserFile } from "../files/read.ts";
+import { readInto, readUserFile } from "../files/read.ts";
 
 /** Files, folders and names that are passed over all count, so that no tree takes long to refuse. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;
@@ -30,11 +31,12 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
       const real = isLink ? realpathSync.native(file) : join(ancestors[ancestors.length - 1], item.name);
       const path = prefix + item.name;
       if (isLink && !isInside(real, ancestors[0])) entries.push({ path, size: 0, read: () => refuseLink(file) });
-      else if (stats.isFile()) entries.push({ path, size: stats.size, read: () => readCardFile(file) });
+      else if (stats.isFile()) entries.push(fileEntry(path, file, stats));
       else if (stats.isDirectory() && !ancestors.includes(real)) visit(file, `${path}/`, [...ancestors, real]);
       checkFileCount(source, entries.length);
     }
-    if (prefix && entries.length === countBefore) entries.push({ path: prefix, size: 0, read: () => new Uint8Array() });
+    if (prefix && entries.length === countBefore)
+      entries.push({ path: prefix, size: 0, stamp: "", read: () => new Uint8Array() });
   }
 
   try {
@@ -43,6 +45,11 @@ export function listFolder(root: string, isWanted: (name: string) => boolean): F
     throw error instanceof InputError ? error : fileError("read", (error as NodeJS.ErrnoException).path ?? root, error);
   }
   return entries;
+}
+
+function fileEntry(path: string, file: string, stats: Stats): FolderEntry {
+  const stamp = settledStamp(stats);
+  return { path, size: stats.size, stamp, read: (into) => (into && readInto(file, into) ? into : readCardFile(file)) };
 }
 
 /** In order of name. Unlike `readdirSync`, it can stop early in a folder of millions. */

@@ -7,6 +7,7 @@ import { ORIGINALS_LIST } from "../../formats/shipped-files.ts";
 import { displayPath } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
 import { listFolder } from "../loading/list-folder.ts";
+import { readShared } from "../loading/shared-files.ts";
 
 const MAX_LIST_MIB = 16;
 
@@ -16,7 +17,7 @@ export function readCardFolders({ sd }: { sd?: string }): CardOverlay {
 }
 
 export function readOverlay(folder: string, isWanted: (name: string) => boolean): CardOverlay {
-  const files = readEntries(displayPath(folder), listFolder(folder, isWanted));
+  const files = readEntries(displayPath(folder), listFolder(folder, isWanted), readShared);
   return mergeOverlays(new Map(readDeletedList(folder).map((path) => [path, null])), files);
 }
 

@@ -177,6 +177,8 @@ function joinWrites(earlier: CardWrite | undefined, later: CardWrite): CardWrite
   const [path, contents] = later;
   const old = earlier?.[1];
   if (!old || !contents || contents instanceof Uint8Array) return later;
-  if (old instanceof Uint8Array) return [path, applyWrite(old, contents)];
+  // The game is still reading the files that it started with.
+  if (old instanceof Uint8Array)
+    return [path, applyWrite(old.buffer instanceof SharedArrayBuffer ? old.slice() : old, contents)];
   return [path, { size: contents.size, parts: new Map([...old.parts, ...contents.parts]) }];
 }
