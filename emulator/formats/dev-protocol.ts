@@ -1,5 +1,6 @@
 // What passes between the player's page and the server of `gbmeta play`.
 // A refusal is a status of 400 or more, with a message for the user as plain text.
+import type { SetUpChoices } from "../board/machine.ts";
 
 /** GET: a `DevSession` as JSON. */
 export const SESSION_ROUTE: string = "/api/session";
@@ -56,7 +57,13 @@ export interface TestReview {
   /** In the order in which they happen. */
   failures: ReviewedFailure[];
   /** One start of the game, with the card's files in base64. Absent if the scenario cannot be played. */
-  recording?: { restarts: number; seed: number; card: [string, string | null][]; inputs: number[] };
+  recording?: {
+    restarts: number;
+    seed: number;
+    card: [string, string | null][];
+    choices?: SetUpChoices;
+    inputs: number[];
+  };
 }
 
 export interface ReviewedFailure {

@@ -1,6 +1,6 @@
 import type { ButtonMask } from "../board/buttons.ts";
 import type { CardOverlay } from "../board/card.ts";
-import type { Checkpoint, Game, Machine, MachineOptions, PanelTransfer } from "../board/machine.ts";
+import type { Checkpoint, Game, Machine, MachineOptions, PanelTransfer, SetUpChoices } from "../board/machine.ts";
 import { SpareMachines } from "./spare-machines.ts";
 import { type Moment, SparseHistory } from "./sparse-history.ts";
 
@@ -17,6 +17,8 @@ export interface Recording {
   seed: number;
   /** What lay over the game's own files at the start. */
   card: CardOverlay;
+  /** What a scenario has overruled of a compiled game's set-up. */
+  choices?: SetUpChoices;
   /** Item 0 is frame 1. */
   inputs: readonly ButtonMask[];
 }
@@ -171,10 +173,11 @@ export class RewindableRun {
   }
 
   private startMachine(): Machine {
-    const { seed, card } = this.recording;
+    const { seed, card, choices } = this.recording;
     let machine: Machine | undefined;
     machine = this.game.start({
       ...this.options,
+      ...choices,
       seed,
       card,
       onPrint: (text) => this.firstRun && this.options.onPrint?.(text, this.firstRun.frame),

@@ -8,6 +8,7 @@ import type { Recording } from "../../playback/rewindable-run.ts";
 export class Recorder implements Recording {
   readonly seed: number;
   readonly card: CardOverlay;
+  readonly choices: Recording["choices"];
   readonly inputs: ButtonMask[];
   /** The marks and expects, in order. */
   checks: readonly Check[] = [];
@@ -16,9 +17,10 @@ export class Recorder implements Recording {
   /** Where the user last took the game, even if it crashed on the way. A new build returns there. */
   frame: number;
 
-  constructor({ seed, card, inputs }: Recording) {
+  constructor({ seed, card, choices, inputs }: Recording) {
     this.seed = seed;
     this.card = card;
+    this.choices = choices;
     this.inputs = [...inputs];
     this.frame = inputs.length;
   }
@@ -70,7 +72,7 @@ export class Recorder implements Recording {
   }
 
   upTo(frame: number): Recording {
-    return { seed: this.seed, card: this.card, inputs: this.inputs.slice(0, frame) };
+    return { seed: this.seed, card: this.card, choices: this.choices, inputs: this.inputs.slice(0, frame) };
   }
 }
 

@@ -40,6 +40,15 @@ export class Globals {
     return [...new Set(names)].filter((name) => /^(?!__)[\w$]+$/.test(name));
   }
 
+  /** Those of the names that are declared in these files, rather than in the headers that they include. */
+  namesDeclaredIn(files: ReadonlySet<string>): string[] {
+    return this.names().filter((name) =>
+      this.index(0)
+        .values.get(name)
+        ?.some((entry) => files.has(fileOf(entry) ?? "")),
+    );
+  }
+
   /**
    * `name` may have any of the namespaces, classes, enums and functions around it in front, and the file before those:
    * `TITLE`, `Mode::TITLE`, `loop::count`, `enemies::count` for a static of enemies.cpp. Throws an `InputError` if it
@@ -171,9 +180,14 @@ function visibleDepth(entry: Entry): number {
   return entry.path.length - (isPlainEnum ? 1 : 0);
 }
 
+/** An enum's value records no file of its own. */
+function fileOf(entry: Entry): string | undefined {
+  const holder = (entry.tag === Tag.Enumerator ? entry.parent : entry)?.holderOf(Attribute.DeclFile);
+  return holder?.unit.lines?.file(holder.number(Attribute.DeclFile) ?? -1);
+}
+
 function declaredAt(entry: Entry): string {
-  const holder = entry.holderOf(Attribute.DeclFile);
-  return `${holder?.unit.lines?.file(holder.number(Attribute.DeclFile) ?? -1)}:${entry.path.join("::")}`;
+  return `${fileOf(entry)}:${entry.path.join("::")}`;
 }
 
 function meaningOf(global: Global): string {

@@ -8,6 +8,7 @@ import type { ReviewedFailure, SaveOver, TestChange, TestOutcome, TestReview } f
 import { MAX_CHECKSUMS } from "../../snapshot/checksums.ts";
 import { type NewPlay, type OldTest, rulesToTrace, saveOver } from "../../snapshot/editing/save-over.ts";
 import { explainFailures, type Failure, hasFailed, type ScenarioResult } from "../../snapshot/results.ts";
+import { choicesOf } from "../../snapshot/scenario.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath, isInside } from "../files/paths.ts";
 import type { GameLocation } from "../loading/locate-game.ts";
@@ -171,6 +172,7 @@ async function reviewOf({ result, played }: Run, wanted?: number): Promise<TestR
       restarts,
       seed: played?.loaded.scenario.seed ?? 0,
       card: [...(start.card ?? [])].map(([path, bytes]) => [path, bytes && base64(bytes)]),
+      choices: played && choicesOf(played.loaded.scenario),
       inputs: start.inputs,
     },
   };

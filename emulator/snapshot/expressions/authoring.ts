@@ -12,7 +12,9 @@ const BEING_TYPED = /(?:([\w$]+(?:(?:\.|->|::)[\w$]+|\[[^[\]]*\])*)(?:\.|->))?([
 export function completeExpression(text: string, view: GameView): string[] {
   const [, path, typed = ""] = BEING_TYPED.exec(text) ?? [];
   const names = quietly(() => {
-    if (!path) return [...view.names.list(), ...FACTS, ...Object.keys(FUNCTIONS).map((name) => `${name}(`)];
+    const calls = Object.keys(FUNCTIONS).map((name) => `${name}(`);
+    if (!path)
+      return [...new Set([...view.names.list(), ...FACTS, ...calls, ...((typed && view.names.listAll?.()) || [])])];
     const value = new Expression(path, view).read();
     return isStructure(value) ? value.memberNames().filter((name) => !/^\d/.test(name)) : [];
   });

@@ -23,6 +23,7 @@ const NOT_STARTED = new Absent("the game has not started, and its variables have
 
 export class CompiledNames implements Names {
   readonly hasFixedTypes = true;
+  private ownNames: string[] | undefined;
 
   constructor(
     private readonly symbols: Symbols,
@@ -36,6 +37,11 @@ export class CompiledNames implements Names {
   }
 
   list(): string[] {
+    this.ownNames ??= this.symbols.globals.namesDeclaredIn(this.symbols.ownFiles);
+    return this.ownNames;
+  }
+
+  listAll(): string[] {
     return this.symbols.globals.names();
   }
 

@@ -6,8 +6,10 @@ export interface Names {
   readonly hint: string;
   /** Whether what has a member now always has it, so that a wrong one can be refused before the game runs. */
   readonly hasFixedTypes?: boolean;
-  /** The game's own come first. */
+  /** Those that the game's author wrote. */
   list(): string[];
+  /** Those that the game has from its libraries' headers too. */
+  listAll?(): string[];
   /** A function that reads the name's value of the moment, or nothing if there is no such name. */
   find(name: string): (() => Value) | undefined;
   /** What an enum calls this value of a variable, where the value itself does not know. */

@@ -3,8 +3,11 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { InputError } from "../../../emulator/board/errors.ts";
 import { loadGame } from "../../../emulator/node/index.ts";
+import { completeExpression } from "../../../emulator/snapshot/expressions/authoring.ts";
 import { isAudible } from "../../../emulator/snapshot/observing/audible.ts";
 import { PrintedText } from "../../../emulator/snapshot/observing/printed-text.ts";
+import { Session } from "../../../emulator/snapshot/observing/session.ts";
+import { openPath } from "../../helpers/carts.ts";
 import { coinsElfPath } from "../../helpers/coins.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
@@ -120,6 +123,14 @@ for (const [game, text, message] of [
 test("a compiled game's variables have no values before its first frame, so that until waits for them", async () => {
   const game = await loadGame(coinsElfPath());
   assert.is(game.runUntil("score == 0").frame, 1);
+});
+
+test("completion follows a pointer, and offers what starts with the typed letters first", async () => {
+  const session = new Session(await openPath(coinsElfPath()), {});
+  session.step(0);
+  const { observer } = session;
+  assert.equal(completeExpression("1 + target->ne", observer), ["1 + target->next"]);
+  assert.equal(completeExpression("ti", observer).slice(0, 3).sort(), ["TIME_LIMIT", "TITLE", "timer"]);
 });
 
 test("the facts that need no symbols follow the picture, sound, prints and save", async () => {

@@ -64,9 +64,12 @@ export class OpenedTest extends Model {
       const review = await this.served.review();
       this.review = review;
       if (!review.recording || game !== this.studio.game) return;
-      const { seed, card, inputs } = review.recording;
+      const { seed, card, choices, inputs } = review.recording;
       const files = new Map(card.map(([path, contents]) => [path, contents === null ? null : fromBase64(contents)]));
-      await this.studio.openRecording({ seed, card: files, inputs }, review.failures[0]?.frame ?? inputs.length);
+      await this.studio.openRecording(
+        { seed, card: files, choices, inputs },
+        review.failures[0]?.frame ?? inputs.length,
+      );
       this.recorder = this.studio.recorder;
     });
   }

@@ -20,7 +20,7 @@ export interface RecordedChecks {
 export async function zipTest(
   name: string,
   game: StudioGame,
-  { seed, card, inputs }: Recording,
+  { seed, card, choices, inputs }: Recording,
   { checks, screens, strict }: RecordedChecks,
 ): Promise<Uint8Array> {
   const files: Record<string, Uint8Array> = {};
@@ -37,6 +37,7 @@ export async function zipTest(
     game: game.files ? `./${name}.game/${game.scenarioGame}` : game.scenarioGame,
     seed,
     sd: card.size > 0 ? `./${name}.sd` : undefined,
+    ...choices,
     strict,
     ...recordedKeys(inputs, checks),
   });
