@@ -10,7 +10,14 @@
  * - It has been at rest for half a second.
  * - It never rests, and the game now starts on it again. What was there just before is then whole.
  */
-import { type CardFollower, type CardWrite, type FilePatch, isFolderPath, isSaveFile } from "../../board/card.ts";
+import {
+  type CardFollower,
+  type CardWrite,
+  type FilePatch,
+  foldPath,
+  isFolderPath,
+  isSaveFile,
+} from "../../board/card.ts";
 import { sameValues } from "../../board/same-values.ts";
 import {
   CLUSTER_BYTES,
@@ -21,9 +28,10 @@ import {
   ROOT_START,
   SECTOR_BYTES,
 } from "./fat-layout.ts";
-import { type FatReader, type ListedFile, parentOf } from "./fat-reader.ts";
+import { type ClusterOwner, type FatReader, type ListedFile, parentOf } from "./fat-reader.ts";
 
 const REST_MS = 500;
+const SETTINGS_TAG = "GBMS";
 /** A larger file is told whole only once, and then by its changes. */
 const MAX_WHOLE_BYTES = 256 * 1024;
 
@@ -45,6 +53,12 @@ interface Rewrite {
   hasShrunk: boolean;
   /** It was written past the end that its folder gives, so it is still open. */
   isGrowing: boolean;
+}
+
+/** Which side of a file's listed end a write changes. */
+interface SectorChange {
+  overwrites: boolean;
+  isPastEnd: boolean;
 }
 
 /** A file as the host last knew it. */
@@ -108,7 +122,10 @@ export class SaveTracker implements CardFollower {
     if (owner && !isFolder) {
       const index = owner.index * CLUSTER_SECTORS + sector - firstSectorOf(cluster);
       const used = Math.max(owner.file.size - index * SECTOR_BYTES, 0);
-      this.beforeData(owner.key, owner.file, index, !sameValues(old.subarray(used), bytes.subarray(used)));
+      this.beforeData(owner, index, {
+        overwrites: !sameValues(old.subarray(0, used), bytes.subarray(0, used)),
+        isPastEnd: !sameValues(old.subarray(used), bytes.subarray(used)),
+      });
     } else if (!owner && sector >= DATA_START) this.hasOpenFile = true;
     store();
     if (isChange) this.changedAt.set(cluster, ++this.writeCount);
@@ -126,14 +143,27 @@ export class SaveTracker implements CardFollower {
       const file = entries.get(key);
       // A damaged table hides files that are not gone.
       if (!file && damaged) continue;
-      if (this.hasOpenFile && (!file?.size || (!rewrite.isClosed && isAtEnd(rewrite, file)))) continue;
-      if (rewrite.quietMs >= REST_MS || (turnIsOver && file && isWrittenInOneTurn(rewrite, file))) this.tell(key, file);
+      if (this.hasOpenFile && mayGoOnUnlisted(rewrite, file)) continue;
+      const isOver = rewrite.quietMs >= REST_MS || (turnIsOver && file && this.isWrittenInOneTurn(rewrite, file));
+      if (isOver) this.tell(key, file);
     }
   }
 
-  private beforeData(key: string, file: ListedFile, index: number, isPastEnd: boolean): void {
+  private isWrittenInOneTurn({ isGrowing, hasShrunk }: Rewrite, file: ListedFile): boolean {
+    return file.size > 0 && !isGrowing && ((file.size < SECTOR_BYTES && !hasShrunk) || this.isLibrarySave(file));
+  }
+
+  /** A game with a format of its own may call its file a .SAV too. The library's starts as its folder's name does. */
+  private isLibrarySave({ path, clusters }: ListedFile): boolean {
+    if (!isSaveFile(path)) return false;
+    const tag = new TextDecoder().decode(this.read({ size: SETTINGS_TAG.length, clusters }));
+    return tag === SETTINGS_TAG || foldPath(path).startsWith(foldPath(tag.replace(/\0+$/, "/")));
+  }
+
+  private beforeData({ key, file }: ClusterOwner, index: number, { overwrites, isPastEnd }: SectorChange): void {
     const earlier = this.rewrites.get(key);
-    if (earlier && index <= earlier.lastIndex && this.mayStartAgain(earlier)) this.tell(key, file);
+    const goesBack = earlier && (index <= earlier.lastIndex || (earlier.isClosed && overwrites));
+    if (goesBack && this.mayStartAgain(earlier)) this.tell(key, file);
     else if (this.isSealed) this.rewrites.delete(key);
     const rewrite = this.touch(key, file);
     if (rewrite) Object.assign(rewrite, { lastIndex: index, isClosed: false, isGrowing: isPastEnd });
@@ -242,8 +272,9 @@ function isAtEnd({ lastIndex }: Rewrite, { size }: ListedFile): boolean {
   return (lastIndex + 1) * SECTOR_BYTES >= size;
 }
 
-function isWrittenInOneTurn({ isGrowing, hasShrunk }: Rewrite, { path, size }: ListedFile): boolean {
-  return size > 0 && !isGrowing && (isSaveFile(path) || (size < SECTOR_BYTES && !hasShrunk));
+/** Whether data in clusters that no folder lists could be this file's: it has none, or has just filled its last. */
+function mayGoOnUnlisted({ isClosed, lastIndex }: Rewrite, file: ListedFile | undefined): boolean {
+  return !file?.size || (!isClosed && lastIndex + 1 === file.clusters.length * CLUSTER_SECTORS);
 }
 
 function isSameEntry(one: ListedFile, other: ListedFile): boolean {

@@ -11,9 +11,21 @@ import { listFolder, readCardFile } from "../loading/list-folder.ts";
 /** Source code, and the files of a project or a compiler. One of these makes a folder a source tree. */
 const SOURCE =
   /\.(ino|pde|c|cc|cpp|cxx|h|hh|hpp|s|rs|zig|[cm]?[jt]s|o|a|d|ld|mk|cmake)$|(^|\/)(platformio\.ini|makefile|cmakelists\.txt|cargo\.toml|package\.json|sketch\.(yaml|json)|build\.options\.json)$/i;
-/** What lies beside a game for people or for tools: notes, pages, reports, other builds and archives. */
-const NOT_DATA =
-  /\.(md|markdown|rst|pdf|docx?|odt|html?|log|bak|hex|uf2|lst|zip|tgz|gz|7z|exe|bat|sh|pem|key)$|(^|\/)(readme|notes?|todo)\b[^/]*$|\.ino\.map$|(^|\/)junit[^/]*\.xml$/i;
+/** What lies beside a game for people or for tools. */
+const NOT_DATA: readonly RegExp[] = [
+  // Notes and pages. But note.wav is a game's.
+  /\.(md|markdown|rst|pdf|docx?|xlsx?|od[st]|html?)$/i,
+  /(^|\/)(readme|notes?|todo)\b[^/.]*(\.txt)?$/i,
+  // Backups, and the files of paint programs.
+  /(~|#|\.(bak|orig|rej|psd|xcf|kra|ase|aseprite))$/i,
+  // What builds and tests leave.
+  /\.(elf|hex|uf2|lst|log|ino\.map)$/i,
+  /(^|\/)(junit[^/]*\.xml|compile_commands\.json)$/i,
+  // Archives, programs and keys.
+  /\.(zip|tgz|gz|7z|exe|bat|sh|pem|key)$/i,
+];
+/** A level may be a .map too. */
+const LINKER_MAP = "Linker script and memory map";
 
 export interface PublishedFiles {
   files: CardFiles;
@@ -34,11 +46,13 @@ export function chooseFiles(bundle: FirmwareBundle, gamePath: string, dataFolder
 }
 
 function sift(files: CardFiles): PublishedFiles {
-  const isData = (path: string): boolean => !SOURCE.test(path) && !NOT_DATA.test(path);
-  return {
-    files: new Map([...files].filter(([path]) => isData(path))),
-    leftOut: [...files.keys()].filter((path) => !isData(path)),
-  };
+  const data = new Map([...files].filter(([path, bytes]) => isData(path, bytes)));
+  return { files: data, leftOut: [...files.keys()].filter((path) => !data.has(path)) };
+}
+
+function isData(path: string, bytes: Uint8Array): boolean {
+  if (/\.map$/i.test(path) && Buffer.from(bytes).includes(LINKER_MAP)) return false;
+  return ![SOURCE, ...NOT_DATA].some((pattern) => pattern.test(path));
 }
 
 function listPaths(gamePath: string): string[] {

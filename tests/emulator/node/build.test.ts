@@ -51,6 +51,15 @@ test("a game's folder gives its data, but not its notes or earlier pages", async
   assert.match(stdout, "Left out, as not a game's data: NOTES.txt, README.md, old.html");
 });
 
+test("symbols, backups of the source and a linker's map are not data, but a note's sound and a level's map are", async () => {
+  const data = { "sd/1.map": "level", "sd/note-c.wav": "sound" };
+  const others = ["Game.elf", "Game.ino~", "#Game.ino#", "main.cpp.orig", "compile_commands.json", "hero.aseprite"];
+  const secrets = Object.fromEntries(others.map((name) => [`sd/${name}`, "secret"]));
+  const files = { "Game.bin": chores(), ...data, ...secrets, "sd/out.map": "\nLinker script and memory map\n" };
+  const { paths } = await publish(files, "Game.bin", "--data", "sd");
+  assert.equal(paths, ["1.map", "note-c.wav"]);
+});
+
 test("a cart with no loop is not published", async () => {
   const cwd = scratch({ "cart.ts": "export function lopo() {}" });
   const { status, stderr } = await gbmeta(["build", "cart.ts", "-o", "out.html"], { cwd });

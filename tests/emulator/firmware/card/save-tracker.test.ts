@@ -27,6 +27,8 @@ function openFile(sectors: number, name = "world.dat") {
     told,
     fill: (index: number, letter: string) => writeSector(card, cluster(2) + index, Buffer.alloc(512, letter)),
     poke: (index: number, letter: string) => edit(cluster(2) + index, (data) => data.write(letter)),
+    /** As a log does that is never flushed: no folder lists these sectors. */
+    spill: (index: number) => writeSector(card, cluster(9) + index, Buffer.alloc(512, "x")),
     close(size: number) {
       edit(fat, (links) => links.readUInt16LE(4) || links.writeUInt16LE(0xffff, 4));
       edit(root, (entries) => {
@@ -129,13 +131,40 @@ test("a change in the run's last frame is kept as it was then, though the game g
 });
 
 test("a save of the official library is told as its turn ends, but not when time cuts the turn short", () => {
-  const file = openFile(3, "SAVE.SAV");
-  file.poke(0, "b");
+  const file = openFile(3, "SETTINGS.SAV");
+  file.poke(0, "GBMS");
   file.frames(1, false);
   assert.equal(file.told, []);
   file.poke(1, "b");
   file.frames();
-  assert.equal(file.told, ["bba"]);
+  assert.equal(file.told, ["Gba"]);
+});
+
+test("a .SAV in a format of the game's own may be rewritten over several frames", () => {
+  const file = openFile(3, "SLOT.SAV");
+  for (const _ of REWRITES["in place"](file, "b", 3)) file.frames();
+  file.frames(14);
+  assert.equal(file.told, ["bbb"]);
+});
+
+test("a save is told while another file stays open and grows", () => {
+  const file = openFile(1);
+  file.poke(0, "b");
+  for (let frame = 0; frame < 14; frame++) {
+    file.spill(frame);
+    file.frames();
+  }
+  assert.equal(file.told, ["b"]);
+});
+
+test("a file that is shorter with each rewrite is told though it never rests", () => {
+  const file = openFile(40);
+  for (let size = 39; size > 10; size--) {
+    Array.from(REWRITES["with the old size listed until it is closed"](file, "bc"[size % 2], size));
+    file.frames();
+  }
+  assert.is(file.told.length, 2);
+  for (const version of file.told) assert.match(version, /^(b+|c+)$/);
 });
 
 test("a file that is deleted or emptied is told so after half a second", () => {
