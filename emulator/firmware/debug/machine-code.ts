@@ -51,11 +51,9 @@ export class MachineCode {
     return (this.halfword(link - 3) & BLX_MASK) === BLX ? link - 3 : undefined;
   }
 
-  /** Where a `bl` goes. */
-  calleeOf({ opcode, next }: Instruction): number | undefined {
-    if ((opcode & BL_MASK) !== BL) return undefined;
-    // Flash is small, so the bits above these 22 only repeat the sign.
-    return next + (((((opcode >> 16) << 11) | (opcode & 0x7ff)) << 10) >> 9);
+  /** Undefined unless the instruction is a `bl`. */
+  calleeOf(instruction: Instruction): number | undefined {
+    return (instruction.opcode & BL_MASK) === BL ? instruction.callee : undefined;
   }
 
   /** The instructions that can be reached from the start of a function, without following its calls. */

@@ -17,7 +17,7 @@ import type { FrameLayout } from "../dwarf/call-frames.ts";
 import type { MachineCode } from "../machine-code.ts";
 
 const TIMING = timingOf(NO_WAIT_STATES);
-const FRAME_POINTER = 7;
+export const FRAME_POINTER: number = 7;
 const KEPT_REGISTERS = [4, 5, 6, 7, 8, 9, 10, 11, LR];
 /** What register n holds at a function's start is told by this plus n. No address or small number looks like it. */
 const ENTRY_VALUE = 0x5a5a_5a00;
@@ -49,35 +49,44 @@ class Path implements Port {
   stackBelowMark(): void {}
 
   /** Runs an instruction, and leaves in PC the address that it returns or jumps to, if it does. */
-  run({ flow, microcode }: Instruction): void {
+  run(instruction: Instruction): void {
+    const { flow, opcode } = instruction;
+    if (flow === Flow.Branch || flow === Flow.Goto || isSingleTransfer(opcode)) return;
     const { registers } = this;
+    const { microcode } = instruction;
     this.isPushing = (microcode.writes & (1 << SP)) !== 0;
     runSteps(microcode.steps, registers, this, TIMING);
     if (flow === Flow.Call) registers[LR] = 0;
     else if (isTransfer(flow)) registers[PC] = registers[OUTCOME];
   }
 
-  fork(address: number): Path {
-    const path = new Path(this.code, this.registers.slice(), this.pushed);
-    path.registers[PC] = address;
-    return path;
+  fork(): Path {
+    return new Path(this.code, this.registers.slice(), this.pushed);
   }
 }
 
-/** Each instruction that can be reached, nearest first, with a path that has just come to it. */
+/** A load or store of one register, other than a literal. No frame depends on one, and they are a third of all code. */
+function isSingleTransfer(opcode: number): boolean {
+  return opcode >>> 28 >= 0b0101 && opcode >>> 28 <= 0b1001;
+}
+
+/** Each instruction that can be reached, nearest first, with a path that has just come to it and then moves on. */
 function* walk(code: MachineCode, registers: ArrayLike<number>, limit: number): Generator<[Path, Instruction]> {
   const words = new Int32Array(CORE_WORD_COUNT);
   words.set(registers);
-  const paths = [new Path(code, words)];
+  const waiting: [Path, number][] = [[new Path(code, words), words[PC]]];
   const seen = new Set([words[PC]]);
-  for (let index = 0; index < Math.min(paths.length, limit); index++) {
-    const path = paths[index];
-    const instruction = code.instruction(path.registers[PC]);
+  for (let index = 0; index < Math.min(waiting.length, limit); index++) {
+    const [path, address] = waiting[index];
+    const instruction = code.instruction(address);
     if (instruction.flow === Flow.Fault) continue;
-    yield [path.fork(instruction.address), instruction];
+    path.registers[PC] = address;
+    yield [path, instruction];
     path.run(instruction);
-    for (const address of instruction.successors) {
-      if (seen.size < seen.add(address).size && code.canHoldCode(address)) paths.push(path.fork(address));
+    const successors = instruction.successors.filter((next) => !seen.has(next) && code.canHoldCode(next));
+    for (const [way, next] of successors.entries()) {
+      seen.add(next);
+      waiting.push([way === 0 ? path : path.fork(), next]);
     }
   }
 }
@@ -87,9 +96,10 @@ export function* findReturns(code: MachineCode, registers: ArrayLike<number>, li
   for (const [path, instruction] of walk(code, registers, limit)) {
     const isSwitch = ((instruction.opcode >>> 16) & MOV_PC_MASK) === MOV_PC;
     if (instruction.flow !== Flow.Return && (instruction.flow !== Flow.Jump || isSwitch)) continue;
-    path.run(instruction);
-    path.registers[PC] ^= 1;
-    yield path.registers.slice(0, PC + 1);
+    const returned = path.fork();
+    returned.run(instruction);
+    returned.registers[PC] ^= 1;
+    yield returned.registers.slice(0, PC + 1);
   }
 }
 
@@ -112,7 +122,7 @@ export function traceLayout(
   let atFirstCall: Path | undefined;
   for (const [path, instruction] of walk(code, entry, limit)) {
     if (instruction.address === address) return { layout: layoutOf(path), isExact: true };
-    if (instruction.flow === Flow.Call || instruction.flow === Flow.Jump) atFirstCall ??= path;
+    if (instruction.flow === Flow.Call || instruction.flow === Flow.Jump) atFirstCall ??= path.fork();
   }
   return atFirstCall && { layout: layoutOf(atFirstCall), isExact: false };
 }

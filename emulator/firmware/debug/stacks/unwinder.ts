@@ -12,13 +12,14 @@ import type { FrameLayout } from "../dwarf/call-frames.ts";
 import { isLinked } from "../dwarf/ranges.ts";
 import type { MachineCode } from "../machine-code.ts";
 import type { Symbols } from "../symbols.ts";
-import { findReturns, traceLayout } from "./code-walk.ts";
+import { FRAME_POINTER, findReturns, traceLayout } from "./code-walk.ts";
 
 /** 32 KiB of the smallest frames. */
 const MAX_FRAMES = 8192;
 const EPILOGUE_INSTRUCTIONS = 8;
 const FUNCTION_INSTRUCTIONS = 8000;
 const MAX_FUNCTION_BYTES = 0x8000;
+const SHORT_FUNCTION_BYTES = 512;
 const MAX_STARTS = 3;
 /** LR at reset. */
 const NO_CALLER = -1;
@@ -93,9 +94,13 @@ export class Unwinder {
     };
     const isAtCall = address !== registers[PC];
     if (!isAtCall) yield* findReturns(code, registers, EPILOGUE_INSTRUCTIONS);
+    const { start, end = 0 } = symbols?.functionAt(address) ?? {};
+    // The records of libgcc's assembly leave out pushes, so in a short innermost function the code has the last word.
+    const isShort = !isAtCall && start !== undefined && end - start <= SHORT_FUNCTION_BYTES;
+    const short = isShort ? traceLayout(code, start, address, FUNCTION_INSTRUCTIONS) : undefined;
     const known = layouts.get(address) ?? symbols?.frameLayoutAt(address);
+    if (short?.isExact && known?.register !== FRAME_POINTER) yield callerBy(short.layout);
     if (known) yield callerBy(known);
-    const start = symbols?.functionAt(address)?.start;
     const guesses: FrameLayout[] = [];
     // Without its start, an endless loop that makes no call looks like a part of the function before it.
     if (start === undefined && !isAtCall) yield* findReturns(code, registers, FUNCTION_INSTRUCTIONS);
