@@ -15,6 +15,7 @@ export class PacketLink {
   acknowledges = true;
   private partial: string | undefined;
   private lastSent = "";
+  private lastReceived = "";
 
   constructor(
     private readonly write: (text: string) => void,
@@ -42,6 +43,9 @@ export class PacketLink {
     if (this.partial !== undefined) return;
     const text = partial.slice(0, -3);
     const isIntact = isWhole && partial.slice(-2).toLowerCase() === checksumOf(text);
+    // GDB repeats its greeting every 2 s while we start up, and would take a second answer for its next packet's.
+    if (isIntact && text.startsWith("qSupported") && text === this.lastReceived) return;
+    this.lastReceived = isIntact ? text : "";
     if (this.acknowledges) this.write(isIntact ? "+" : "-");
     if (isIntact) this.listener.onPacket(text);
   }

@@ -8,6 +8,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { GdbServer } from "../../../../emulator/firmware/debug/gdb/gdb-server.ts";
+import { PacketLink } from "../../../../emulator/firmware/debug/gdb/packets.ts";
 import { TimeMachine } from "../../../../emulator/firmware/debug/gdb/time-machine.ts";
 import { distPath } from "../../../../emulator/node/installation/package-paths.ts";
 import { bugsProject, elfPath, lineOf } from "../../../helpers/bugs.ts";
@@ -33,6 +34,13 @@ async function gdb(cwd: string, remote: string, commands: string[]) {
 }
 
 const printed = (output: string) => [...output.matchAll(/^\$\d+ = (.*)/gm)].map(([, value]) => value);
+
+test("a greeting that GDB repeats during a slow start is answered once", () => {
+  const received = [];
+  const link = new PacketLink(() => {}, { onPacket: (text) => received.push(text), onInterrupt: () => {} });
+  link.receive(["qSupported:swbreak+", "qSupported:swbreak+", "s", "s"].map(packet).join(""));
+  assert.equal(received, ["qSupported:swbreak+", "s", "s"]);
+});
 
 gdbTest("GDB goes forwards and backwards, and the game then ends as one that was never stopped", async () => {
   const cwd = scratch({
