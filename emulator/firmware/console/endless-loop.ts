@@ -5,7 +5,7 @@ import type { Processor } from "../cpu/processor.ts";
 import { IRQ_NAMES } from "../samd21/samd21.ts";
 
 const BRANCH_TO_ITSELF = 0xe7fe;
-const ICSR = 0xe000_ed04;
+const ICSR = 0xe000_ed04 | 0;
 const VECTACTIVE = 0x3f;
 const SYSTEM_EXCEPTIONS: Record<number, string> = { 2: "NMI", 11: "SVCall", 14: "PendSV", 15: "SysTick" };
 

@@ -9,14 +9,7 @@ import { createPlatform } from "./fast/runtime/linker.ts";
 import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
 import { PC } from "./isa/registers.ts";
 import { BusPort } from "./model/bus-port.ts";
-import {
-  CORE_WORD_COUNT,
-  EXCEPTION_NUMBER,
-  packFlags,
-  STATE_WORD_COUNT,
-  unpackFlags,
-  XPSR_THUMB,
-} from "./model/core-words.ts";
+import { CORE_WORD_COUNT, packXpsr, STATE_WORD_COUNT, unpackFlags } from "./model/core-words.ts";
 import { Countdown } from "./model/countdown.ts";
 import { Exceptions } from "./model/exceptions.ts";
 import { ProcessorFault } from "./model/fault.ts";
@@ -94,7 +87,7 @@ export class Processor {
     const bus = new Bus(memory);
     const events = new EventQueue(clock);
     const timing = timingOf(NO_WAIT_STATES);
-    const program = new Program(memory);
+    const program = new Program(memory, timing);
     const nvic = new Nvic(memory.allocate(PRIORITY_BYTES));
     const countdown = new Countdown(core, clock, events, nvic);
     const monitor = new Monitor(core, program, countdown, (address) => this.forgetCode(address, address + 2));
@@ -151,8 +144,7 @@ export class Processor {
   }
 
   get xpsr(): number {
-    const { registers } = this;
-    return packFlags(registers) | (registers[PC] & 1 ? 0 : XPSR_THUMB) | registers[EXCEPTION_NUMBER];
+    return packXpsr(this.registers);
   }
 
   /** Takes only the flags. */
@@ -169,6 +161,7 @@ export class Processor {
     const timing = timingOf(settings);
     if (isSameTiming(timing, this.parts.timing)) return;
     Object.assign(this.parts.timing, timing);
+    this.parts.program.forgetCosts();
     this.interpreter.forgetDevices();
     this.parts.countdown.pauseAtNextBoundary();
   }
@@ -260,6 +253,7 @@ export class Processor {
   restore({ flash, parts }: ProcessorCheckpoint): void {
     this.memory.restoreFlash(flash);
     restoreStates(this.stateful, parts);
+    this.parts.program.forgetCosts();
     this.monitor.breakpointPosition = -1;
     this.interpreter.forgetDevices();
   }

@@ -4,7 +4,8 @@
 // Generated code and the model call each other through `Host`. The compiled timer handler serves alarms behind the
 // model's back, so each call into the model is bracketed: `settle` first, and `arm` before generated code goes on.
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
-import { type AccessSize, FLASH_BYTES, isNull, offsetOf } from "../../bus/memory.ts";
+import { cutTo, type Window } from "../../bus/bus.ts";
+import { type AccessSize, FLASH_BYTES } from "../../bus/memory.ts";
 import { CYCLES_LEFT } from "../model/core-words.ts";
 import { type Ending, type Exit, Interpreter, Served } from "../model/interpreter.ts";
 import type { Parts } from "../model/parts.ts";
@@ -152,38 +153,53 @@ export class Accelerator extends Interpreter {
     return true;
   }
 
-  private load(address: number, size: AccessSize): number {
-    this.handler?.settle();
-    const value = this.port.load(address, size);
-    this.finishAccess(address, false);
+  /**
+   * Generated code's way to devices. A region's registers are not in memory, so with `mayDecline` any access after which
+   * they might be looked at is left to the interpreter.
+   */
+  private load(address: number, size: AccessSize, mayDecline: boolean): number {
+    const { handler } = this;
+    const window = this.deviceAt(address, size);
+    if (window === undefined) return mayDecline ? this.decline() : this.loadSlowly(address, size);
+    handler?.settle();
+    const value = this.parts.port.readDevice(window, address, size);
+    if (handler?.recorder.accesses) handler.recorder.noteAccess(address, size, false, value);
+    handler?.arm();
     return value;
   }
 
-  private store(address: number, value: number, size: AccessSize): void {
-    this.handler?.settle();
-    this.port.store(address, value, size);
-    this.finishAccess(address, true);
+  private store(address: number, value: number, size: AccessSize, mayDecline: boolean): void {
+    const { handler } = this;
+    const window = this.deviceAt(address, size);
+    if (
+      mayDecline &&
+      (!window || window.altersExecution?.call(window.device, (address - window.base) | 0, value, size))
+    ) {
+      this.decline();
+    } else if (window === undefined) this.storeSlowly(address, value, size);
+    else {
+      handler?.settle();
+      this.parts.port.writeDevice(window, address, value, size);
+      if (handler?.recorder.accesses) handler.recorder.noteAccess(address, size, true, cutTo(size, value));
+      handler?.noteWrite(window);
+      handler?.arm();
+    }
   }
 
-  private finishAccess(address: number, isWrite: boolean): void {
-    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, isWrite);
-    this.handler?.arm();
+  /** Undefined for an access that faults, or goes to flash. */
+  private deviceAt(address: number, size: AccessSize): Window | undefined {
+    return address & (size - 1) || !(address & -FLASH_BYTES) ? undefined : this.parts.bus.find(address);
   }
 
-  /** A region's registers are not in memory. So it leaves to the interpreter an access after which they are looked at. */
-  private tryLoad(address: number, size: AccessSize): number {
-    const { bus, monitor } = this.parts;
-    const isSafe = isNull(address)
-      ? !monitor.wantsNullAccess
-      : bus.find(address) !== undefined || offsetOf(address) >= 0;
-    return isSafe && !(address & (size - 1)) ? this.load(address, size) : this.decline();
+  private loadSlowly(address: number, size: AccessSize): number {
+    const value = this.inModel(() => this.port.load(address, size));
+    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, false);
+    return value;
   }
 
-  private tryStore(address: number, value: number, size: AccessSize): void {
-    const window = this.parts.bus.find(address);
-    const isSafe = window && !window.altersExecution?.call(window.device, (address - window.base) | 0, value, size);
-    if (isSafe && !(address & (size - 1))) this.store(address, value, size);
-    else this.decline();
+  private storeSlowly(address: number, value: number, size: AccessSize): void {
+    this.inModel(() => this.port.store(address, value, size));
+    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, true);
   }
 
   private decline(): number {
@@ -202,13 +218,19 @@ export class Accelerator extends Interpreter {
     const { port, program } = this.parts;
     const at = (address: number): Instruction => program.at(address) as Instruction;
     return {
-      serve: (depth, boundary) => this.inModel(() => this.serve(depth, boundary)),
+      // As `inModel`, but this is called too often to make a function each time.
+      serve: (depth, boundary) => {
+        this.handler?.settle();
+        const served = this.serve(depth, boundary);
+        this.handler?.arm();
+        return served;
+      },
       finishSystem: (depth, address) => this.inModel(() => this.finishSystem(at(address), depth)),
       interpret: (depth) => this.inModel(() => this.interpret(depth)),
-      load: (address, size) => this.load(address, size),
-      store: (address, value, size) => this.store(address, value, size),
-      tryLoad: (address, size) => this.tryLoad(address, size),
-      tryStore: (address, value, size) => this.tryStore(address, value, size),
+      load: (address, size) => this.load(address, size, false),
+      store: (address, value, size) => this.store(address, value, size, false),
+      tryLoad: (address, size) => this.load(address, size, true),
+      tryStore: (address, value, size) => this.store(address, value, size, true),
       stackOutsideRam: (address) => this.inModel(() => port.stackOutsideRam(address)),
       stackBelowMark: (address) => this.inModel(() => port.stackBelowMark(address)),
       writeOutput: (value, cycles) => this.handler?.writeOutput(value, cycles),

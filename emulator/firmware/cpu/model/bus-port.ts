@@ -26,10 +26,7 @@ export class BusPort implements Port {
     if (offset >= 0) return this.memory.read(offset, size);
     const window = this.bus.find(address);
     if (window === undefined) throw this.accessFault(address, size, false);
-    this.reach(window);
-    const value = cutTo(size, window.read.call(window.device, (address - window.base) | 0, size));
-    if (!this.countdown.isPlanned) this.countdown.plan();
-    return value;
+    return this.readDevice(window, address, size);
   }
 
   /** A store to flash goes to the device that is mapped there, if any. */
@@ -40,6 +37,21 @@ export class BusPort implements Port {
     if (isRam(offset)) this.memory.write(offset, value, size);
     else if (window) this.writeDevice(window, address, value, size);
     else if (offset < 0) throw this.accessFault(address, size, true);
+  }
+
+  /** These two take an aligned address, and the window that holds it. */
+  readDevice(window: Window, address: number, size: AccessSize): number {
+    this.reach(window);
+    const value = cutTo(size, window.read.call(window.device, (address - window.base) | 0, size));
+    if (!this.countdown.isPlanned) this.countdown.plan();
+    return value;
+  }
+
+  writeDevice(window: Window, address: number, value: number, size: AccessSize): void {
+    this.reach(window);
+    window.writeCount++;
+    window.write.call(window.device, (address - window.base) | 0, cutTo(size, value), size);
+    if (!this.countdown.isPlanned) this.countdown.plan();
   }
 
   stackOutsideRam(address: number): never {
@@ -55,13 +67,6 @@ export class BusPort implements Port {
     if (address & (size - 1)) throw this.accessFault(address, size, isWrite);
     if (isNull(address)) monitor.noteNullAccess(address, size, isWrite);
     if (monitor.watchpoints.size > 0) monitor.noteAccess(address, size, isWrite);
-  }
-
-  private writeDevice(window: Window, address: number, value: number, size: AccessSize): void {
-    this.reach(window);
-    window.writeCount++;
-    window.write.call(window.device, (address - window.base) | 0, cutTo(size, value), size);
-    if (!this.countdown.isPlanned) this.countdown.plan();
   }
 
   private reach({ extraCycles }: Window): void {

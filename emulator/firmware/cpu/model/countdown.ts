@@ -123,10 +123,12 @@ export class Countdown {
     this.restart();
   }
 
-  /** For code that has added `cycles` to CYCLES_LEFT, having put off the first alarm. */
+  /** For code that has added `cycles` to CYCLES_LEFT as it put off the first alarm, and changed nothing else. */
   rebase(cycles: number): void {
-    this.state.zeroCycle += cycles;
-    this.plan();
+    const { state, events } = this;
+    state.zeroCycle += cycles;
+    state.deadline = Math.min(events.state.firstDue, state.stopCycle);
+    this.plannedRevision = events.revision;
   }
 
   /** Adds up the instructions executed, before their 32-bit count can overflow. */

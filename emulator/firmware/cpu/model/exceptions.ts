@@ -1,18 +1,25 @@
 import { fitsInRam, type Memory, offsetOf } from "../../bus/memory.ts";
-import type { Operations } from "../isa/datapath.ts";
-import { NUMBERS } from "../isa/numbers.ts";
-import { C, LR, N, PC, PRIMASK, SP, V, Z } from "../isa/registers.ts";
-import { CYCLES_LEFT, EXCEPTION_NUMBER, packFlags, unpackFlags, XPSR_THUMB } from "./core-words.ts";
+import { LR, PC, PRIMASK, SP } from "../isa/registers.ts";
+import {
+  CYCLES_LEFT,
+  EXCEPTION_NUMBER,
+  packFlags,
+  packXpsr,
+  STACK_MARK,
+  unpackFlags,
+  XPSR_THUMB,
+} from "./core-words.ts";
 import { hex, ProcessorFault, stackFault } from "./fault.ts";
 import type { Monitor } from "./monitor.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
 import { EXCEPTION_RETURN_CYCLES, exceptionEntryCycles, type MemoryTiming } from "./timing.ts";
 
 /** An exception's frame holds these registers, the lowest address first, and then the return address and xPSR. */
-const STACKED_REGISTERS = [0, 1, 2, 3, 12, LR];
+export const STACKED_REGISTERS: readonly number[] = [0, 1, 2, 3, 12, LR];
 const RETURN_ADDRESS_WORD = 6;
 const XPSR_WORD = 7;
 export const FRAME_BYTES: number = 32;
+export const FRAME_ALIGNMENT: number = 8;
 
 /** EXC_RETURN: the values of LR in a handler. */
 export const TO_HANDLER: number = 0xfffffff1 | 0;
@@ -44,8 +51,6 @@ export class Exceptions {
     sleeping: false,
     sleepOnExit: false,
   };
-
-  private readonly readWord = (word: number): number => this.core[word];
 
   constructor(
     private readonly core: Int32Array,
@@ -91,10 +96,12 @@ export class Exceptions {
     const { core, state } = this;
     const { words } = this.memory;
     this.monitor.onException?.(numberOf(exception));
-    const frame = frameBelow(NUMBERS, core[SP]);
-    if (frame >>> 0 < this.monitor.stackLimit) this.monitor.onStackLimit?.(frame >>> 0);
+    const frame = frameBelow(core[SP]);
+    if (frame < core[STACK_MARK]) this.monitor.onStackLimit?.(frame >>> 0);
     const at = this.frameIndex(frame);
-    for (let word = 0; word <= XPSR_WORD; word++) words[at + word] = frameWord(NUMBERS, this.readWord, word);
+    for (let word = 0; word < RETURN_ADDRESS_WORD; word++) words[at + word] = core[STACKED_REGISTERS[word]];
+    words[at + RETURN_ADDRESS_WORD] = core[PC] & ~1;
+    words[at + XPSR_WORD] = packXpsr(core) | (core[SP] & 4 ? XPSR_PADDED : 0);
     core[SP] = frame;
     core[LR] =
       core[EXCEPTION_NUMBER] !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
@@ -168,18 +175,6 @@ export class Exceptions {
   }
 }
 
-/** Where the frame goes: it is aligned to 8 bytes. */
-export function frameBelow<Value>(x: Operations<Value>, stackPointer: Value): Value {
-  return x.and(x.subtract(stackPointer, FRAME_BYTES), ~7);
-}
-
-/** One of the frame's eight words, from the core words that `read` gives. */
-export function frameWord<Value>(x: Operations<Value>, read: (word: number) => Value, index: number): Value {
-  if (index < RETURN_ADDRESS_WORD) return read(STACKED_REGISTERS[index]);
-  if (index === RETURN_ADDRESS_WORD) return x.and(read(PC), ~1);
-  const nz = x.or(x.shiftLeft(read(N), 31), x.shiftLeft(read(Z), 30));
-  const cv = x.or(x.shiftLeft(read(C), 29), x.shiftLeft(read(V), 28));
-  const thumb = x.select(x.and(read(PC), 1), 0, XPSR_THUMB);
-  const padding = x.select(x.and(read(SP), 4), XPSR_PADDED, 0);
-  return x.or(x.or(nz, cv), x.or(x.or(thumb, padding), read(EXCEPTION_NUMBER)));
+export function frameBelow(stackPointer: number): number {
+  return (stackPointer - FRAME_BYTES) & -FRAME_ALIGNMENT;
 }

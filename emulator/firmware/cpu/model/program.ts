@@ -1,12 +1,26 @@
 import { FLASH_BYTES, FLASH_OFFSET, MEMORY_BYTES, type Memory, offsetOf } from "../../bus/memory.ts";
 import { Decoded } from "../isa/decode.ts";
+import { NUMBERS } from "../isa/numbers.ts";
 import { MARK_COUNT, MARKS_OFFSET, Mark } from "./code-marks.ts";
 import { type Microcode, microcodeOf } from "./microcode.ts";
-import { Boundary, closesLoop, crossesPage, findShortLoops, SHORT_LOOP_BYTES } from "./timing.ts";
+import {
+  Boundary,
+  closesLoop,
+  crossesPage,
+  fallThroughCycles,
+  findShortLoops,
+  jumpCycles,
+  type MemoryTiming,
+  SHORT_LOOP_BYTES,
+} from "./timing.ts";
 
 export class Instruction extends Decoded {
   /** Its place in `Program.marks`. */
   readonly index = offsetOf(this.address) >> 1;
+  /** What going on to the next instruction costs, and what going elsewhere does, as of `costsRevision`. */
+  onwardCycles = 0;
+  jumpCycles = 0;
+  costsRevision = -1;
   private known: Microcode | undefined = undefined;
 
   get microcode(): Microcode {
@@ -21,8 +35,12 @@ export class Program {
   readonly marks: Uint8Array;
   private readonly decoded: (Instruction | undefined)[] = new Array(MEMORY_BYTES / 2);
   private readonly loopBranches = new Map<number, boolean>();
+  private costsRevision = 0;
 
-  constructor(private readonly memory: Memory) {
+  constructor(
+    private readonly memory: Memory,
+    private readonly timing: MemoryTiming,
+  ) {
     this.marks = new Uint8Array(memory.bytes.buffer, MARKS_OFFSET, MARK_COUNT);
     this.marks.fill(Mark.InFlash | Mark.OutsideShortLoop, FLASH_OFFSET >> 1);
   }
@@ -38,6 +56,17 @@ export class Program {
     if (known !== undefined && known.opcode === opcode) return known;
     this.decoded[index] = new Instruction(opcode, address);
     return this.decoded[index];
+  }
+
+  /** What an instruction costs beyond its base cycles and its accesses. */
+  cyclesAfter(instruction: Instruction, hasJumped: boolean): number {
+    if (instruction.costsRevision !== this.costsRevision) this.findCosts(instruction);
+    return hasJumped ? instruction.jumpCycles : instruction.onwardCycles;
+  }
+
+  /** Call when the timing has changed. */
+  forgetCosts(): void {
+    this.costsRevision++;
   }
 
   hasMark(address: number, mark: Mark): boolean {
@@ -75,5 +104,13 @@ export class Program {
       for (let index = head >> 1; index <= branch >> 1; index++) marks[index] &= ~Mark.OutsideShortLoop;
     });
     this.loopBranches.clear();
+    this.forgetCosts();
+  }
+
+  private findCosts(instruction: Instruction): void {
+    const { address, next, flow, index } = instruction;
+    instruction.onwardCycles = fallThroughCycles(NUMBERS, this.timing, this.marks[index], address, next);
+    instruction.jumpCycles = jumpCycles(NUMBERS, this.timing, this.marks[index], flow);
+    instruction.costsRevision = this.costsRevision;
   }
 }

@@ -1,11 +1,9 @@
 import { Flow, isTransfer } from "../isa/datapath.ts";
-import { NUMBERS } from "../isa/numbers.ts";
 import { PC } from "../isa/registers.ts";
 import { CYCLES_LEFT, EXECUTED, OUTCOME } from "./core-words.ts";
 import { type Port, runSteps } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
 import type { Instruction } from "./program.ts";
-import { fallThroughCycles, jumpCycles } from "./timing.ts";
 
 /** Executes one instruction, short of its `control`, and moves PC on. Returns whether it went anywhere but onwards. */
 export function step(
@@ -19,13 +17,9 @@ export function step(
   core[EXECUTED]++;
   runSteps(microcode.steps, core, port, timing);
   const outcome = core[OUTCOME];
-  const marks = program.marks[instruction.index];
-  if (isTransfer(flow) || flow === Flow.Goto || (flow === Flow.Branch && outcome === 1)) {
-    core[CYCLES_LEFT] -= jumpCycles(NUMBERS, timing, marks, flow);
-    core[PC] = isTransfer(flow) ? outcome : instruction.target;
-    return true;
-  }
-  core[CYCLES_LEFT] -= fallThroughCycles(NUMBERS, timing, marks, instruction.address, instruction.next);
-  core[PC] = instruction.next;
-  return false;
+  const hasJumped = isTransfer(flow) || flow === Flow.Goto || (flow === Flow.Branch && outcome === 1);
+  core[CYCLES_LEFT] -= program.cyclesAfter(instruction, hasJumped);
+  if (!hasJumped) core[PC] = instruction.next;
+  else core[PC] = isTransfer(flow) ? outcome : instruction.target;
+  return hasJumped;
 }

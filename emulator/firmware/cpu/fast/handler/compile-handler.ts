@@ -1,10 +1,17 @@
 import { Flow } from "../../isa/datapath.ts";
-import { PC, PRIMASK, SP } from "../../isa/registers.ts";
-import { EXCEPTION_NUMBER, EXECUTED, STACK_MARK } from "../../model/core-words.ts";
-import { FRAME_BYTES, frameBelow, frameWord, TO_HANDLER, TO_THREAD } from "../../model/exceptions.ts";
+import { C, N, PC, PRIMASK, SP, V, Z } from "../../isa/registers.ts";
+import { EXCEPTION_NUMBER, EXECUTED, STACK_MARK, XPSR_THUMB } from "../../model/core-words.ts";
+import {
+  FRAME_ALIGNMENT,
+  FRAME_BYTES,
+  STACKED_REGISTERS,
+  TO_HANDLER,
+  TO_THREAD,
+  XPSR_PADDED,
+} from "../../model/exceptions.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
-import { EXCEPTION_RETURN_CYCLES, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import { EXCEPTION_RETURN_CYCLES } from "../../model/timing.ts";
 import { HANDLER_MISSES, HANDLER_OUTPUT, HANDLER_QUIET_EXECUTED } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { addToWord, callHelper, Helper } from "../runtime/runtime.ts";
@@ -65,7 +72,7 @@ class HandlerWriter {
   writeEntry(): void {
     const { code, emitter: x } = this;
     const frame = local(HandlerLocal.Frame);
-    code.set(HandlerLocal.Frame, frameBelow<Expression>(x, loadWord(SP)));
+    code.set(HandlerLocal.Frame, x.and(x.subtract(loadWord(SP), FRAME_BYTES), -FRAME_ALIGNMENT));
     code.set(HandlerLocal.ExcReturn, x.select(loadWord(EXCEPTION_NUMBER), TO_HANDLER, TO_THREAD));
     // With no room at all the run may be over, and the interrupt not taken.
     code.returnIf(x.lessSigned(local(HandlerLocal.Room), 1), 0);
@@ -74,8 +81,11 @@ class HandlerWriter {
       x.or(x.lessUnsigned(frame, loadWord(STACK_MARK)), x.lessUnsigned(RAM.start + RAM.bytes - FRAME_BYTES, frame)),
       0,
     );
-    for (let word = 0; word < FRAME_BYTES / 4; word++) {
-      code.emit(store(4, offsetIn(RAM, x.add(frame, 4 * word)), frameWord<Expression>(x, loadWord, word)));
+    const flags = [N, Z, C, V].map((flag, index) => x.shiftLeft(loadWord(flag), 31 - index));
+    const padding = x.select(x.and(loadWord(SP), 4), XPSR_PADDED, 0);
+    const xpsr = [...flags, padding, loadWord(EXCEPTION_NUMBER)].reduce((bits, more) => x.or(bits, more), XPSR_THUMB);
+    for (const [word, value] of [...STACKED_REGISTERS.map(loadWord), loadWord(PC), xpsr].entries()) {
+      code.emit(store(4, offsetIn(RAM, x.add(frame, 4 * word)), value));
     }
   }
 
@@ -94,24 +104,12 @@ class HandlerWriter {
       if (isLast) emitter.require(condition);
       else code.if(condition);
       emitter.progress = isLast ? progress : { ...progress, slots: [...progress.slots] };
-      this.spendGoingOn(
-        instruction,
-        instruction.flow !== Flow.Next && (instruction.flow !== Flow.Branch || address === instruction.target),
-      );
+      const hasJumped =
+        instruction.flow !== Flow.Next && (instruction.flow !== Flow.Branch || address === instruction.target);
+      emitter.spend(this.parts.program.cyclesAfter(instruction, hasJumped));
       this.writeTraces(follower);
       if (!isLast) code.end();
     }
-  }
-
-  private spendGoingOn({ flow, address, next, index }: Instruction, hasJumped: boolean): void {
-    const { emitter } = this;
-    const { timing, program } = this.parts;
-    const marks = program.marks[index];
-    emitter.spend(
-      hasJumped
-        ? jumpCycles<Expression>(emitter, timing, marks, flow)
-        : fallThroughCycles<Expression>(emitter, timing, marks, address, next),
-    );
   }
 
   private goesTo({ flow, target }: Instruction, outcome: Expression, address: number): Expression {
@@ -123,7 +121,7 @@ class HandlerWriter {
   private writeReturn(instruction: Instruction, target: Expression): void {
     const { code, emitter } = this;
     const { flow } = instruction;
-    this.spendGoingOn(instruction, true);
+    emitter.spend(this.parts.program.cyclesAfter(instruction, true));
     emitter.spend(EXCEPTION_RETURN_CYCLES);
     const { executed, output, stores, cycles } = emitter.progress;
     if (!emitter.isComplete || (flow !== Flow.Return && flow !== Flow.Jump)) return;

@@ -42,6 +42,11 @@ export class HandlerLearner {
     return isCompiled && this.settled && this.countWrites() === this.knownWrites;
   }
 
+  uses(window: Window): boolean {
+    for (let i = 0; i < this.windows.length; i++) if (this.windows[i] === window) return true;
+    return false;
+  }
+
   /** Whether to note the trace of the ordinary run that is starting. */
   claimTrace(): boolean {
     if (this.parts.memory.words[HANDLER_MISSES] < MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize)
@@ -98,7 +103,7 @@ export class HandlerLearner {
     this.forgetTraces();
   }
 
-  countWrites(): number {
+  private countWrites(): number {
     let count = 0;
     for (let i = 0; i < this.windows.length; i++) count += this.windows[i].writeCount;
     return count;

@@ -1,5 +1,5 @@
 import { type Bus, cutTo, type Window } from "../../../bus/bus.ts";
-import { type AccessSize, isRam, offsetOf } from "../../../bus/memory.ts";
+import { type AccessSize, offsetOf } from "../../../bus/memory.ts";
 import type { Port } from "../../model/microcode.ts";
 import type { Instruction } from "../../model/program.ts";
 import type { DeviceAccess } from "./device-script.ts";
@@ -17,6 +17,7 @@ export class Recorder implements Port {
   constructor(
     private readonly port: Port,
     private readonly bus: Bus,
+    private readonly onDeviceWrite: (window: Window) => void,
   ) {}
 
   noteInstruction(instruction: Instruction): void {
@@ -25,13 +26,16 @@ export class Recorder implements Port {
 
   load(address: number, size: AccessSize): number {
     const value = this.port.load(address, size);
-    if (this.accesses !== undefined && offsetOf(address) < 0) this.note(address, size, false, value);
+    if (this.accesses !== undefined && offsetOf(address) < 0) this.noteAccess(address, size, false, value);
     return value;
   }
 
   store(address: number, value: number, size: AccessSize): void {
     this.port.store(address, value, size);
-    if (this.accesses !== undefined && !isRam(offsetOf(address))) this.note(address, size, true, cutTo(size, value));
+    const window = this.bus.find(address);
+    if (window === undefined) return;
+    this.onDeviceWrite(window);
+    if (this.accesses !== undefined) this.noteAccess(address, size, true, cutTo(size, value));
   }
 
   stackOutsideRam(address: number): void {
@@ -42,7 +46,7 @@ export class Recorder implements Port {
     this.port.stackBelowMark(address);
   }
 
-  private note(address: number, size: AccessSize, isWrite: boolean, value: number): void {
+  noteAccess(address: number, size: AccessSize, isWrite: boolean, value: number): void {
     const window: Window | undefined = this.bus.find(address);
     const access = window && { window, offset: (address - window.base) | 0, size, isWrite, value };
     if (access && this.accesses?.push(access) === MAX_ACCESSES) this.accesses = undefined;

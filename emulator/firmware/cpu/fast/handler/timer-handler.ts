@@ -9,7 +9,6 @@
 //    the handler. If it interrupts a wait that it does not disturb, the two take turns in one small loop.
 import type { Window } from "../../../bus/bus.ts";
 import { offsetOf } from "../../../bus/memory.ts";
-import { NUMBERS } from "../../isa/numbers.ts";
 import { SP } from "../../isa/registers.ts";
 import { CYCLES_LEFT } from "../../model/core-words.ts";
 import { FRAME_BYTES, frameBelow } from "../../model/exceptions.ts";
@@ -31,18 +30,17 @@ export class TimerHandler {
   private readonly learner: HandlerLearner;
   private readonly words: Int32Array;
   private readonly systemControl: Window;
-  /** What HANDLER_SPAN rests on: the countdown's revision, and the count of writes to the devices that matter. */
+  /** The countdown's revision on which HANDLER_SPAN rests, or -1. */
   private armedRevision = -1;
-  private armedWrites = 0;
 
   constructor(
     private readonly parts: Parts,
     private readonly linker: Linker,
   ) {
-    this.recorder = new Recorder(parts.port, parts.bus);
+    this.recorder = new Recorder(parts.port, parts.bus, (window) => this.noteWrite(window));
     this.learner = new HandlerLearner(parts, linker);
     this.words = parts.memory.words;
-    this.systemControl = parts.bus.find(SYSTEM_CONTROL_BASE) as Window;
+    this.systemControl = parts.bus.find(SYSTEM_CONTROL_BASE | 0) as Window;
   }
 
   enable(isEnabled: boolean): void {
@@ -63,16 +61,12 @@ export class TimerHandler {
 
   /** Tells generated code whether it may serve the deadline with the compiled handler. */
   arm(): void {
-    const { countdown, events } = this.parts;
-    const writes = this.learner.countWrites() + this.systemControl.writeCount;
-    if (countdown.revision === this.armedRevision && writes === this.armedWrites) return;
-    this.armedRevision = countdown.revision;
-    this.armedWrites = writes;
-    const { first, firstDue, secondDue, periods } = events.state;
-    const mayServe =
-      first === this.alarm && firstDue === countdown.state.zeroCycle && periods[first] > 0 && this.isLetIn;
-    this.words[HANDLER_SPAN] = mayServe ? countdown.cyclesUntil(secondDue, firstDue) : 0;
-    if (mayServe) this.words[HANDLER_PERIOD] = Math.min(periods[first], 1 << 29);
+    if (this.parts.countdown.revision !== this.armedRevision) this.findSpan();
+  }
+
+  /** The processor has written to this device. */
+  noteWrite(window: Window): void {
+    if (window === this.systemControl || this.learner.uses(window)) this.armedRevision = -1;
   }
 
   /** Tells the event queue and the countdown of the alarms that generated code has served. */
@@ -144,6 +138,16 @@ export class TimerHandler {
     else learner.forgetDevices();
   }
 
+  private findSpan(): void {
+    const { countdown, events } = this.parts;
+    this.armedRevision = countdown.revision;
+    const { first, firstDue, secondDue, periods } = events.state;
+    const mayServe =
+      first === this.alarm && firstDue === countdown.state.zeroCycle && periods[first] > 0 && this.isLetIn;
+    this.words[HANDLER_SPAN] = mayServe ? countdown.cyclesUntil(secondDue, firstDue) : 0;
+    if (mayServe) this.words[HANDLER_PERIOD] = Math.min(periods[first], 1 << 29);
+  }
+
   private get isUsable(): boolean {
     return this.learner.isReady && this.parts.exceptions.isAwakeOnMainStack;
   }
@@ -172,7 +176,7 @@ export class TimerHandler {
   }
 
   private leavesAlone(wait: DryRun): boolean {
-    const frame = offsetOf(frameBelow(NUMBERS, this.parts.core[SP])) >> 2;
+    const frame = offsetOf(frameBelow(this.parts.core[SP])) >> 2;
     const written = this.learner.compiled?.writtenWords;
     return (
       written !== undefined &&

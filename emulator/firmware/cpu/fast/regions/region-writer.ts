@@ -2,7 +2,8 @@ import { type AccessSize, FLASH_OFFSET } from "../../../bus/memory.ts";
 import { Flow, isTransfer } from "../../isa/datapath.ts";
 import { Exit } from "../../model/interpreter.ts";
 import type { Parts } from "../../model/parts.ts";
-import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
+import type { Program } from "../../model/program.ts";
+import { Boundary } from "../../model/timing.ts";
 import type { Trace } from "../../model/trace.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
@@ -33,7 +34,7 @@ export function writeRegion(
     code,
     emitter,
     boundaries,
-    program.marks,
+    program,
     findLiveness(nodes),
     countsCalls ? nodes[0].instruction.address : undefined,
     trace,
@@ -50,7 +51,7 @@ class RegionWriter {
     private readonly code: Code,
     private readonly emitter: RegionEmitter,
     private readonly boundaries: Boundaries,
-    private readonly marks: Uint8Array,
+    private readonly program: Program,
     private readonly liveness: Liveness,
     /** The region's entry, if the translator wants to hear of its calls. */
     private readonly watchedEntry: number | undefined,
@@ -93,17 +94,14 @@ class RegionWriter {
     const { emitter } = this;
     const { instruction, edges } = node;
     const { flow, address, next } = instruction;
-    const marks = this.marks[instruction.index];
     const outcome = emitter.execute(instruction, reachOf(node), () => this.writeSideExit(node));
-    const spendJumping = (): void => emitter.spend(jumpCycles(emitter, emitter.timing, marks, flow));
     if (flow === Flow.Branch) {
       emitter.leaveIf(outcome, () => {
-        spendJumping();
+        emitter.spend(this.program.cyclesAfter(instruction, true));
         this.writeEdge(node, edges[0]);
       });
     }
-    if (flow === Flow.Goto || isTransfer(flow)) spendJumping();
-    else emitter.spend(fallThroughCycles(emitter, emitter.timing, marks, address, next));
+    emitter.spend(this.program.cyclesAfter(instruction, flow === Flow.Goto || isTransfer(flow)));
     switch (flow) {
       case Flow.System:
         this.boundaries.writeSystem(address, next, instruction.encoding.control !== undefined);
