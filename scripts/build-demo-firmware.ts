@@ -14,10 +14,8 @@ const COINS = ["-Os", '-DFILE_NAME="SAVE    SAV"', "board.c", "card.c", "coins.c
 const BUILDS = {
   "demo.bin": ["-Os", ...DEMO],
   "demo-O2.bin": ["-O2", ...DEMO],
-  "dice.bin": ["-Os", ...DICE],
-  "dice-O2.bin": ["-O2", ...DICE],
-  "dice-seeded.bin": ["-Os", "-DTESTING", ...DICE],
-  "dice-seeded-O2.bin": ["-O2", "-DTESTING", ...DICE],
+  "dice.bin": ["-Os", "-DSTART_UP_MS=0", ...DICE],
+  "dice-O2.bin": ["-O2", "-DSTART_UP_MS=500", ...DICE],
   "chores.bin": ["-Os", ...CHORES],
   "chores-O2.bin": ["-O2", ...CHORES],
   "coins.elf": COINS,

@@ -4,6 +4,7 @@ import { ByteViews } from "./byte-views.ts";
 const SWRESET = 0x01;
 const SLPIN = 0x10;
 const SLPOUT = 0x11;
+const PTLON = 0x12;
 const NORON = 0x13;
 export const INVOFF: number = 0x20;
 export const INVON: number = 0x21;
@@ -15,7 +16,11 @@ export const RAMWR: number = 0x2c;
 const SCRLAR = 0x33;
 export const MADCTL: number = 0x36;
 const VSCSAD = 0x37;
+const IDMOFF = 0x38;
+const IDMON = 0x39;
 const COLMOD = 0x3a;
+/** Those that ask for an answer: of the panel's identity and modes, and of its memory. */
+const READ_COMMANDS = [0x04, 0x09, 0x0a, 0x0b, 0x0c, 0x0d, 0x0e, 0x0f, 0x2e, 0xda, 0xdb, 0xdc];
 
 const MY = 0x80;
 const MX = 0x40;
@@ -33,8 +38,7 @@ const RESET_REGISTERS = {
   asleep: true,
   displayOn: false,
   inverted: false,
-  madctl: 0,
-  colmod: COLMOD_18_BIT,
+  idle: false,
   left: 0,
   right: SCREEN_HEIGHT - 1,
   top: 0,
@@ -48,11 +52,14 @@ const RESET_REGISTERS = {
 /**
  * The ST7735 panel controller. Its memory is kept in the screen's orientation and the wire's byte order, so that
  * the usual full-width transfer is one copy. A command stays in force while the chip is deselected.
- * Not modelled: reading back, gamma, partial and idle modes, and the refresh, so nothing tears.
+ * Not modelled: reading back, partial mode, gamma, and the refresh, so nothing tears.
  */
 export class St7735 {
   readonly state = {
     ...RESET_REGISTERS,
+    /** A software reset keeps these two. */
+    madctl: 0,
+    colmod: COLMOD_18_BIT,
     memory: new Uint16Array(SCREEN_PIXELS),
     command: 0,
     /** How often it has been told to show its picture, which a program does once, as it starts. */
@@ -65,6 +72,9 @@ export class St7735 {
   };
   private readonly memoryBytes = new Uint8Array(this.state.memory.buffer);
   private readonly views = new ByteViews();
+
+  /** Hears of each command that is not modelled, if a program could tell. */
+  onUnmodelled: ((what: string) => void) | undefined = undefined;
 
   /** Leaves the panel as the loader does: awake, on, upright and in RGB565. */
   wake(): void {
@@ -80,12 +90,15 @@ export class St7735 {
     if (command === RAMWR) {
       state.cursorX = state.left;
       state.cursorY = state.top;
-    } else if (command === SWRESET) Object.assign(state, RESET_REGISTERS);
+    } else if (command === SWRESET) this.reset();
     else if (command === SLPIN || command === SLPOUT) state.asleep = command === SLPIN;
     else if (command === INVON || command === INVOFF) state.inverted = command === INVON;
     else if (command === DISPON) Object.assign(state, { displayOn: true, wakeCount: state.wakeCount + 1 });
     else if (command === DISPOFF) state.displayOn = false;
     else if (command === NORON) state.scrolling = false;
+    else if (command === IDMON || command === IDMOFF) state.idle = command === IDMON;
+    else if (command === PTLON) this.onUnmodelled?.("partial mode");
+    else if (READ_COMMANDS.includes(command)) this.onUnmodelled?.("reading back");
   }
 
   /** A byte sent with DC high. */
@@ -133,6 +146,7 @@ export class St7735 {
     const { state } = this;
     if (state.asleep || !state.displayOn) return target.fill(0xffff);
     readMemory(state.memory, target, state.inverted ? 0xffff : 0);
+    if (state.idle) keepTopBits(target);
     if (state.madctl & BGR) swapRedAndBlue(target);
     if (state.scrolling) scrollRows(target, state.scrollTop, state.scrollLines, state.scrollStart);
     return target;
@@ -140,8 +154,14 @@ export class St7735 {
 
   /** The memory itself, in the wire's byte order, unless a mode makes `readScreen` show something else. */
   peekScreen(): Uint16Array | undefined {
-    const { asleep, displayOn, inverted, madctl, scrolling, memory } = this.state;
-    return asleep || !displayOn || inverted || madctl & BGR || scrolling ? undefined : memory;
+    const { asleep, displayOn, inverted, idle, madctl, scrolling, memory } = this.state;
+    return asleep || !displayOn || inverted || idle || madctl & BGR || scrolling ? undefined : memory;
+  }
+
+  /** The window becomes all of memory, as MADCTL addresses it. */
+  private reset(): void {
+    Object.assign(this.state, RESET_REGISTERS);
+    if (this.state.madctl & MV) Object.assign(this.state, { right: SCREEN_WIDTH - 1, bottom: SCREEN_HEIGHT - 1 });
   }
 
   private takeParameter(): void {
@@ -231,6 +251,14 @@ function from18Bits(bits: number): number {
 // A function of its own: compiled in mid-loop, a caller would be thrown away on reaching the lines that follow.
 function readMemory(memory: Uint16Array, target: Uint16Array, inversion: number): void {
   for (let i = 0; i < memory.length; i++) target[i] = ((memory[i] << 8) | (memory[i] >> 8)) ^ inversion;
+}
+
+/** Idle mode has 8 colours: the top bit of each of red, green and blue turns that fully on. */
+function keepTopBits(pixels: Uint16Array): void {
+  for (let i = 0; i < pixels.length; i++) {
+    pixels[i] =
+      (pixels[i] & 0x8000 ? 0xf800 : 0) | (pixels[i] & 0x0400 ? 0x07e0 : 0) | (pixels[i] & 0x0010 ? 0x001f : 0);
+  }
 }
 
 function swapRedAndBlue(pixels: Uint16Array): void {

@@ -1,5 +1,6 @@
 // Two places in the official library that gbmeta listens at. Published games have no symbols, so each is found by its
 // shape, which compilers keep whatever registers and order they choose.
+import type { Decoded } from "../cpu/isa/decode.ts";
 import { Listing, mnemonicOf } from "./listing.ts";
 
 const MULS = { mask: 0xffc0, bits: 0x4340 };
@@ -53,22 +54,16 @@ function frameStartAt(listing: Listing, offset: number): Site[] {
   const { address, fields } = listing.at(offset);
   if (fields.m !== 0 && fields.n !== 0) return [];
   const register = fields.m | fields.n;
-  const before = [...listing.before(offset, 6)];
-  const call = before.findIndex((instruction) => mnemonicOf(instruction) === "bl");
-  const loadsByte = before
-    .slice(0, Math.max(call, 0))
-    .some((load) => mnemonicOf(load) === "ldrb" && load.fields.t === register);
-  if (!loadsByte) return [];
-  const after = listing.from(offset, 18);
-  const upToCall = after.slice(
-    0,
-    Math.max(
-      after.findIndex((instruction) => mnemonicOf(instruction) === "bl"),
-      0,
-    ),
-  );
-  const count = (mnemonic: string): number =>
-    upToCall.filter((instruction) => mnemonicOf(instruction) === mnemonic).length;
-  const addsOne = upToCall.some((instruction) => mnemonicOf(instruction) === "adds" && instruction.fields.i === 1);
-  return count("str") + count("strb") >= 3 && addsOne ? [{ address, register }] : [];
+  const before = upToCall([...listing.before(offset, 6)]);
+  if (!before.some((load) => mnemonicOf(load) === "ldrb" && load.fields.t === register)) return [];
+  const betweenCalls = [...before, ...upToCall(listing.from(offset, 18))];
+  const stores = betweenCalls.filter((instruction) => mnemonicOf(instruction).startsWith("str"));
+  const addsOne = betweenCalls.some((instruction) => mnemonicOf(instruction) === "adds" && instruction.fields.i === 1);
+  return stores.length >= 3 && addsOne ? [{ address, register }] : [];
+}
+
+/** Nothing, if there is no call among them. */
+function upToCall(instructions: Decoded[]): Decoded[] {
+  const call = instructions.findIndex((instruction) => mnemonicOf(instruction) === "bl");
+  return instructions.slice(0, Math.max(call, 0));
 }

@@ -45,11 +45,15 @@ const PACKET_BYTES = SECTOR_BYTES + CRC_BYTES;
 const OCR = [0xc0, 0xff, 0x80, 0x00];
 const C_SIZE = CARD_SECTORS / 1024 - 1;
 const CSD = [0x40, 0x0e, 0, 0x32, 0x5b, 0x59, 0, 0, C_SIZE >> 8, C_SIZE & 0xff, 0x7f, 0x80, 0x0a, 0x40, 0, 0x01];
+/** The answer to ACMD13. Zeros say: an ordinary card on a bus of one bit, with no speed class and no erase unit. */
+const SD_STATUS: number[] = new Array(64).fill(0);
 const CID = [0, ...Array.from("GBMETA ", (letter) => letter.charCodeAt(0)), 0x10, 0, 0, 0, 1, 0x01, 0x21, 0x01];
 
 function createState() {
   return {
     idle: true,
+    /** Whether the last command was APP_CMD, which gives the next another meaning. */
+    isAppCommand: false,
     /** The read or write in progress, and its next sector. */
     transfer: Command.STOP_TRANSMISSION,
     sector: 0,
@@ -206,9 +210,11 @@ export class SdCard {
     }
   }
 
-  /** Returns the response. No command of ours has another meaning after APP_CMD, so that is not remembered. */
+  /** Returns the response. */
   private execute(command: Command, argument: number): number[] {
     const { state } = this;
+    const { isAppCommand } = state;
+    state.isAppCommand = command === Command.APP_CMD;
     if (command === Command.GO_IDLE_STATE) state.idle = true;
     if (command === Command.SEND_OP_COND || command === Command.SD_SEND_OP_COND) state.idle = false;
     const r1 = state.idle ? R1_IDLE : 0;
@@ -218,7 +224,7 @@ export class SdCard {
       case Command.READ_OCR:
         return [r1, ...OCR];
       case Command.SEND_STATUS:
-        return [r1, 0];
+        return isAppCommand ? [r1, 0, SILENCE, START_BLOCK, ...SD_STATUS, 0, 0] : [r1, 0];
       case Command.SEND_CSD:
       case Command.SEND_CID:
         return [r1, SILENCE, START_BLOCK, ...(command === Command.SEND_CSD ? CSD : CID), 0, 0];

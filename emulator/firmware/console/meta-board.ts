@@ -77,6 +77,7 @@ export class MetaBoard implements Stateful {
     const computer = new UsbComputer(onSerialByte, fileCopy);
     const speaker = options.sound ? new Speaker() : undefined;
     const log = options.onTransfer && new TransferLog(this.panel, options.onTransfer);
+    this.panel.onUnmodelled = (what) => options.onWarning(`The game uses the panel's ${what}, which is not modelled.`);
     this.speaker = speaker;
     this.computer = computer;
     this.spiBus = new SpiBus(this.panel, card, options.onButtonRead, log);

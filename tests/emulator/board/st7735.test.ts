@@ -120,4 +120,28 @@ test("a block has the same effect as its bytes one by one", () => {
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
+test("a software reset keeps the orientation and the colour format", () => {
+  const panel = awake(3, 4, 3, 4);
+  for (const command of [0x01, 0x11, 0x29]) send(panel, command);
+  send(panel, 0x2c, ...new Array(2 * 159).fill(0), 0xf8, 0x01, 0x12, 0x34);
+  assert.equal(lit(panel), ["159,0=f801", "0,1=1234"]);
+});
+
+test("idle mode shows the top bit of each colour, and leaves memory alone", () => {
+  const panel = awake();
+  send(panel, 0x2c, 0x84, 0x0f, 0x7b, 0xf0);
+  send(panel, 0x39);
+  assert.equal([lit(panel), panel.peekScreen()], [["0,0=ffe0", "1,0=1f"], undefined]);
+  send(panel, 0x38);
+  assert.equal(lit(panel), ["0,0=840f", "1,0=7bf0"]);
+});
+
+test("partial mode and reading back are reported", () => {
+  const panel = awake();
+  const heard: string[] = [];
+  panel.onUnmodelled = (what) => heard.push(what);
+  for (const command of [0x00, 0x12, 0x13, 0x2e, 0xb1, 0xda]) send(panel, command);
+  assert.equal(heard, ["partial mode", "reading back", "reading back"]);
+});
+
 test.run();

@@ -78,6 +78,93 @@ test("each frame gets its own buttons, and ends just before the next read", () =
   assert.is(machine.frame, 4);
 });
 
+for (const options of [{}, { interpret: true }]) {
+  test(`read N gets frame N's buttons from a driver with no call or loop${options.interpret ? ", when interpreted" : ""}`, () => {
+    // Raises PB03, makes it an output and starts SERCOM4. Then: select, send, wait, read, deselect, store the buttons.
+    const prepare = [0x6181, 0x6081, 0x2402, 0x0424, 0x6054, 0x240e, 0x6014];
+    const turn = [0x6141, 0x6291, ...new Array(30).fill(0x46c0), 0x6a94, 0x6181, 0x43e4, 0x701c, 0x3301, 0xe7d9];
+    const machine = start(program([0x4100_4480, 1 << 3, 0x4200_1800, 0x2000_0000], [...prepare, ...turn]), options);
+    const given = Uint8Array.from({ length: 20_000 }, (_, frame) => 1 << (frame % 7));
+    for (const buttons of given) machine.step(buttons);
+    assertSamePixels(machine.processor.peek(0x2000_0000, given.length), given);
+  });
+}
+
+test("a checkpoint of another game, or of another release, is refused and changes nothing", () => {
+  const [machine, other] = [start(DEMO), start(program([], []))];
+  play(machine, 0, 0);
+  const own = machine.checkpoints.save();
+  assert.throws(() => machine.checkpoints.restore(other.checkpoints.save()), /another build of game/);
+  assert.throws(() => machine.checkpoints.restore({ ...own, version: 0 }), /not from this release/);
+  assert.equal(machine.checkpoints.save(), own);
+});
+
+test("a run that is paused, peeked at and moved to another machine in mid-frame goes as one that is not", () => {
+  const [plain, paused, heir] = [0, 1, 2].map(() => start(DEMO, { sound: true }));
+  const devices = [0x4200_1800, 0x4200_0800, 0x4200_4000, 0x4100_4800, 0x4100_5000, 0x4200_4400, 0xe000_e010];
+  const finish = (machine: FirmwareMachine) => [
+    play(machine, A, A, 0),
+    crc32(machine.processor.readRam()),
+    machine.processor.instructions,
+  ];
+  play(plain, 0, A);
+  for (const buttons of [0, A]) {
+    while (paused.advance(buttons, { cycle: paused.console.processor.cycles + 77_777 }) !== "frame") {
+      for (const address of devices) assert.is(paused.processor.peek(address, 0x30).length, 0x30);
+    }
+  }
+  assert.is(paused.advance(A, { instructions: paused.processor.instructions + 12_345 }), "limit");
+  heir.checkpoints.restore(structuredClone(paused.checkpoints.save()));
+  const expected = finish(plain);
+  assert.equal([finish(paused), finish(heir), paused.heard], [expected, expected, plain.heard]);
+  assertSamePixels(paused.takeSound(), plain.takeSound());
+});
+
+test("peek stops where memory ends, and poke reaches RAM, flash and devices", () => {
+  const { console: meta } = start(DEMO);
+  assert.equal([meta.peek(0x2000_7ffe, 4).length, meta.peek(0x3000_0000, 4).length], [2, 0]);
+  for (const address of [0x2000_1000, 0x3_0000, 0x4200_3418]) {
+    assert.ok(meta.poke(address, Uint8Array.of(1, 2)));
+    assert.equal([...meta.peek(address, 2)], [1, 2]);
+  }
+  assert.not.ok(meta.poke(0x2000_7fff, Uint8Array.of(1, 2)));
+});
+
+for (const [table, usb, expected, warns] of [
+  [0x2000_1000, undefined, "in", false],
+  [0x2000_7e00, undefined, "out", true],
+  [0x2000_7e00, "in", "in", false],
+  [0x2000_7e00, "out", "out", false],
+] as const) {
+  test(`with the USB driver's table at 0x${table.toString(16)} and the option ${usb}, the cable is ${expected}`, () => {
+    // Sets DESCADD, enables the device and attaches it: str r1, [r0, #0x24]; strb r2, [r0]; strh r3, [r0, #8]
+    const machine = start(program([0x4100_5000, table, 2, 0], [0x6241, 0x7002, 0x8103]), { usb });
+    machine.step(0);
+    const wasReset = machine.processor.peek(0x4100_501c, 1)[0] === 8;
+    assert.equal([machine.setUp.usb, wasReset], [expected, expected === "in"]);
+    assert.is(
+      machine.heard.warnings.some((warning) => warning.includes("--usb in")),
+      warns,
+    );
+  });
+}
+
+test("the guess at a game's folder is told, and --folder and a scenario's key overrule it", async () => {
+  const scenario = (folder: string) => JSON.stringify({ game: "./game", folder, usb: "out", snapshots: [2] });
+  const cwd = scratch({ "game/a.bin": DEMO, "game/count.txt": "041", "a.scenario.json": scenario("/Other/") });
+  const run = (...args: string[]) => gbmeta(["run", "--frames", "2", ...args], { cwd });
+  const [guessed, chosen, byKey, wrong] = await Promise.all([
+    run("game"),
+    run("game", "--folder", "demo.", "--json"),
+    run("a.scenario.json", "--json"),
+    run("game", "--folder", "a/b"),
+  ]);
+  assert.match(guessed.stdout, "files went in /DEMO");
+  assert.equal([guessed.stderr, chosen.stderr, byKey.stderr], ["count 041\n", "count 041\n", "count 000\n"]);
+  const { folder, usb } = JSON.parse(byKey.stdout);
+  assert.equal([folder, usb, wrong.status], ["Other", "out", 2]);
+});
+
 test("the lights follow the data pin, and Serial1 is printed", () => {
   const machine = start(DEMO);
   play(machine, 0, A, DOWN);

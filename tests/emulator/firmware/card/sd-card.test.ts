@@ -41,6 +41,14 @@ test("the CSD gives the size that the partition fills, and sectors past it are r
   assert.equal(sendCommand(card, 17, start + sectors, 3), [0x40, 0xff, 0xff]);
 });
 
+test("command 13 sends the 64 bytes of the SD status after APP_CMD, and only then", () => {
+  const card = readyCard();
+  sendCommand(card, 55);
+  assert.equal(sendCommand(card, 13, 0, 2), [0, 0]);
+  assert.equal([...receiveBlock(card, 64)], new Array(64).fill(0));
+  assert.equal(sendCommand(card, 13, 0, 5), [0, 0, 0xff, 0xff, 0xff]);
+});
+
 test("an unknown command is illegal", () => {
   assert.equal(sendCommand(readyCard(), 5), [0x04]);
 });

@@ -9,26 +9,21 @@ import { scratch } from "../../../helpers/scratch.ts";
 const firmware = (name: string) => readFileSync(join(PACKAGE_ROOT, "tests/firmware", `${name}.bin`));
 const scenario = (name: string, changes: object) => JSON.stringify({ game: `./${name}.bin`, ...changes });
 
-test("a game that is built again with other options keeps its baselines, if its random seed is fixed", async () => {
-  const games = ["demo", "dice", "dice-seeded"];
+test("a game that is built again with other options keeps its baselines, random numbers included", async () => {
+  const games = ["demo", "dice"];
   const play = { input: "3-10:right+up 4:a 8:a", snapshots: [1, 12], everyFrame: true };
   const cwd = scratch();
   for (const name of games) {
     writeFileSync(join(cwd, `${name}.bin`), firmware(name));
     writeFileSync(join(cwd, `${name}.scenario.json`), scenario(name, play));
   }
-  assert.match((await gbmeta(["test", "--update", "--jobs", "1"], { cwd })).stdout, "9 baselines changed");
+  assert.match((await gbmeta(["test", "--update", "--jobs", "1"], { cwd })).stdout, "6 baselines changed");
   for (const name of games) {
     assert.not.ok(firmware(name).equals(firmware(`${name}-O2`)));
     writeFileSync(join(cwd, `${name}.bin`), firmware(`${name}-O2`));
   }
   const { stdout } = await gbmeta(["test", "--jobs", "1"], { cwd });
-  assert.equal(stdout.match(/^(ok|FAIL) .*/gm).sort(), [
-    "FAIL  dice.scenario.json",
-    "ok    demo.scenario.json",
-    "ok    dice-seeded.scenario.json",
-  ]);
-  assert.match(stdout, "frame 4 is the first frame that changed");
+  assert.equal(stdout.match(/^(ok|FAIL) .*/gm).sort(), ["ok    demo.scenario.json", "ok    dice.scenario.json"]);
 });
 
 test("a game that freezes has hung, in a loop of one instruction or more, even under --update", async () => {
