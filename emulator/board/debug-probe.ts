@@ -29,4 +29,8 @@ export interface DebugProbe {
   withStack(message: string): string;
   /** A byte for each halfword of flash: not 0 where an instruction has run on this machine, in any frame it has played. */
   readReached(): Uint8Array;
+  /** What has been learnt by watching, which outlasts a rewind and so is in no checkpoint. */
+  saveNotes(): object;
+  /** With the checkpoint of the same moment, makes this machine report as if it had played those frames itself. */
+  restoreNotes(notes: object): void;
 }

@@ -67,6 +67,8 @@ export class FirmwareMachine implements Machine {
     wakeCountAtRead: -1,
     hasFrameLoop: false,
     warnings: [] as string[],
+    /** The last bytes printed, which may be the start of a character. */
+    printedTail: [] as number[],
     /** Once set, the machine goes no further. */
     failure: undefined as string | undefined,
   };
@@ -285,6 +287,7 @@ export class FirmwareMachine implements Machine {
 
   protected flushPrinted(): void {
     if (this.printed.length === 0) return;
+    this.state.printedTail = [...this.state.printedTail, ...this.printed.slice(-3)].slice(-3);
     this.options.onPrint?.(this.printDecoder.decode(Uint8Array.from(this.printed.splice(0)), { stream: true }));
   }
 
@@ -314,6 +317,8 @@ export class FirmwareMachine implements Machine {
     this.console.restore(checkpoint.console);
     restoreStates(this.parts, parts);
     this.library.setProbes();
+    this.printDecoder.decode();
+    this.printDecoder.decode(Uint8Array.from(this.state.printedTail), { stream: true });
   }
 }
 

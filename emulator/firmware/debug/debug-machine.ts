@@ -9,7 +9,7 @@ import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import type { Game, MachineOptions } from "../../board/machine.ts";
 import { CABLE_OUT_WARNING } from "../arduino/set-up.ts";
 import { BOOTLOADER_BYTES, NULL_BYTES } from "../bus/memory.ts";
-import type { StatefulParts } from "../bus/saved-state.ts";
+import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
 import type { ConsoleFailure } from "../console/meta-console.ts";
 import type { Limit } from "../cpu/processor.ts";
 import { type FirmwareCheckpoint, FirmwareMachine, type FrameStop } from "../firmware-machine.ts";
@@ -27,6 +27,14 @@ const PLACE_CALLS = 3;
 /** Findings are in every checkpoint, and recursion makes stacks of thousands. */
 const MAX_CALLS_KEPT = 64;
 const MAX_SLOW_FRAMES = 8;
+
+interface Notes {
+  reached: Uint8Array;
+  parts: SavedStates;
+  slowFrames: [frame: number, samples: Sample[]][];
+  nullAccesses: ReadonlyMap<number, number>;
+  hasSymbols: boolean;
+}
 
 export function openWithDebugging(bundle: FirmwareBundle): Game {
   return { ...openFirmware(bundle), start: (options) => new DebugMachine(bundle, options) };
@@ -49,6 +57,8 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
   private readonly sampler: StackSampler;
   /** By frame, for the last few that were the worst so far. Going back in time makes an earlier one the worst again. */
   private readonly slowFrames = new Map<number, { samples: Sample[]; calls?: CallStack }>();
+  /** What had run in the frames that another machine played. */
+  private reachedBefore: Int32Array = new Int32Array(0);
   private loadedInstalls = 0;
   /** Unlike the machine's own, these get no stack. */
   private readonly tell: (warning: string) => void;
@@ -115,7 +125,31 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
   }
 
   readReached(): Uint8Array {
-    return this.console.processor.monitor.readReached();
+    const reached = this.console.processor.monitor.readReached();
+    const [words, before] = [new Int32Array(reached.buffer), this.reachedBefore];
+    for (let i = 0; i < before.length; i++) words[i] |= before[i];
+    return reached;
+  }
+
+  saveNotes(): Notes {
+    return {
+      reached: this.readReached(),
+      parts: saveStates({ sampler: this.sampler }),
+      slowFrames: [...this.slowFrames].map(([frame, { samples }]) => [frame, samples]),
+      nullAccesses: new Map(this.checks.nullAccesses),
+      hasSymbols: this.loaded.symbols !== undefined,
+    };
+  }
+
+  restoreNotes(notes: object): void {
+    const { reached, parts, slowFrames, nullAccesses, hasSymbols } = notes as Notes;
+    this.reachedBefore = new Int32Array(reached.buffer);
+    restoreStates({ sampler: this.sampler }, parts);
+    this.slowFrames.clear();
+    for (const [frame, samples] of slowFrames) this.slowFrames.set(frame, { samples });
+    this.checks.rearm();
+    for (const [address, count] of nullAccesses) this.checks.nullAccesses.set(address, count);
+    if (!hasSymbols) this.loaded.symbols = undefined;
   }
 
   protected override get parts(): StatefulParts {

@@ -13,7 +13,7 @@ export type Program = Pick<FirmwareBundle, "image" | "symbols">;
 /** The program that is in flash, with its symbols for as long as they can be read. */
 export class LoadedProgram {
   readonly image: Uint8Array;
-  private symbols: Symbols | undefined;
+  symbols: Symbols | undefined;
   private readonly sources;
 
   /** `warn` hears, once, that the symbols are damaged. */

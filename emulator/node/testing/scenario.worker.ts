@@ -6,6 +6,7 @@ import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { Truths } from "../../snapshot/editing/save-over.ts";
 import { type TraceRequest, traceRules } from "../../snapshot/editing/trace-rules.ts";
+import { shareOpenings } from "../../snapshot/openings/share-openings.ts";
 import { type Clues, findFulfilment, findPictures, type MissedPicture } from "../../snapshot/plans/clues.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import type { PlanHost, Position } from "../../snapshot/plans/plan-runner.ts";
@@ -45,14 +46,16 @@ export interface CaptureResult extends Capture {
 
 const NO_CAPTURE: Capture = { snapshots: [], printed: "" };
 
-let opened: { id: number; game: Game; measure?: CoverageMeter } | undefined;
+let opened: { id: number; game: Game; shared: Game; measure?: CoverageMeter } | undefined;
 
 serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   if (opened?.id !== job.gameId) {
     const coverage = job.wantsCoverage ? await import("../debugging/measure-coverage.ts") : undefined;
-    opened = { id: job.gameId, measure: await coverage?.coverageMeter(job.bundle), game: await openGame(job.bundle) };
+    const measure = await coverage?.coverageMeter(job.bundle);
+    const game = await openGame(job.bundle);
+    opened = { id: job.gameId, measure, game, shared: shareOpenings(game) };
   }
-  const { game, measure } = opened;
+  const { game, shared, measure } = opened;
   const timed: Game = { ...game, start: (options) => start(game, options) };
   const { seed, card, plan, pictures, renewPictures, missed } = job;
   const machine = {
@@ -69,8 +72,9 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   if (job.seeksFulfilment) return { ...NO_CAPTURE, fulfilment: findFulfilment(timed, plan, host) };
   if (job.repair) return { ...NO_CAPTURE, repair: await findShift(timed, job, job.repair, host) };
   if (job.trace) return { ...NO_CAPTURE, truths: traceRules(timed, job.trace, host, plan.masks) };
-  const capture = (played: Game): Capture => capturePlan(played, plan, { ...host, frameLimit: job.frameLimit }, job);
-  return measure ? measure(timed, capture) : capture(timed);
+  const capture = (target: Game): Capture => capturePlan(target, plan, { ...host, frameLimit: job.frameLimit }, job);
+  const played: Game = { ...game, start: (options) => start(shared, options) };
+  return measure ? measure(played, capture) : capture(played);
 });
 
 async function findShift(game: Game, job: CaptureJob, request: RepairRequest, host: PlanHost): Promise<SearchResult> {

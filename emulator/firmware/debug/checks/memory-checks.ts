@@ -42,9 +42,10 @@ export class MemoryChecks {
     sbrkIncrement: 0,
     mallocSize: 0,
   };
+  /** How often each instruction has gone through null, by its address. */
+  readonly nullAccesses = new Map<number, number>();
   private readonly code: MachineCode;
   private removers: (() => void)[] = [];
-  private readonly nullAccesses = new Map<number, number>();
   /** A loop of accesses is one event. */
   private readonly lastNull = new Int32Array(3);
 
@@ -130,14 +131,14 @@ export class MemoryChecks {
     const { lastNull, nullAccesses } = this;
     const { registers } = this.processor;
     const pc = registers[PC];
-    if (!isWrite && !nullAccesses.has(pc) && isLibraryNullRead((at) => this.code.halfword(at), pc, address))
-      return false;
+    const count = (nullAccesses.get(pc) ?? 0) + 1;
+    if (count > MAX_NULL_ACCESSES) return false;
+    if (!isWrite && count === 1 && isLibraryNullRead((at) => this.code.halfword(at), pc, address)) return false;
     if (lastNull[0] !== pc || lastNull[1] !== registers[LR] || lastNull[2] !== registers[SP]) {
       lastNull.set([pc, registers[LR], registers[SP]]);
       const access = `${isWrite ? "wrote" : "read"} ${size === 1 ? "a byte" : `${size} bytes`}`;
       this.listener.onFinding("null", `${access} through a null pointer, at ${hex(address)}`);
     }
-    const count = (nullAccesses.get(pc) ?? 0) + 1;
     nullAccesses.set(pc, count);
     return count < MAX_NULL_ACCESSES;
   }

@@ -27,45 +27,50 @@ const LOOP_BITS = 7;
 export type Sample = Int32Array;
 
 export class StackSampler {
-  private readonly words = new Int32Array(SAMPLES * SAMPLE_WORDS);
-  private readonly cycles = new Float64Array(SAMPLES).fill(-1);
-  private ticks = 0;
-  private lastTickCycle = 0;
-  private next = 0;
+  readonly state = {
+    words: new Int32Array(SAMPLES * SAMPLE_WORDS),
+    cycles: new Float64Array(SAMPLES).fill(-1),
+    ticks: 0,
+    lastTickCycle: 0,
+    next: 0,
+  };
 
   constructor(private readonly processor: Processor) {
+    const { state } = this;
     processor.monitor.onException = (number) => {
-      if (number !== SYSTICK_NUMBER || ++this.ticks % TICKS_PER_SAMPLE !== 0) return;
-      this.lastTickCycle = processor.cycles;
+      if (number !== SYSTICK_NUMBER || ++state.ticks % TICKS_PER_SAMPLE !== 0) return;
+      state.lastTickCycle = processor.cycles;
       this.take();
     };
   }
 
   /** False in a program without SysTick, or one whose SysTick is served by the compiled handler. */
   get hearsTicks(): boolean {
-    return this.processor.cycles - this.lastTickCycle < 2 * SAMPLE_CYCLES;
+    return this.processor.cycles - this.state.lastTickCycle < 2 * SAMPLE_CYCLES;
   }
 
   /** The registers must be current. */
   take(): void {
+    const { state } = this;
     const { registers, memory, cycles } = this.processor;
-    const start = this.next * SAMPLE_WORDS;
+    const start = state.next * SAMPLE_WORDS;
     const room = (RAM_START + RAM_BYTES - registers[SP]) >> 2;
     const stack = offsetOf(registers[SP]) >> 2;
-    for (let register = 0; register < REGISTER_WORDS; register++) this.words[start + register] = registers[register];
+    for (let register = 0; register < REGISTER_WORDS; register++) state.words[start + register] = registers[register];
     if (stack >= 0)
-      this.words.set(memory.words.subarray(stack, stack + Math.min(room, STACK_WORDS)), start + REGISTER_WORDS);
-    this.cycles[this.next] = cycles;
-    this.next = (this.next + 1) % SAMPLES;
+      state.words.set(memory.words.subarray(stack, stack + Math.min(room, STACK_WORDS)), start + REGISTER_WORDS);
+    state.cycles[state.next] = cycles;
+    state.next = (state.next + 1) % SAMPLES;
   }
 
   /** Copies of the samples from `cycle` to now. */
   since(cycle: number): Sample[] {
+    const { state } = this;
     const now = this.processor.cycles;
-    const slots = [...this.cycles.keys()].filter((slot) => this.cycles[slot] >= cycle && this.cycles[slot] <= now);
+    const slots = [...state.cycles.keys()].filter((slot) => state.cycles[slot] >= cycle && state.cycles[slot] <= now);
     return slots
-      .sort((a, b) => this.cycles[a] - this.cycles[b])
-      .map((slot) => this.words.slice(slot * SAMPLE_WORDS, (slot + 1) * SAMPLE_WORDS));
+      .sort((a, b) => state.cycles[a] - state.cycles[b])
+      .map((slot) => state.words.slice(slot * SAMPLE_WORDS, (slot + 1) * SAMPLE_WORDS));
   }
 
   /** A stack from the author's line that most samples were under or, without lines, from the loop that most were in. */

@@ -1,0 +1,201 @@
+import type { ButtonMask } from "../../board/buttons.ts";
+import type { CardFollower, CardOverlay } from "../../board/card.ts";
+import type { DebugProbe } from "../../board/debug-probe.ts";
+import type { Activity, Game, Machine, MachineOptions, ProcessorProbe, SetUp } from "../../board/machine.ts";
+import type { Moment, Output, TreeRoom } from "./opening-tree.ts";
+
+/** Frames that a second run has had to play get a checkpoint this often, for runs that part from them sooner. */
+const FRAMES_PER_CHECKPOINT = 250;
+
+/**
+ * Stands for a real machine, which it leaves behind for as long as an earlier run has had the same buttons and can say
+ * what came of them. The real one catches up, from the nearest checkpoint, when something new is asked.
+ */
+export class FollowingMachine implements Machine {
+  readonly processor: ProcessorProbe | undefined;
+  readonly setUp: SetUp | undefined;
+  private readonly real: Machine;
+  private moment: Moment;
+  private realMoment: Moment;
+  /** Whether an earlier run has been here. Only then are answers kept: most runs share nothing. */
+  private isFollowing = false;
+  /** False once this run is no longer one that others can follow. */
+  private isOnTree = true;
+  /** Gathers the output of a frame that goes onto the tree. */
+  private output: Output[] | undefined;
+  private isCatchingUp = false;
+
+  constructor(
+    game: Game,
+    private readonly options: MachineOptions,
+    root: Moment,
+    private readonly room: TreeRoom,
+  ) {
+    this.moment = this.realMoment = root;
+    this.real = game.start({
+      ...options,
+      onPrint: (text) => this.hear(["onPrint", text]),
+      onWarning: (text) => this.hear(["onWarning", text]),
+    });
+    this.setUp = this.real.setUp;
+    this.processor = this.real.processor && this.probeOf(this.real.processor);
+  }
+
+  get frame(): number {
+    return this.moment.frame;
+  }
+
+  get activity(): Activity | undefined {
+    return this.moment.activity ?? this.real.activity;
+  }
+
+  get cardRevision(): number {
+    return this.moment.cardRevision;
+  }
+
+  get overrunWarning(): string | undefined {
+    return this.leaveTree().overrunWarning;
+  }
+
+  get debug(): DebugProbe | undefined {
+    return this.leaveTree().debug;
+  }
+
+  step(buttons: ButtonMask): number {
+    const known = this.isOnTree ? this.moment.after?.find((next) => next.buttons === buttons) : undefined;
+    if (!known) return this.playNewFrame(buttons);
+    this.moment = known;
+    this.isFollowing = true;
+    for (const output of known.output) this.hear(output);
+    return known.durationMs;
+  }
+
+  finish(): void {
+    this.leaveTree().finish?.();
+  }
+
+  readScreen(target?: Uint16Array): Uint16Array {
+    if (!this.isFollowing) return this.real.readScreen(target);
+    const screen = this.ask("screen", () => this.real.readScreen());
+    target?.set(screen);
+    return target ?? screen.slice();
+  }
+
+  peekScreen(): Uint16Array | undefined {
+    return this.isFollowing ? this.ask("panel", () => this.real.peekScreen()?.slice()) : this.real.peekScreen();
+  }
+
+  readLights(): Uint8Array {
+    return this.ask("lights", () => this.real.readLights()).slice();
+  }
+
+  takeSound(): Int16Array {
+    return this.leaveTree().takeSound();
+  }
+
+  readCardChanges(): CardOverlay {
+    return this.ask("card", () => this.real.readCardChanges());
+  }
+
+  followCard(): CardFollower {
+    return this.leaveTree().followCard();
+  }
+
+  private probeOf(real: ProcessorProbe): ProcessorProbe {
+    const ask = this.ask.bind(this);
+    return {
+      get instructions(): number {
+        return ask("instructions", () => real.instructions);
+      },
+      get load(): number {
+        return ask("load", () => real.load);
+      },
+      readRam: () => ask("ram", () => real.readRam()).slice(),
+      peek: (address, length) =>
+        this.isFollowing
+          ? ask(`${address} ${length}`, () => real.peek(address, length)).slice()
+          : real.peek(address, length),
+    };
+  }
+
+  private hear(output: Output): void {
+    if (this.isCatchingUp) return;
+    this.output?.push(output);
+    this.options[output[0]]?.(output[1]);
+  }
+
+  private ask<Answer>(question: string, read: () => Answer): Answer {
+    const { moment } = this;
+    if (!this.isFollowing) return read();
+    if (moment.answers?.has(question)) return moment.answers.get(question) as Answer;
+    this.catchUp();
+    const answer = read();
+    if (this.room.takesAnswer(bytesIn(answer))) moment.answers = (moment.answers ?? new Map()).set(question, answer);
+    return answer;
+  }
+
+  private playNewFrame(buttons: ButtonMask): number {
+    const { real, moment: before, isOnTree } = this;
+    this.leaveTree();
+    const revision = real.cardRevision;
+    const output: Output[] = [];
+    this.output = isOnTree ? output : undefined;
+    const durationMs = real.step(buttons);
+    this.output = undefined;
+    // The real machine's own count grows when it is restored, too.
+    const cardRevision = before.cardRevision + (real.cardRevision === revision ? 0 : 1);
+    const { frame, activity } = real;
+    const moment = {
+      frame,
+      before: isOnTree ? before : undefined,
+      buttons,
+      durationMs,
+      output,
+      activity,
+      cardRevision,
+    };
+    this.moment = this.realMoment = moment;
+    this.isOnTree = isOnTree && this.room.takesMoment(moment);
+    if (this.isOnTree) before.after = [...(before.after ?? []), moment];
+    return durationMs;
+  }
+
+  /** Gives the real machine, up to date, to do anything with. */
+  private leaveTree(): Machine {
+    if (this.isFollowing) {
+      this.catchUp();
+      this.saveAt(this.moment, true);
+    }
+    this.isFollowing = this.isOnTree = false;
+    return this.real;
+  }
+
+  private catchUp(): void {
+    const { real } = this;
+    const missed: Moment[] = [];
+    let from = this.moment;
+    for (; from !== this.realMoment && !from.saved && from.before; from = from.before) missed.push(from);
+    this.isCatchingUp = true;
+    if (from !== this.realMoment && from.saved) {
+      real.checkpoints?.restore(from.saved.checkpoint);
+      if (from.saved.notes) real.debug?.restoreNotes(from.saved.notes);
+    }
+    for (const moment of missed.reverse()) {
+      real.step(moment.buttons);
+      if (moment.frame % FRAMES_PER_CHECKPOINT === 0) this.saveAt(moment, false);
+    }
+    this.isCatchingUp = false;
+    this.realMoment = this.moment;
+  }
+
+  private saveAt(moment: Moment, isFork: boolean): void {
+    const { checkpoints, debug } = this.real;
+    if (moment.saved || !checkpoints || !this.room.takesCheckpoint(isFork)) return;
+    moment.saved = { checkpoint: checkpoints.save(), notes: debug?.saveNotes() };
+  }
+}
+
+function bytesIn(answer: unknown): number {
+  if (answer instanceof Map) return [...answer.values()].reduce((sum, file) => sum + bytesIn(file), 0);
+  return ArrayBuffer.isView(answer) ? answer.byteLength : 0;
+}

@@ -1,0 +1,55 @@
+// Runs of a compiled game that begin alike play their common opening only twice. The first run leaves a trail of its
+// frames on a tree. The second replays what it shares with that, and leaves a checkpoint where they part, with whatever
+// it read on the way. Later ones start from there. A run cannot tell which of the three it is.
+import type { CardOverlay } from "../../board/card.ts";
+import type { Game, MachineOptions } from "../../board/machine.ts";
+import { sameValues } from "../../board/same-values.ts";
+import { FollowingMachine } from "./following-machine.ts";
+import { type Moment, TreeRoom } from "./opening-tree.ts";
+
+/** A tree keeps the card that it starts from. These bound what is kept for starts other than the latest. */
+const MAX_TREES = 32;
+const MAX_CARD_BYTES = 8 << 20;
+
+interface Tree {
+  settings: string;
+  card: CardOverlay;
+  root: Moment;
+}
+
+/** The same game, for runs that follow one another. A cart's state cannot be copied, so it is left as it is. */
+export function shareOpenings(game: Game): Game {
+  if (game.kind === "cart") return game;
+  /** The most recently used comes first. */
+  let trees: Tree[] = [];
+  let room = new TreeRoom();
+  const start: Game["start"] = (options = {}) => {
+    // The tree does not keep what these would have to be told.
+    if (options.sound || options.onTransfer || options.onLongFrame) return game.start(options);
+    if (room.isFull) [trees, room] = [[], new TreeRoom()];
+    const { card = new Map(), ...rest } = options;
+    const settings = JSON.stringify(rest);
+    const tree = trees.find((old) => old.settings === settings && isSameCard(old.card, card, options)) ?? {
+      settings,
+      card,
+      root: { frame: 0, buttons: 0, durationMs: 0, output: [], cardRevision: 0 },
+    };
+    trees = [tree, ...worthKeeping(trees.filter((other) => other !== tree))];
+    return new FollowingMachine(game, options, tree.root, room);
+  };
+  return { ...game, start };
+}
+
+function worthKeeping(trees: readonly Tree[]): Tree[] {
+  let bytes = 0;
+  return trees.slice(0, MAX_TREES).filter(({ card }) => {
+    for (const file of card.values()) bytes += file?.length ?? 0;
+    return bytes <= MAX_CARD_BYTES;
+  });
+}
+
+function isSameCard(one: CardOverlay, other: CardOverlay, { compareBytes }: MachineOptions): boolean {
+  const isSameFile = (a: Uint8Array | null, b: Uint8Array | null | undefined): boolean =>
+    a && b ? (compareBytes ? compareBytes(a, b) === 0 : sameValues(a, b)) : a === b;
+  return one.size === other.size && [...one].every(([path, file]) => isSameFile(file, other.get(path)));
+}
