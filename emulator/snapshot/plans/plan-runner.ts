@@ -113,6 +113,7 @@ export class PlanRunner {
       if (!this.perform(action)) return;
       this.host.onDone?.(action);
     }
+    this.session.machine.finish?.();
     this.checkWarning();
   }
 
