@@ -113,6 +113,18 @@ test("spares that ran on input which has since been replaced are not used", () =
   assertSamePixels(run.machine.readScreen(), straight.readScreen());
 });
 
+test("a warning that was rewound over comes again with the new frame that raises it", async () => {
+  const warned: number[] = [];
+  const game = await openPath("tests/firmware/bugs.elf");
+  const run = new RewindableRun(game, BLANK, { onWarning: (_, frame) => warned.push(frame) });
+  // A writes through null.
+  for (const held of [0, 0, 16, 0]) run.step(held);
+  run.seek(4);
+  run.seek(1);
+  for (const held of [0, 0, 0, 16]) run.step(held);
+  assert.equal(warned, [3, 5]);
+});
+
 test("the frames that a shortcut passes over are run in idle time, and heard once", () => {
   const recording = { ...BLANK, inputs: [0, 16, ...Array(38).fill(0)] };
   const first = new RewindableRun(firmware, recording);
