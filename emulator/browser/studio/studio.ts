@@ -101,7 +101,9 @@ export class Studio extends Model {
     if (typeof bundle === "string") return;
     if (!player.bundle) {
       const started = player.load(bundle, originOf(game, bundle));
-      if (bundle.kind === "firmware" && bundle.files.size === 0 && !bundle.symbols) player.advice = ALONE_ADVICE;
+      // Whoever has a game's symbols or its tests knows what files it needs.
+      const cameAlone = bundle.kind === "firmware" && bundle.files.size === 0 && !bundle.symbols && !game.test;
+      if (cameAlone) player.advice = ALONE_ADVICE;
       await started;
     } else {
       if (fingerprint(bundle) === fingerprint(player.bundle)) return;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Locator, Page } from "playwright-core";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { browserTest, button, openPage, openSite, until, useChromium } from "../../helpers/browser.ts";
+import { browserTest, button, chooseFile, openPage, openSite, until, useChromium } from "../../helpers/browser.ts";
 import { SITE } from "./studio.ts";
 
 useChromium();
@@ -74,6 +74,18 @@ browserTest("at any width the player hints at its keys, and long names push no b
     assert.ok(await page.getByText("NumpadAdd").isVisible(), `no hints at ${width}`);
     await until(() => page.evaluate("document.documentElement.scrollWidth"), width);
   }
+});
+
+browserTest("on the narrowest phone, every tab and its panel fit, and the timeline can be dragged", async () => {
+  const page = await openPage(SITE, { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true });
+  await chooseFile(page, "Open .bin or .zip", "tests/firmware/demo.bin");
+  await page.getByRole("tab", { name: "Profile" }).waitFor();
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.tap();
+    const overflow = await page.locator(".tools").evaluate((tools) => tools.scrollWidth - tools.clientWidth);
+    assert.is(overflow, 0, await tab.textContent());
+  }
+  assert.ok((await page.getByRole("slider", { name: "Timeline" }).boundingBox()).width > 200);
 });
 
 test.run();

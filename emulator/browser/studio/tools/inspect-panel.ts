@@ -91,7 +91,7 @@ function renderChart(transfers: readonly PanelTransfer[], budgetMs: number, slic
   return html`<figure>
     <svg class="chart" viewBox="0 0 ${spanMs} ${SCREEN_HEIGHT}" preserveAspectRatio="none" role="img"
       aria-label="The rows that each transfer carries, against the frame's time">
-      <rect class="overrun" x=${budgetMs} width=${spanMs - budgetMs} height="100%" />
+      <rect class="overrun" x=${budgetMs} width=${budgetMs && spanMs - budgetMs} height="100%" />
       <path class="to-come" d=${path(transfers)} />
       <path class="sent" d=${path(slice < 0 ? transfers : transfers.slice(0, slice + 1))} />
     </svg>

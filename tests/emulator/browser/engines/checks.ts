@@ -75,6 +75,8 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
     const { x, y, width, height } = JSON.parse(String(await engine.evaluate(box)));
     await engine.click(x + width / 2, y + height / 2);
   };
+  const chooseTab = (tab: string) =>
+    engine.evaluate(`[...find("[role=tablist]").children].find(({ textContent }) => textContent === "${tab}").click()`);
   const play = async (file: string, contents: string | Uint8Array) => {
     const project = scratch({ [file]: contents });
     servers.push(await startPlay([file], project));
@@ -166,6 +168,15 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
     await soundsWhileAIsHeld();
   });
 
+  check("a compiled game's warning has its stack, and its paused frame a profile", async () => {
+    await play("bugs.elf", readFileSync("tests/firmware/bugs.elf"));
+    await tap("x");
+    await until(read('/null pointer[^]*at heal/.test(find(".warnings").textContent)'), true);
+    await tap("p");
+    await chooseTab("Profile");
+    await until(read('/draw_row/.test(find("gbmeta-profile-panel")?.shadowRoot.textContent)'), true);
+  });
+
   check("a hung cart is stopped, and starts again", async () => {
     await play("cart.ts", CART);
     await tap("z");
@@ -186,7 +197,7 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
   check("a paused picture stays on show under the inspector, and the frame's number is in line", async () => {
     await open(`${pathToFileURL(distPath("site/index.html")).href}#tiling`);
     await tap("p");
-    await engine.evaluate('[...find("[role=tablist]").children].find((tab) => tab.textContent === "Inspect").click()');
+    await chooseTab("Inspect");
     await until(read('Boolean(find("gbmeta-inspect-panel"))'), true);
     const box = async (selector: string) =>
       JSON.parse(String(await engine.evaluate(`JSON.stringify(find("${selector}").getBoundingClientRect())`)));

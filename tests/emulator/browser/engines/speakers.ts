@@ -8,6 +8,7 @@ export const SPEAKER_PROGRAMS = ["pulseaudio", "parec"];
 const RATE = 8000;
 /** A quarter of a second. */
 const SAMPLES_KEPT = RATE / 4;
+const MIN_PERIODS = 10;
 
 /** A sound server of the test's own, with a microphone at its output. `env` points a browser at it. */
 export async function startSpeakers() {
@@ -31,13 +32,13 @@ export async function startSpeakers() {
   });
   return {
     env,
-    /** The pitch of what has just played, to the nearest 20 Hz, from its zero crossings. 0 for silence. */
+    /** The pitch of what has just played, or 0. It goes by the median period, since a busy machine leaves gaps. */
     async pitch() {
       const samples = Array.from({ length: heard.length >> 1 }, (_, index) => heard.readInt16LE(index * 2));
-      const mean = samples.reduce((sum, sample) => sum + sample, 0) / samples.length;
-      const signs = samples.filter((sample) => Math.abs(sample - mean) > 100).map((sample) => sample > mean);
-      const rises = signs.filter((high, index) => high && signs[index - 1] === false).length;
-      return Math.round((rises * RATE) / SAMPLES_KEPT / 20) * 20;
+      const middle = (Math.max(...samples) + Math.min(...samples)) / 2;
+      const rises = samples.flatMap((sample, at) => (sample > middle && samples[at - 1] <= middle ? at : []));
+      const periods = rises.slice(1).map((at, index) => at - rises[index]);
+      return periods.length < MIN_PERIODS ? 0 : RATE / periods.sort((one, other) => one - other)[periods.length >> 1];
     },
     async stop() {
       await microphone.stop();
