@@ -2,9 +2,9 @@
 export type Coverage = Map<string, FileCoverage>;
 
 export interface FileCoverage {
-  /** A count for each line that has code. */
-  readonly lines: Map<number, number>;
-  readonly functions: Map<string, { readonly line: number; count: number }>;
+  /** Whether each line that has code has run. */
+  readonly lines: Map<number, boolean>;
+  readonly functions: Map<string, { readonly line: number; readonly hasRun: boolean }>;
 }
 
 export interface Share {
@@ -21,16 +21,16 @@ export function fileOf(coverage: Coverage, path: string): FileCoverage {
 export function addCoverage(total: Coverage, more: Coverage): void {
   for (const [path, { lines, functions }] of more) {
     const file = fileOf(total, path);
-    for (const [line, count] of lines) file.lines.set(line, (file.lines.get(line) ?? 0) + count);
-    for (const [name, { line, count }] of functions) {
-      file.functions.set(name, { line, count: (file.functions.get(name)?.count ?? 0) + count });
+    for (const [line, hasRun] of lines) file.lines.set(line, file.lines.get(line) || hasRun);
+    for (const [name, { line, hasRun }] of functions) {
+      file.functions.set(name, { line, hasRun: file.functions.get(name)?.hasRun || hasRun });
     }
   }
 }
 
 export function sharesOf({ lines, functions }: FileCoverage): { lines: Share; functions: Share } {
-  const share = (counts: number[]): Share => ({ run: counts.filter((count) => count > 0).length, all: counts.length });
-  return { lines: share([...lines.values()]), functions: share([...functions.values()].map(({ count }) => count)) };
+  const share = (runs: boolean[]): Share => ({ run: runs.filter(Boolean).length, all: runs.length });
+  return { lines: share([...lines.values()]), functions: share([...functions.values()].map(({ hasRun }) => hasRun)) };
 }
 
 export function sortedFiles(coverage: Coverage): [string, FileCoverage][] {
@@ -42,17 +42,17 @@ export function formatLcov(coverage: Coverage): string {
   const records = sortedFiles(coverage).flatMap(([path, file]) => {
     // A comma would end the name, as in `operator,` or `Pair<int, int>`.
     const functions = [...file.functions]
-      .map(([name, counted]) => ({ name: name.replaceAll(",", ";"), ...counted }))
+      .map(([name, one]) => ({ name: name.replaceAll(",", ";"), ...one }))
       .sort((a, b) => a.line - b.line);
     const shares = sharesOf(file);
     return [
       "TN:",
       `SF:${path}`,
       ...functions.map(({ name, line }) => `FN:${line},${name}`),
-      ...functions.map(({ name, count }) => `FNDA:${count},${name}`),
+      ...functions.map(({ name, hasRun }) => `FNDA:${Number(hasRun)},${name}`),
       `FNF:${shares.functions.all}`,
       `FNH:${shares.functions.run}`,
-      ...[...file.lines].sort(([a], [b]) => a - b).map(([line, count]) => `DA:${line},${count}`),
+      ...[...file.lines].sort(([a], [b]) => a - b).map(([line, hasRun]) => `DA:${line},${Number(hasRun)}`),
       `LF:${shares.lines.all}`,
       `LH:${shares.lines.run}`,
       "end_of_record",

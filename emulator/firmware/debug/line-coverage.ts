@@ -13,7 +13,7 @@ interface LineCode extends SourceLine {
 }
 
 /**
- * Turns the instructions that a run has reached into the author's lines and functions. Counts are 0 or 1.
+ * Turns the instructions that a run has reached into the author's lines and functions.
  *
  * A line has run if one of its statements has begun and one of its instructions has run. Neither is enough in optimised
  * code, which moves instructions out of a branch, and begins a statement that it has removed at the next one's address.
@@ -40,19 +40,19 @@ export class LineCoverage {
   measure(reached: readonly Uint8Array[]): Coverage {
     const hasRun = ({ start, end }: Range): boolean =>
       reached.some((marks) => marks.subarray(start >> 1, end >> 1).some(Boolean));
-    const countOf = ({ ranges, statements }: LineCode): number =>
-      Number(ranges.some(hasRun) && (statements.length === 0 || statements.some(hasRun)));
+    const isCovered = ({ ranges, statements }: LineCode): boolean =>
+      ranges.some(hasRun) && (statements.length === 0 || statements.some(hasRun));
     const coverage: Coverage = new Map();
     const pathOf = ({ file }: SourceLine): string => this.sources.get(file)?.path ?? file;
     for (const code of this.lines.values()) {
-      if (code.ranges.length > 0) fileOf(coverage, pathOf(code)).lines.set(code.line, countOf(code));
+      if (code.ranges.length > 0) fileOf(coverage, pathOf(code)).lines.set(code.line, isCovered(code));
     }
     for (const code of this.functions) {
       const { functions } = fileOf(coverage, pathOf(code));
       // Overloads share a name.
       const name =
         (functions.get(code.name)?.line ?? code.line) === code.line ? code.name : `${code.name}:${code.line}`;
-      functions.set(name, { line: code.line, count: Math.max(functions.get(name)?.count ?? 0, countOf(code)) });
+      functions.set(name, { line: code.line, hasRun: functions.get(name)?.hasRun || isCovered(code) });
     }
     return coverage;
   }

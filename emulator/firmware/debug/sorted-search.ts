@@ -1,16 +1,21 @@
-/** The last of `items`, which are sorted by key, whose key is at most `key`. */
-export function lastAtOrBefore<Item>(
-  items: readonly Item[],
-  key: number,
-  keyOf: (item: Item) => number,
-): Item | undefined {
+/** How many of `items`, which are sorted by key, have a key of at most `key`. */
+export function countAtOrBefore<Item>(items: readonly Item[], key: number, keyOf: (item: Item) => number): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >> 1;
     if (keyOf(items[middle]) <= key) low = middle + 1;
     else high = middle;
   }
-  return items[low - 1];
+  return low;
+}
+
+/** The last of those. */
+export function lastAtOrBefore<Item>(
+  items: readonly Item[],
+  key: number,
+  keyOf: (item: Item) => number,
+): Item | undefined {
+  return items[countAtOrBefore(items, key, keyOf) - 1];
 }
 
 /** Addresses from `start` up to, but without, `end`. */

@@ -1,5 +1,6 @@
-import { eachMapping, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { decodedMap, decodedMappings, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import type { CartBundle } from "../../board/game-bundle.ts";
+import { countAtOrBefore } from "../../firmware/debug/sorted-search.ts";
 
 /** esbuild's table of a module's exports, which it maps to that module's first line. */
 const EXPORTS = /^var \w+ = \{\};\n__export\(.*?^\}\);\n(module\.exports = [^\n]*)?/gms;
@@ -31,20 +32,29 @@ export class CartSources {
   }
 
   placeAtOffset(offset: number): SourcePlace | undefined {
-    if (this.code[offset] === ";") return undefined;
-    const line = this.lineStarts.findLastIndex((start) => start <= offset);
-    return this.placeAt(line + 1, offset - this.lineStarts[line]);
+    if (offset < 0 || this.code[offset] === ";") return undefined;
+    const { line, column } = this.positionOf(offset);
+    return this.placeAt(line + 1, column);
   }
 
-  /** Visits the author's tokens in the order of the bundle, but for those that only close or part others. */
-  forEachToken(visit: (offset: number, path: string, line: number) => void): void {
-    const { code } = this;
-    eachMapping(this.map, ({ source, generatedLine, generatedColumn, originalLine }) => {
-      if (!originalLine || !isOwn(source)) return;
-      let offset = this.lineStarts[generatedLine - 1] + generatedColumn;
-      while (code[offset] === " ") offset++;
-      if (!/[\n)\]},;]/.test(code[offset])) visit(offset, source, originalLine);
+  /** The source map of the code with these texts put in, none of which has a line end. They come in order. */
+  mapAfter(insertions: readonly { offset: number; text: string }[]): string {
+    let next = 0;
+    const mappings = decodedMappings(this.map).map((segments, line) => {
+      const start = this.lineStarts[line];
+      let added = 0;
+      while (insertions[next]?.offset < start) next++;
+      return segments.map(([column, ...place]) => {
+        while (insertions[next]?.offset <= start + column) added += insertions[next++].text.length;
+        return [column + added, ...place];
+      });
     });
+    return JSON.stringify({ ...decodedMap(this.map), mappings });
+  }
+
+  private positionOf(offset: number): { line: number; column: number } {
+    const line = countAtOrBefore(this.lineStarts, offset, (start) => start) - 1;
+    return { line, column: offset - this.lineStarts[line] };
   }
 }
 

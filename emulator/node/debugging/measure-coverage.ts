@@ -1,87 +1,60 @@
-import { type Profiler, Session } from "node:inspector/promises";
 import type { CartBundle, FirmwareBundle, GameBundle } from "../../board/game-bundle.ts";
 import type { Game, Machine } from "../../board/machine.ts";
-import { CART_URL } from "../../cart/source-location.ts";
+import { loadByEval, openCart } from "../../cart/open-cart.ts";
 import { LineCoverage } from "../../firmware/debug/line-coverage.ts";
 import { symbolsOf } from "../../firmware/debug/symbols.ts";
-import { addCoverage, type Coverage, fileOf } from "../../formats/coverage.ts";
+import { type Coverage, fileOf } from "../../formats/coverage.ts";
+import { openGame } from "../../playback/open-game.ts";
+import type { CartProbes } from "../exploring/instrument-cart.ts";
 import { CartSources } from "./cart-sources.ts";
 
-/** Has `play` play the game, and adds what that ran to its result, if the game has lines. */
-export type CoverageMeter = <Result>(
-  game: Game,
-  play: (game: Game) => Result,
-) => Promise<Result & { coverage?: Coverage }>;
-
-let counting: Promise<Session> | undefined;
-
-/** Call it before the game is opened: V8 counts only in code that it compiles afterwards. */
-export async function coverageMeter(bundle: GameBundle): Promise<CoverageMeter | undefined> {
-  return bundle.kind === "cart" ? cartMeter(bundle) : firmwareMeter(bundle);
+export interface MeteredGame {
+  readonly game: Game;
+  /** What these machines of the game have run. It is left out if the game has no lines. */
+  measure?(machines: readonly Machine[]): Coverage;
 }
 
-function firmwareMeter(bundle: FirmwareBundle): CoverageMeter | undefined {
+export async function openMetered(bundle: GameBundle): Promise<MeteredGame> {
+  if (bundle.kind === "cart" && bundle.sourceMap) return meterCart(bundle, bundle.sourceMap);
+  return { game: await openGame(bundle), measure: bundle.kind === "firmware" ? meterFirmware(bundle) : undefined };
+}
+
+function meterFirmware(bundle: FirmwareBundle): MeteredGame["measure"] {
   const symbols = symbolsOf(bundle);
   if (!symbols?.hasLines || !bundle.symbols) return undefined;
   const lines = new LineCoverage(symbols, bundle.symbols.sources);
-  return async (game, play) => {
-    const machines: Machine[] = [];
-    const result = play({ ...game, start: (options) => machines[machines.push(game.start(options)) - 1] });
-    const reached = machines.flatMap(({ debug }) => (debug ? [debug.readReached()] : []));
-    return { ...result, coverage: lines.measure(reached) };
-  };
+  return (machines) => lines.measure(machines.flatMap(({ debug }) => (debug ? [debug.readReached()] : [])));
 }
 
-async function cartMeter({ code, sourceMap }: CartBundle): Promise<CoverageMeter | undefined> {
-  if (!sourceMap) return undefined;
-  counting ??= startCounting();
-  const session = await counting;
-  const sources = new CartSources({ code, sourceMap });
-  const takeCounts = async (): Promise<Profiler.ScriptCoverage[]> =>
-    (await session.post("Profiler.takePreciseCoverage")).result;
-  const hasRun = ({ ranges }: Profiler.FunctionCoverage): boolean => ranges[0].count > 0;
-  return async (game, play) => {
-    // Taking the counts clears them, of whatever else this thread has run.
-    await takeCounts();
-    const result = play(game);
-    const coverage: Coverage = new Map();
-    for (const { url, functions } of await takeCounts()) {
-      if (url === CART_URL && functions.some(hasRun)) addCoverage(coverage, mapCounts(functions, code, sources));
-    }
-    return { ...result, coverage };
-  };
-}
-
-async function startCounting(): Promise<Session> {
-  const session = new Session();
-  session.connect();
-  await session.post("Profiler.enable");
-  await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-  return session;
-}
-
-/** A line has the count of its first token. Comments, types and closing brackets are no lines of code. */
-function mapCounts(functions: readonly Profiler.FunctionCoverage[], code: string, sources: CartSources): Coverage {
-  const counts = new Float64Array(code.length);
-  const widestFirst = functions.flatMap(({ ranges }) => ranges).sort((a, b) => lengthOf(b) - lengthOf(a));
-  for (const { startOffset, endOffset, count } of widestFirst) counts.fill(count, startOffset, endOffset);
-  const coverage: Coverage = new Map();
-  sources.forEachToken((offset, path, line) => {
-    const { lines } = fileOf(coverage, path);
-    if (!lines.has(line)) lines.set(line, counts[offset]);
+/** All machines of a cart set the same marks, so `measure` gives what has run since it was last called. */
+async function meterCart(bundle: CartBundle, sourceMap: string): Promise<MeteredGame> {
+  const { instrumentCart } = await import("../exploring/instrument-cart.ts");
+  const { code, markCount, markOffsets, insertions, functions } = instrumentCart(bundle.code);
+  const sources = new CartSources({ code: bundle.code, sourceMap });
+  const marks = new Uint8Array(markCount);
+  const probes = { marks, turns: Number.POSITIVE_INFINITY };
+  const game = openCart({ ...bundle, code, sourceMap: sources.mapAfter(insertions) }, (source) => {
+    const { value, url } = loadByEval(source);
+    return { value: (value as (given: Omit<CartProbes, "runAway">) => unknown)(probes), url };
   });
-  for (const { functionName, ranges } of functions) {
-    const place = sources.placeAtOffset(ranges[0].startOffset);
-    // V8 makes up functions such as <instance_members_initializer>.
-    if (!place || functionName.startsWith("<")) continue;
-    const known = fileOf(coverage, place.path).functions;
-    const isTaken = functionName === "" || known.has(functionName);
-    const name = isTaken ? `${functionName || "(anonymous)"}:${place.line}:${place.column + 1}` : functionName;
-    known.set(name, { line: place.line, count: ranges[0].count });
-  }
-  return coverage;
-}
-
-function lengthOf({ startOffset, endOffset }: Profiler.CoverageRange): number {
-  return endOffset - startOffset;
+  const marked = markOffsets.map((offset) => sources.placeAtOffset(offset));
+  const defined = functions.map(({ offset }) => sources.placeAtOffset(offset));
+  const measure = (): Coverage => {
+    const coverage: Coverage = new Map();
+    for (const [mark, place] of marked.entries()) {
+      if (!place) continue;
+      const { lines } = fileOf(coverage, place.path);
+      lines.set(place.line, lines.get(place.line) || marks[mark] === 1);
+    }
+    for (const [index, { name, mark }] of functions.entries()) {
+      const place = defined[index];
+      if (!place) continue;
+      const known = fileOf(coverage, place.path).functions;
+      const unique = name && !known.has(name) ? name : `${name ?? "(anonymous)"}:${place.line}:${place.column + 1}`;
+      known.set(unique, { line: place.line, hasRun: marks[mark] === 1 });
+    }
+    marks.fill(0);
+    return coverage;
+  };
+  return { game, measure };
 }

@@ -1,5 +1,5 @@
-// Rewrites a bundled cart so that it tells the search what it does. V8's own coverage cannot be read after each frame:
-// that takes far longer than the frame. No line is added, so the source map still gives the right lines.
+// Rewrites a bundled cart so that it tells the search, or a coverage report, what it does. V8's own coverage slows the
+// emulator too, and takes far longer to read than a frame. No line is added, so the source map still gives the right lines.
 import { type AnyNode, type Function as FunctionNode, type Node, parse } from "acorn";
 import { fullAncestor } from "acorn-walk";
 
@@ -18,6 +18,10 @@ export interface InstrumentedCart {
   /** An expression for a function that takes `CartProbes`, and gives the cart's factory. */
   code: string;
   markCount: number;
+  /** Where the code of each mark starts in the original. A function's declaration does nothing, and has -1. */
+  markOffsets: number[];
+  /** What has been put in, by offset in the original. */
+  insertions: { offset: number; text: string }[];
   /** By its offset in the original code, the mark that each function sets first. */
   functions: { name?: string; offset: number; mark: number }[];
 }
@@ -61,9 +65,12 @@ export function instrumentCart(code: string): InstrumentedCart {
       functions.push([node, nameOf(node, ancestors.at(-2) as AnyNode)]);
     }
   });
+  const insertions = insertionsOf(wrappings);
   return {
-    code: `((${PROBES},${MARKS}=${PROBES}.marks)=>{return ${wrap(code, wrappings)}\n})`,
+    code: `((${PROBES},${MARKS}=${PROBES}.marks)=>{return ${insert(code, insertions)}\n})`,
     markCount: marks.size,
+    markOffsets: [...marks.keys()].map(({ type, start }) => (type === "FunctionDeclaration" ? -1 : start)),
+    insertions,
     functions: functions.flatMap(([{ body, start }, name]) => {
       const first = marks.get(body.type === "BlockStatement" ? body.body[0] : body);
       return first === undefined ? [] : { name, offset: start, mark: first };
@@ -86,13 +93,16 @@ function nameOf({ id }: FunctionNode, parent: AnyNode): string | undefined {
 }
 
 /** Inner nodes come first among the wrappings. At one offset they close first, and open last. */
-function wrap(code: string, wrappings: readonly Wrapping[]): string {
-  const texts = wrappings
+function insertionsOf(wrappings: readonly Wrapping[]): InstrumentedCart["insertions"] {
+  return wrappings
     .flatMap(({ node, before, after }, index) => [
       { offset: node.start, rank: 2 * wrappings.length - index, text: before },
       { offset: node.end, rank: index, text: after },
     ])
     .sort((a, b) => a.offset - b.offset || a.rank - b.rank);
+}
+
+function insert(code: string, texts: InstrumentedCart["insertions"]): string {
   const pieces = texts.map(({ offset, text }, index) => code.slice(texts[index - 1]?.offset ?? 0, offset) + text);
   return pieces.join("") + code.slice(texts.at(-1)?.offset ?? 0);
 }

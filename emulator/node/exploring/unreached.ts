@@ -34,7 +34,7 @@ export function findUnreached(
   const coverage = new LineCoverage(symbols, bundle.symbols.sources).measure([marks]);
   return sortedFiles(coverage).flatMap(([file, { functions }]) =>
     [...functions]
-      .flatMap(([name, { line, count }]) => (count > 0 ? [] : { name, file, line }))
+      .flatMap(([name, { line, hasRun }]) => (hasRun ? [] : { name, file, line }))
       .sort((a, b) => a.line - b.line),
   );
 }

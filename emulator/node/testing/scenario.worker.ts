@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import type { CardOverlay } from "../../board/card.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
-import type { Game, SetUpChoices } from "../../board/machine.ts";
+import type { Game, Machine, SetUpChoices } from "../../board/machine.ts";
 import type { Coverage } from "../../formats/coverage.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { Truths } from "../../snapshot/editing/save-over.ts";
@@ -11,7 +11,7 @@ import { type Clues, findFulfilment, findPictures, type MissedPicture } from "..
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import type { PlanHost, Position } from "../../snapshot/plans/plan-runner.ts";
 import type { SearchResult } from "../../snapshot/repair/find-shift.ts";
-import type { CoverageMeter } from "../debugging/measure-coverage.ts";
+import type { MeteredGame } from "../debugging/measure-coverage.ts";
 import { serveJobs } from "../supervision/serve-jobs.ts";
 import { type Capture, type CaptureWishes, capturePlan, maskedChecksum } from "./capture.ts";
 import type { RepairRequest } from "./repair.ts";
@@ -46,13 +46,12 @@ export interface CaptureResult extends Capture {
 
 const NO_CAPTURE: Capture = { snapshots: [], printed: "" };
 
-let opened: { id: number; game: Game; shared: Game; measure?: CoverageMeter } | undefined;
+let opened: { id: number; game: Game; shared: Game; measure: MeteredGame["measure"] } | undefined;
 
 serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   if (opened?.id !== job.gameId) {
     const coverage = job.wantsCoverage ? await import("../debugging/measure-coverage.ts") : undefined;
-    const measure = await coverage?.coverageMeter(job.bundle);
-    const game = await openGame(job.bundle);
+    const { game, measure } = (await coverage?.openMetered(job.bundle)) ?? { game: await openGame(job.bundle) };
     opened = { id: job.gameId, measure, game, shared: shareOpenings(game) };
   }
   const { game, shared, measure } = opened;
@@ -72,9 +71,12 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   if (job.seeksFulfilment) return { ...NO_CAPTURE, fulfilment: findFulfilment(timed, plan, host) };
   if (job.repair) return { ...NO_CAPTURE, repair: await findShift(timed, job, job.repair, host) };
   if (job.trace) return { ...NO_CAPTURE, truths: traceRules(timed, job.trace, host, plan.masks) };
-  const capture = (target: Game): Capture => capturePlan(target, plan, { ...host, frameLimit: job.frameLimit }, job);
-  const played: Game = { ...game, start: (options) => start(shared, options) };
-  return measure ? measure(played, capture) : capture(played);
+  const machines: Machine[] = [];
+  const played: Game = { ...game, start: (options) => machines[machines.push(start(shared, options)) - 1] };
+  // A search may have run the game further than its scenario does.
+  if (game.kind === "cart") measure?.([]);
+  const capture = capturePlan(played, plan, { ...host, frameLimit: job.frameLimit }, job);
+  return { ...capture, coverage: measure?.(machines) };
 });
 
 async function findShift(game: Game, job: CaptureJob, request: RepairRequest, host: PlanHost): Promise<SearchResult> {

@@ -25,7 +25,7 @@ async function measure(files: Record<string, string | Uint8Array>) {
 }
 
 for (const build of BUILDS) {
-  test(`the coverage of ${build} counts the scenarios that ran each of the author's lines, up to a crash`, async () => {
+  test(`the coverage of ${build} has the author's lines that any scenario ran, up to a crash`, async () => {
     const { stdout, files } = await measure({
       ...bugsProject(build),
       "a.scenario.json": scenario("build/bugs.elf", "menu"),
@@ -44,14 +44,14 @@ for (const build of BUILDS) {
     ];
     assert.equal(
       texts.map((text) => lines[lineOf(text)]),
-      [2, 1, 1, 0, 0, 0, undefined],
+      [1, 1, 1, 0, 0, 0, undefined],
     );
-    assert.equal([functions.loop, functions.allocate, functions.word_at, functions.think], [2, 1, 1, 0]);
+    assert.equal([functions.loop, functions.allocate, functions.word_at, functions.think], [1, 1, 1, 0]);
     assert.match(stdout, /^ +\d+\.\d% +\d+\/\d+ +\d+\/\d+ {2}bugs\.cpp$/m);
   });
 }
 
-test("a cart's coverage counts the runs of each line of its TypeScript", async () => {
+test("a cart's coverage has the lines of its TypeScript", async () => {
   const { files } = await measure({
     "cart.ts": `import { Button, type Gamebuino } from "gbmeta";
 import { jump } from "./hero.ts";
@@ -76,9 +76,19 @@ Object.freeze(fall);`,
     "b.scenario.json": scenario("cart.ts", "b"),
   });
   assert.equal(files, {
-    "cart.ts": { lines: { 4: 8, 5: 8, 6: 1, 8: 8, 9: 0 }, functions: { loop: 8 } },
-    "hero.ts": { lines: { 1: 2, 2: 1, 3: 1, 5: 2, 6: 0, 8: 2 }, functions: { jump: 1, fall: 0 } },
+    "cart.ts": { lines: { 5: 1, 6: 1, 8: 1, 9: 0 }, functions: { loop: 1 } },
+    "hero.ts": { lines: { 1: 1, 3: 1, 5: 1, 6: 0, 8: 1 }, functions: { jump: 1, fall: 0 } },
   });
+});
+
+test("a cart's crash is placed alike with and without coverage", async () => {
+  const cwd = scratch({
+    "cart.ts": "export function loop(gb) {\n  if (gb.frameCount > 1) gb.frameCount && gb.nothing.here();\n}",
+    "a.scenario.json": scenario("cart.ts", "a"),
+  });
+  for (const options of [[], ["--coverage", "lcov.info"]]) {
+    assert.match((await gbmeta(["test", ...options], { cwd })).stdout, "at cart.ts:2:54");
+  }
 });
 
 test("a game without lines is named, and leaves the file empty", async () => {
