@@ -1,7 +1,9 @@
 // Three bugs that random play rarely meets, for the search to find. README.md lists them.
 #include "demo.h"
 
-enum { FRAME_MS = 40, SECRET_X = 117, SECRET_Y = 93 };
+// Short frames and few pictures keep a long search quick.
+enum { FRAME_MS = 2, FRAMES_PER_PICTURE = 32 };
+enum { SECRET_X = 117, SECRET_Y = 93 };
 
 static const uint8_t CODE[] = {UP, UP, DOWN, DOWN, LEFT, RIGHT, LEFT, RIGHT, B, A};
 
@@ -36,12 +38,12 @@ int main(void) {
   panel_init();
   x = 20;
   y = 20;
-  for (uint8_t last = 0;;) {
+  for (uint32_t frame = 0, last = 0;; frame++) {
     uint32_t start = milliseconds;
     uint8_t held = read_buttons();
     play(held, held & ~last);
     last = held;
-    panel_draw(draw_row);
+    if (frame % FRAMES_PER_PICTURE == 0) panel_draw(draw_row);
     sleep_until(start + FRAME_MS);
   }
 }

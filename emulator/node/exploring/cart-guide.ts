@@ -2,7 +2,7 @@ import { GameFailure } from "../../board/errors.ts";
 import type { CartBundle } from "../../board/game-bundle.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
 import { loadByEval, openCart } from "../../cart/open-cart.ts";
-import { type Guide, MarkScanner } from "../../snapshot/exploring/guide.ts";
+import type { Guide } from "../../snapshot/exploring/guide.ts";
 import { layOutVariables } from "./cart-state.ts";
 import type { CartProbes, InstrumentedCart } from "./instrument-cart.ts";
 
@@ -12,17 +12,16 @@ const MAX_TURNS = 50_000_000;
 /** Follows a cart by its statements and its variables. Its state cannot be copied, so it has no saves. */
 export class CartGuide implements Guide {
   readonly game: Game;
-  private readonly marks: Int32Array;
   private readonly probes: CartProbes;
-  private readonly scanner: MarkScanner;
+  /** For each mark, the least distance at which it has been given. */
+  private readonly distances: Uint8Array;
 
   constructor(bundle: CartBundle, { code, markCount }: InstrumentedCart) {
-    this.marks = new Int32Array(Math.ceil(markCount / 4));
-    this.scanner = new MarkScanner(this.marks.length, 1);
+    this.distances = new Uint8Array(markCount).fill(0xff);
     const runAway = (): never => {
       throw new Error("its loop does not end");
     };
-    this.probes = { marks: new Uint8Array(this.marks.buffer), turns: 0, runAway };
+    this.probes = { marks: new Uint8Array(markCount), turns: 0, runAway };
     const cart = openCart({ ...bundle, code }, (source) => {
       const { value, url } = loadByEval(source);
       return { value: (value as (probes: CartProbes) => unknown)(this.probes), url };
@@ -38,8 +37,17 @@ export class CartGuide implements Guide {
 
   rearm(): void {}
 
-  takeNewCode(): number[] {
-    return this.scanner.takeNew(this.marks);
+  takeNewCode(distance: number): number[] {
+    const { distances } = this;
+    const { marks } = this.probes;
+    const found: number[] = [];
+    for (let mark = 0; mark < marks.length; mark++) {
+      if (marks[mark] === 0 || distances[mark] <= distance) continue;
+      distances[mark] = distance;
+      found.push(mark);
+    }
+    marks.fill(0);
+    return found;
   }
 
   readState(target: Uint8Array): void {

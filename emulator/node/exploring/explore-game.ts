@@ -16,9 +16,6 @@ import { findUnreached, type UnreachedFunction } from "./unreached.ts";
 
 /** About a minute on two cores, with the shrinking and the suite. */
 const DEFAULT_FRAMES = { firmware: 60_000, cart: 300_000 };
-/** A suite must be quick, so it cannot keep what only a very long game reaches. A longer search goes deeper anyway. */
-const MIN_LONGEST_GAME = 4000;
-const LONGEST_GAME_SHARE = 1 / 80;
 /** For shrinking, the findings share as many frames as a search has. Each gets at least this part of them. */
 const MIN_SHRINK_SHARE = 0.25;
 
@@ -51,8 +48,7 @@ export async function exploreGame(target: string, options: ExploreOptions): Prom
     makeFolder(output);
     const { bundle } = explorer.start;
     const { frames = DEFAULT_FRAMES[bundle.kind] } = options;
-    const longestGame = Math.max(MIN_LONGEST_GAME, Math.floor(frames * LONGEST_GAME_SHARE));
-    const search = await explorer.search({ frames, longestGame, onProgress: status.follow(frames) });
+    const search = await explorer.search({ frames, onProgress: status.follow(frames) });
     status.announce(search.sightings.size > 0 ? "Shrinking the findings, and choosing a suite" : "Choosing a suite");
     const { firstRuns } = search.frontier;
     const [found, suite] = await Promise.all([

@@ -73,5 +73,5 @@ async function replay(subject: Subject, job: Replay, { start }: JobContext<numbe
     last.map(({ screen }) => screen),
     distinct ?? 0,
   );
-  return { ...capture, snapshots: [...others, ...last], code: guide?.takeNewCode() ?? [] };
+  return { ...capture, snapshots: [...others, ...last], code: guide?.takeNewCode(1) ?? [] };
 }

@@ -20,6 +20,10 @@ import { findStartingPoint, needsPictures, type StartingPoint } from "./starting
 /** While a hang is shrunk, a cart's frame this slow is taken for it. The result is checked against the real limit. */
 const QUICK_HANG_MS = 1000;
 
+/** A suite must be quick, so it cannot keep what only a very long game reaches. A longer search goes deeper anyway. */
+const MIN_LONGEST_GAME = 4000;
+const LONGEST_GAME_SHARE = 1 / 80;
+
 export interface ExplorerOptions extends SetUpChoices {
   seed?: number;
   sd?: string;
@@ -28,6 +32,10 @@ export interface ExplorerOptions extends SetUpChoices {
   /** Whether to press Home too. */
   home?: boolean;
 }
+
+type SearchWishes = Pick<SearchSettings, "frames" | "fullGames" | "endsAtFirstFailure" | "onProgress"> & {
+  longestGame?: number;
+};
 
 /** A scenario that does not yet know which folder it will lie in. */
 export type Draft = Omit<Scenario, "game" | "sd">;
@@ -73,12 +81,11 @@ export class Explorer {
     return this.pool.close();
   }
 
-  async search(
-    settings: Pick<SearchSettings, "frames" | "longestGame" | "fullGames" | "endsAtFirstFailure" | "onProgress">,
-  ): Promise<Search> {
+  async search(settings: SearchWishes): Promise<Search> {
     const { start } = this;
     const { seed = 0, home } = this.options;
     const search = new Search((outing) => this.play(outing), {
+      longestGame: Math.max(MIN_LONGEST_GAME, Math.floor(settings.frames * LONGEST_GAME_SHARE)),
       ...settings,
       seed,
       seedOfGame: (game) => start.seed ?? (seed + (game % (settings.fullGames ?? Infinity))) >>> 0,

@@ -6,10 +6,11 @@ import { SP } from "../../firmware/cpu/isa/registers.ts";
 import { MARK_COUNT, MARKS_OFFSET, Mark } from "../../firmware/cpu/model/code-marks.ts";
 import { DebugMachine, openWithDebugging } from "../../firmware/debug/debug-machine.ts";
 import type { FirmwareCheckpoint } from "../../firmware/firmware-machine.ts";
-import { type Guide, MarkScanner } from "./guide.ts";
+import type { Guide } from "./guide.ts";
 
 /** Below the stack pointer lies what earlier calls have left behind. */
 const DEAD_STACK_BYTES = 2048;
+const REACHED_BITS = Mark.Reached * 0x01010101;
 /** Stands in a checkpoint for the flash as the game came, which would be most of what is sent between threads. */
 const UNCHANGED_FLASH = new Uint8Array(0);
 
@@ -20,7 +21,7 @@ export class FirmwareGuide implements Guide {
   private marks!: Int32Array;
   private flash!: Uint8Array;
   private onPrint: MachineOptions["onPrint"];
-  private readonly scanner = new MarkScanner(MARK_COUNT / 4, Mark.Reached);
+  private readonly given = new Int32Array(MARK_COUNT / 4);
 
   constructor(private readonly bundle: FirmwareBundle) {
     this.game = { ...openWithDebugging(bundle), start: (options) => this.start(options) };
@@ -48,7 +49,15 @@ export class FirmwareGuide implements Guide {
   }
 
   takeNewCode(): number[] {
-    return this.scanner.takeNew(this.marks);
+    const { marks, given } = this;
+    const found: number[] = [];
+    for (let word = 0; word < given.length; word++) {
+      const fresh = marks[word] & REACHED_BITS & ~given[word];
+      if (fresh === 0) continue;
+      given[word] |= fresh;
+      for (let byte = 0; byte < 4; byte++) if ((fresh >> (8 * byte)) & 0xff) found.push(4 * word + byte);
+    }
+    return found;
   }
 
   readState(target: Uint8Array): void {

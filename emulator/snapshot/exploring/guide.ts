@@ -13,69 +13,61 @@ export interface Guide {
   save(): Checkpoint | undefined;
   /** Makes the checks report again what they have stopped reporting. */
   rearm(): void;
-  /** A number for each instruction that has run and that no earlier call has given. */
-  takeNewCode(): number[];
+  /** A number for each instruction that has run since the last call, and has not been given before at this `distanceOf` or less. */
+  takeNewCode(distance: number): number[];
   /** Writes the game's variables into `STATE_BYTES` bytes, with 0 wherever there is nothing to learn. */
   readState(target: Uint8Array): void;
 }
 
-/** Remembers which values each byte of the state has had. 0 counts as known from the start. */
-export class KnownValues {
-  private readonly bits = new Uint8Array((STATE_BYTES * 256) / 8);
+/**
+ * How far from the start a frame is, from 1, where each step is twice as far. A game with no saves is played again to
+ * get back to a place, so the same code or value is news again when it turns up nearer. With saves, all is equally near.
+ */
+export function distanceOf(frame: number, hasSaves: boolean): number {
+  return hasSaves ? 1 : 32 - Math.clz32(1 + (frame >> 5));
+}
 
-  /** Takes `address << 8 | value`, and says whether it is new. */
-  add(pair: number): boolean {
-    const bit = 1 << (pair & 7);
-    if ((pair & 0xff) === 0 || this.bits[pair >> 3] & bit) return false;
-    this.bits[pair >> 3] |= bit;
-    return true;
+/** The values that each byte of the state has had, as pairs of `address << 8 | value`. 0 is never news. */
+export class KnownValues {
+  private readonly distances = new Uint8Array(STATE_BYTES * 256);
+
+  has(pair: number): boolean {
+    return this.distances[pair] > 0;
+  }
+
+  isNews(pair: number, distance: number): boolean {
+    return (pair & 0xff) > 0 && (this.distances[pair] || Infinity) > distance;
+  }
+
+  add(pair: number, distance: number): void {
+    this.distances[pair] = distance;
   }
 }
 
-/** Finds the values that are new in each state of a game. Few words change from one to the next. */
+/** Finds the values that are news in each state of a game. Few words change from one to the next. */
 export class StateScanner {
   private readonly known = new KnownValues();
   private readonly words = new Int32Array(STATE_BYTES / 4);
   private readonly bytes = new Uint8Array(this.words.buffer);
   private readonly lastWords = new Int32Array(STATE_BYTES / 4);
+  private lastDistance = 0;
 
-  takeNewValues(guide: Guide): number[] {
+  takeNews(guide: Guide, distance: number): number[] {
     const { words, bytes, lastWords, known } = this;
     guide.readState(bytes);
+    if (distance < this.lastDistance) lastWords.fill(0);
+    this.lastDistance = distance;
     const pairs: number[] = [];
     for (let word = 0; word < words.length; word++) {
       if (words[word] === lastWords[word]) continue;
       lastWords[word] = words[word];
       for (let address = 4 * word; address < 4 * word + 4; address++) {
         const pair = (address << 8) | bytes[address];
-        if (known.add(pair)) pairs.push(pair);
+        if (!known.isNews(pair, distance)) continue;
+        known.add(pair, distance);
+        pairs.push(pair);
       }
     }
     return pairs;
-  }
-}
-
-/** Finds the bytes of a map of marks that have gained a bit since the last look. */
-export class MarkScanner {
-  private readonly given: Int32Array;
-
-  constructor(
-    words: number,
-    private readonly bit: number,
-  ) {
-    this.given = new Int32Array(words);
-  }
-
-  takeNew(marks: Int32Array): number[] {
-    const { given } = this;
-    const mask = this.bit * 0x01010101;
-    const found: number[] = [];
-    for (let word = 0; word < given.length; word++) {
-      const fresh = marks[word] & mask & ~given[word];
-      if (fresh === 0) continue;
-      given[word] |= fresh;
-      for (let byte = 0; byte < 4; byte++) if ((fresh >> (8 * byte)) & 0xff) found.push(4 * word + byte);
-    }
-    return found;
   }
 }

@@ -62,12 +62,32 @@ const mash: Style = (inputs, manner, detail) => {
   pulse(inputs, detail, 1, 1, () => button);
 };
 
+const sweep: Style = (inputs, manner) => inputs.set(sweepTowards(pick(manner, PAD), inputs.length));
+
 const jumble: Style = (inputs, _, detail) =>
   inputs.set(inputsOf(randomInput(detail.uint32(), inputs.length), inputs.length));
 
 const wait: Style = () => {};
 
-const STYLES = [steer, steer, steer, steer, steer, steer, tap, tap, tap, tap, mash, mash, jumble, jumble, jumble, wait];
+const STYLES = [
+  steer,
+  steer,
+  steer,
+  steer,
+  steer,
+  steer,
+  tap,
+  tap,
+  tap,
+  tap,
+  mash,
+  mash,
+  jumble,
+  jumble,
+  jumble,
+  sweep,
+  wait,
+];
 
 /** The buttons of so many frames. Any number is a style. */
 export function playInStyle(style: number, random: Random, frames: number, allowed: ButtonMask): Uint8Array {
@@ -75,6 +95,24 @@ export function playInStyle(style: number, random: Random, frames: number, allow
   const manner = new Random(style);
   pick(manner, STYLES)(inputs, manner, random);
   return inputs.map((buttons) => buttons & allowed);
+}
+
+/** A step in a direction and then A, over and over: it tries every cell of a row or a column. */
+export function sweepTowards(direction: ButtonMask, frames: number): Uint8Array {
+  return new Uint8Array(frames).map((_, frame) => (frame % 2 ? A : direction));
+}
+
+/** The four directions, first those across the way that was last taken. */
+export function waysOn(earlier: Uint8Array): ButtonMask[] {
+  const last = earlier.findLast((buttons) => buttons & (DOWN | LEFT | RIGHT | UP)) ?? UP;
+  return last & (LEFT | RIGHT) ? [DOWN, UP, RIGHT, LEFT] : [RIGHT, LEFT, DOWN, UP];
+}
+
+/** More of what the last frames had: mashing the buttons that have just gone down or up, or else holding on. */
+export function keepOn(earlier: Uint8Array, frames: number): Uint8Array {
+  const [before = 0, last = 0] = earlier.subarray(-2);
+  const changed = last & ~before || before & ~last;
+  return new Uint8Array(frames).map((_, frame) => (changed ? (frame % 2) * changed : last));
 }
 
 /** Each button once, from rest, and time to act on its release. */

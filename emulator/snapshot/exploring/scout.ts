@@ -10,7 +10,7 @@ import { nodesOf, parseExpression } from "../expressions/syntax.ts";
 import type { ObserverOptions } from "../observing/observer.ts";
 import { Session } from "../observing/session.ts";
 import { type Needs, needsOf } from "../plans/plan.ts";
-import { type Guide, StateScanner } from "./guide.ts";
+import { distanceOf, type Guide, StateScanner } from "./guide.ts";
 import { type Fault, faultOf, type Outing, type Save, type TryResult } from "./outing.ts";
 
 /** Going to a place means playing at most this many frames, and a save costs about as much as two. */
@@ -75,16 +75,21 @@ export class Scout {
         result.faults.push(fault);
         result.end = Math.max(Math.min(result.end, fault.frame - 1), start);
       }
-      // What a failing frame has run counts as reached, though no place comes of it.
-      if (!seeks && this.session)
-        result.news.push({ frame: result.end + 1, code: this.guide.takeNewCode(), values: [] });
-      else if (!result.faults.some(({ key }) => key === seeks)) result.saves = [];
+      if (!seeks) {
+        // What a failing frame has run counts as reached, though no place comes of it.
+        const frame = result.end + 1;
+        result.news.push({ frame, code: this.guide.takeNewCode(this.distanceOf(frame)), values: [] });
+      } else if (!result.faults.some(({ key }) => key === seeks)) result.saves = [];
       return result;
     });
   }
 
   private get frame(): number {
     return this.session.machine.frame - this.terrain.opening.length;
+  }
+
+  private distanceOf(frame: number): number {
+    return distanceOf(frame, this.guide.game.kind === "firmware");
   }
 
   private goTo(seed: number, save: Save | undefined, lead: Iterable<number>): void {
@@ -129,7 +134,8 @@ export class Scout {
       if (broken) return void result.faults.push(broken);
       result.end = frame;
       if (!seeks) {
-        const news = { frame, code: guide.takeNewCode(), values: this.scanner.takeNewValues(guide) };
+        const distance = this.distanceOf(frame);
+        const news = { frame, code: guide.takeNewCode(distance), values: this.scanner.takeNews(guide, distance) };
         if (news.code.length + news.values.length > 0) result.news.push(news);
       }
       const save = (frame % FRAMES_PER_SAVE === 0 || index === inputs.length - 1) && this.save();

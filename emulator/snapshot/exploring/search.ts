@@ -1,29 +1,42 @@
 // Plays a game unaided. Part of the frames go to whole games, since depth comes only with time, and the rest to going
 // back to the frontier's places: first to try each button there, and then to play on in one style or another.
 //
-// A fixed number of outings are under way at once, and their results are taken in the order in which they were planned.
+// Several outings are under way at once, and their results are taken in the order in which they were planned.
 // So what is planned never depends on which thread was quicker, or on how many there are.
 import { Random } from "../../../core/random.ts";
+import { SCREEN_WIDTH } from "../../../core/screen.ts";
 import type { ButtonMask } from "../../board/buttons.ts";
-import { Frontier, type Reason } from "./frontier.ts";
+import { Frontier, type Lead, type Reason, type ValueLead } from "./frontier.ts";
 import { type Fault, framesLostTo, type Outing, type PlayOuting, type TryResult } from "./outing.ts";
-import { pick, playInStyle, tapEach } from "./play-styles.ts";
+import { keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
 import { freshGame, inputsTo, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
 
 type Purpose = Reason | "game";
 
-const SHARES: Record<Purpose, number> = { game: 0.4, code: 0.3, record: 0.15, state: 0.15 };
+const SHARES: Record<Purpose, number> = { game: 0.3, code: 0.35, record: 0.12, counter: 0.08, state: 0.15 };
 const BURST_FRAMES = [30, 60, 120, 200];
+/** Enough to cross the screen. */
+const SWEEP_FRAMES = 2 * SCREEN_WIDTH;
+/** A little past what a byte holds. */
+const OVERFLOW = 260;
+/** With no saves, a place this far from the start is half as appealing. */
+const NEAR_FRAMES = 50;
+/** With no saves, each try of a drill needs the whole way there. */
+const MAX_DRILL_FRAMES = 2000;
 /** A whole game is played in stretches, each in one style. */
 const STRETCH_FRAMES = 150;
 /** It ends after this many frames with no new code, or as many as it had lasted before them. */
 const STALE_FRAMES = 900;
 /** About 80 KB each. */
 const MAX_SAVES = 2000;
-/** More outings at once keep more cores busy, but each is planned on older news. A longer search can afford that. */
-const FRAMES_PER_LANE = 4000;
-const MIN_LANES = 8;
-const MAX_LANES = 256;
+/**
+ * The share of the frames that may be under way. More keeps more cores busy, but each outing is planned on older news.
+ * Games that are played in full need none.
+ */
+const UNDER_WAY_SHARE = 1 / 50;
+const UNDER_WAY_SHARE_IN_FULL = 1 / 8;
+const MIN_OUTINGS_UNDER_WAY = 3;
+const MAX_OUTINGS_UNDER_WAY = 256;
 
 export interface SearchSettings {
   /** How many frames to play in all, those that lead back to a place included. */
@@ -65,13 +78,13 @@ interface Planned {
 }
 
 export class Search {
-  readonly frontier = new Frontier();
+  readonly frontier: Frontier;
   readonly sightings = new Map<string, Sighting>();
   /** The frames of the outings that have come back. */
   played = 0;
   private planned = 0;
   private games = 0;
-  private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, state: 0 };
+  private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, counter: 0, state: 0 };
   private readonly walks: Walk[] = [];
   private readonly saves = new SaveStore(MAX_SAVES);
   private readonly random: Random;
@@ -80,18 +93,16 @@ export class Search {
     private readonly play: PlayOuting,
     private readonly settings: SearchSettings,
   ) {
+    this.frontier = new Frontier(settings.hasSaves);
     // A cart's own generator starts from the same seed, and must not draw the same numbers.
     this.random = new Random(~settings.seed);
   }
 
   async run(): Promise<void> {
-    const { frames, onProgress } = this.settings;
-    const lanes = Math.min(Math.max(Math.floor(frames / FRAMES_PER_LANE), MIN_LANES), MAX_LANES);
     const underWay: [Planned, Promise<TryResult[]>][] = [];
     try {
       while (!this.isDecided) {
-        // With little known yet, many outings at once would only repeat each other.
-        while (underWay.length < Math.min(lanes, 2 + this.played / 200) && this.planned < frames) {
+        while (this.hasRoomBeside(underWay.length)) {
           const planned = this.plan();
           const results = this.play(planned.outing);
           results.catch(() => {});
@@ -100,11 +111,20 @@ export class Search {
         const [planned, results] = underWay.shift() ?? [];
         if (!planned || !results) return;
         this.learn(planned, await results);
-        onProgress?.(this);
+        this.settings.onProgress?.(this);
       }
     } finally {
       await Promise.allSettled(underWay.map(([, results]) => results));
     }
+  }
+
+  private hasRoomBeside(outings: number): boolean {
+    const { frames, fullGames } = this.settings;
+    const { planned, played } = this;
+    if (planned >= frames || outings >= MAX_OUTINGS_UNDER_WAY) return false;
+    // With little known yet, many outings at once would only repeat each other.
+    const room = fullGames ? frames * UNDER_WAY_SHARE_IN_FULL : Math.min(frames * UNDER_WAY_SHARE, played / 4);
+    return outings < MIN_OUTINGS_UNDER_WAY || planned - played < room;
   }
 
   /** A game that fails before any input leaves nothing to search. */
@@ -112,15 +132,24 @@ export class Search {
     return [...this.sightings.values()].some(({ fault }) => this.settings.endsAtFirstFailure || fault.frame < 1);
   }
 
+  /** The first whose turn it is, of the purposes that have somewhere to go. */
   private plan(): Planned {
-    const { spent, settings } = this;
+    const { spent } = this;
+    const { fullGames = 0, longestGame, frames } = this.settings;
+    const owed = fullGames * longestGame - spent.game;
+    const isGameDue = owed > 0 && 2 * owed + longestGame >= frames - this.planned;
     const purposes = (Object.keys(SHARES) as Purpose[]).sort((a, b) => spent[a] / SHARES[a] - spent[b] / SHARES[b]);
-    const owed = settings.fullGames === undefined ? 0 : settings.fullGames * settings.longestGame - spent.game;
-    const isGameDue = owed > 0 && 2 * owed + settings.longestGame >= settings.frames - this.planned;
-    const purpose = isGameDue ? "game" : (purposes.find((each) => each !== "game" || !settings.fullGames) ?? "game");
-    const planned = (purpose !== "game" && this.planVisit(purpose)) || this.planGame();
+    for (const purpose of isGameDue ? [] : purposes) {
+      if (purpose === "game" && !fullGames) break;
+      const visit = purpose !== "game" && this.planVisit(purpose);
+      if (visit) return this.spend(purpose, visit);
+    }
+    return this.spend("game", this.planGame());
+  }
+
+  private spend(purpose: Purpose, planned: Planned): Planned {
     const frames = this.framesOf(planned.outing);
-    spent[purpose] += frames;
+    this.spent[purpose] += frames;
     this.planned += frames;
     return planned;
   }
@@ -130,19 +159,36 @@ export class Search {
     const { hasSaves, longestGame, buttons } = settings;
     const left = settings.frames - this.planned;
     const appeal = ({ frame }: Place): number =>
-      frame >= longestGame ? 0 : hasSaves ? 1 : frame < left ? 1 / (1 + frame / 100) : 0;
+      frame >= longestGame ? 0 : hasSaves ? 1 : frame < left ? 1 / (1 + frame / NEAR_FRAMES) : 0;
     const place = this.frontier.visit(reason, random, appeal);
     const outing = place && this.outingTo(place);
     if (!outing || outing.lead.length >= left) return undefined;
-    const taps = { ...outing, tries: tapEach(buttons).map((inputs) => inputs.slice(0, longestGame - place.frame)) };
-    if (place.visits === 1 && this.framesOf(taps) <= Math.min(left, Math.max(settings.frames / 50, 100))) {
-      return { place, outing: taps };
-    }
+    const room = Math.min(longestGame - place.frame, left - outing.lead.length);
+    const drill = { ...outing, tries: this.drillAt(place, reason).map((inputs) => inputs.slice(0, room)) };
+    if (drill.tries.length > 0 && this.framesOf(drill) <= Math.min(left, MAX_DRILL_FRAMES))
+      return { place, outing: drill };
     const style = (random.fraction() < 0.3 ? place.trail.style : undefined) ?? random.uint32();
     // The longer the way there, the more it pays to stay.
     const wanted = pick(random, BURST_FRAMES) + (hasSaves ? 0 : (place.frame + settings.openingFrames) >> 1);
-    const frames = Math.min(wanted, longestGame - place.frame, left - outing.lead.length);
-    return { place, style, outing: { ...outing, tries: [playInStyle(style, random, frames, buttons)] } };
+    return {
+      place,
+      style,
+      outing: { ...outing, tries: [playInStyle(style, random, Math.min(wanted, room), buttons)] },
+    };
+  }
+
+  /** What the first visits to a place try, before any random play. */
+  private drillAt(place: Lead | ValueLead, reason: Reason): Uint8Array[] {
+    const { buttons, frames } = this.settings;
+    const { visits } = place;
+    if (reason === "counter" && "value" in place) {
+      // More of the same may run it over.
+      return visits === 1 ? [keepOn(inputsTo(place), 2 * (OVERFLOW - place.value))] : [];
+    }
+    if (visits === 1) return tapEach(buttons);
+    if (reason === "record") return visits === 2 ? [keepOn(inputsTo(place), BURST_FRAMES[1])] : [];
+    const canAffordSweeps = reason === "code" && this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames;
+    return canAffordSweeps && visits <= 5 ? [sweepTowards(waysOn(inputsTo(place))[visits - 2], SWEEP_FRAMES)] : [];
   }
 
   private planGame(): Planned {

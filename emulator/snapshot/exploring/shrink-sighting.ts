@@ -1,7 +1,7 @@
 import { type Hold, holdsOf, inputsOf } from "../../playback/holds.ts";
-import { framesLostTo, type PlayOuting, type Save } from "./outing.ts";
+import { type Fault, framesLostTo, type PlayOuting, type Save } from "./outing.ts";
 import type { Sighting } from "./search.ts";
-import { Shrinker } from "./shrink.ts";
+import { Shrinker, type Trial } from "./shrink.ts";
 import { lastSave } from "./trail.ts";
 
 /** What a trial costs beside its frames. */
@@ -22,7 +22,7 @@ export async function shrinkSighting(sighting: Sighting, play: PlayOuting, frame
   let known: { inputs: Uint8Array; saves: Save[] } = { inputs: sighting.inputs, saves: [] };
   let left = frames;
   let isShrunk = true;
-  const trial = async (holds: Hold[], limit: number): Promise<number | undefined> => {
+  const attempt = async (holds: Hold[], limit: number): Promise<Fault | undefined> => {
     const inputs = inputsOf(holds, limit);
     const change = inputs.findIndex((buttons, index) => buttons !== known.inputs[index]);
     const save = lastSave(known.saves, change < 0 ? limit - 1 : change);
@@ -37,8 +37,9 @@ export async function shrinkSighting(sighting: Sighting, play: PlayOuting, frame
     left -= TRIAL_FRAMES + result.end - start + framesLostTo(result.faults);
     const found = result.faults.find(({ key }) => key === fault.key);
     if (found) known = { inputs, saves: [...known.saves.filter(({ frame }) => frame <= start), ...result.saves] };
-    return found?.frame;
+    return found;
   };
+  const trial: Trial = async (holds, limit) => (await attempt(holds, limit))?.frame;
   const mayGoOn = (): boolean => {
     isShrunk = left > 0;
     return isShrunk;
@@ -48,7 +49,8 @@ export async function shrinkSighting(sighting: Sighting, play: PlayOuting, frame
     trial,
     mayGoOn,
   ).shrink();
-  return { seed, fault: { ...fault, frame }, inputs: inputsOf(holds, frame), isShrunk };
+  const shrunk = await attempt(holds, frame);
+  return shrunk ? { seed, fault: shrunk, inputs: inputsOf(holds, frame), isShrunk } : { ...sighting, isShrunk: false };
 }
 
 /** A hold for each press of each button, so that one can go without the others. */
