@@ -27,6 +27,8 @@ const MAX_DRILL_FRAMES = 2000;
 const STRETCH_FRAMES = 150;
 /** It ends after this many frames with no new code, or as many as it had lasted before them. */
 const STALE_FRAMES = 900;
+/** What a failure costs. Without it, a game that always fails at once would be started for every frame of the search. */
+const FAILURE_FRAMES = 100;
 /** About 80 KB each. */
 const MAX_SAVES = 2000;
 /**
@@ -236,8 +238,8 @@ export class Search {
         if (save && save.frame > place.frame) this.saves.add(trail, save);
       }
       for (const fault of faults) this.noteFault(fault, trail);
-      // A try that has failed gives back the frames that it did not play.
-      const unplayed = Math.max(place.frame + trail.inputs.length - end - 1, 0);
+      // A try that has failed gives back most of the frames that it did not play.
+      const unplayed = Math.max(place.frame + trail.inputs.length - end - FAILURE_FRAMES, 0);
       const correction = framesLostTo(faults) - (this.settings.fullGames ? 0 : unplayed);
       this.played += correction;
       this.planned += correction;
