@@ -80,8 +80,9 @@ async function writeSuite(project: Project, build: string, options: InitOptions)
   const game = dirname(build) === project.folder ? project.folder : build;
   const sd = options.sd ?? findCardFolder(project);
   log(sd ? `Its card holds ${displayPath(sd)}.` : "Its card is empty. If it needs files there, stop and add --sd DIR.");
-  // Findings fail until their bugs are fixed, so they go where gbmeta test does not look.
-  logExploration(await exploreGame(game, { ...options, sd, output, findings: join(output, ".findings") }));
+  // Findings fail until their bugs are fixed, so they go where gbmeta test does not look. They lie as deep as the
+  // suite, so their paths still hold when they are moved there.
+  logExploration(await exploreGame(game, { ...options, sd, output, findings: join(project.folder, ".findings") }));
 }
 
 function addLines(path: string, wanted: readonly string[]): void {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { formatWorkflow } from "../../../emulator/node/starter/workflow.ts";
+import { bugsProject } from "../../helpers/bugs.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { coinsElfPath } from "../../helpers/coins.ts";
 import { inventory } from "../../helpers/scenarios.ts";
@@ -57,6 +58,14 @@ test("the suite of an export beside the sketch also passes on what CI compiles",
   mkdirSync(join(cwd, "build"));
   renameSync(join(cwd, exported), join(cwd, "build/Demo.ino.bin"));
   assert.is(await statusOfTest(cwd), 0);
+});
+
+test("a crash that it finds leaves the suite green, and fails it once moved there", async () => {
+  const cwd = scratch({ "Bugs.ino": "", ...bugsProject() });
+  assert.match((await init(cwd)).stdout, /at .* \(bugs.cpp:\d+\)/);
+  assert.is(await statusOfTest(cwd), 0);
+  renameSync(join(cwd, ".findings/crash-01.scenario.json"), join(cwd, "tests/crash.scenario.json"));
+  assert.is(await statusOfTest(cwd), 1);
 });
 
 for (const [what, files, advice] of [
