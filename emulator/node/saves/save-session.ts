@@ -163,11 +163,16 @@ export class SaveSession {
 /** Finds a cart's folder on the card: the one that it has had, or else its name, numbered if another cart has that. */
 function enterCart(records: SaveRecords, location: GameLocation, identity: GameIdentity): string {
   const sighting = { identity, places: placesOf(location) };
-  const known = recognise(records.carts, sighting);
+  // Where it lies is proof enough, though its name and its text have both changed. A copy is known by those.
+  const known = recognise(records.carts, { ...sighting, isProject: true }) ?? recognise(records.carts, sighting);
   const others = records.carts.filter((cart) => cart !== known);
   const isTaken = (folder: string): boolean => others.some(({ key }) => foldPath(key) === foldPath(folder));
   let folder = known?.key ?? identity.folder;
   for (let number = 2; isTaken(folder); number++) folder = `${identity.folder}-${number}`;
+  if (!known && folder !== identity.folder) {
+    const note = `note: another cart saves in ${identity.folder}/, so this one has ${folder}/.`;
+    log(`${note} If they are one cart, give --folder ${identity.folder}.`, undefined, process.stderr);
+  }
   records.carts = [remember(folder, known, sighting), ...others];
   return folder;
 }

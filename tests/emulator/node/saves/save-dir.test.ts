@@ -163,6 +163,16 @@ test("two carts called src/cart.ts keep their saves apart, and one that moves ke
   assert.is(await run(1, "", "two/src"), "score 2\n");
 });
 
+test("a cart keeps its save when it is renamed and edited at once, or is given a name", async () => {
+  const { cwd, run, write } = project({ "draft/cart.ts": scoreCart() });
+  await run(1, "1:a", "draft");
+  renameSync(join(cwd, "draft"), join(cwd, "golf"));
+  write("golf/cart.ts", scoreCart("// edited"));
+  assert.is(await run(1, "", "golf"), "score 1\n");
+  write("golf/cart.ts", scoreCart('export const FOLDER_NAME = "moon-golf";'));
+  assert.is(await run(1, "", "golf"), "score 1\n");
+});
+
 test("a cart that names itself saves in that folder, wherever it lies and however it changes", async () => {
   const name = "/* export const FOLDER_NAME = 'old' */\nexport const FOLDER_NAME: string = `Zoé`";
   const { run, read } = project({ "a/cart.ts": scoreCart(name), "b.ts": scoreCart(`${name}\n// changed`) });
