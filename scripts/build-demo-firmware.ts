@@ -9,6 +9,7 @@ const FOLDER = join(PACKAGE_ROOT, "tests", "firmware");
 const DEMO = ["board.c", "card.c", "main.c", "panel.c", "startup.c"];
 const DICE = ["board.c", "dice.c", "panel.c", "startup.c"];
 const CHORES = ["board.c", "chores.c", "panel.c", "startup.c"];
+const TITLE = ["-Os", "board.c", "panel.c", "startup.c", "title.c"];
 const BUGS = ["board.c", "bugs.cpp", "panel.c", "startup.c", "libraries/runtime.c", "libraries/memcpy.s"];
 const COINS = ["-Os", '-DFILE_NAME="SAVE    SAV"', "board.c", "card.c", "coins.cpp", "panel.c", "startup.c"];
 const BUILDS = {
@@ -18,6 +19,8 @@ const BUILDS = {
   "dice-O2.bin": ["-O2", "-DSTART_UP_MS=500", ...DICE],
   "chores.bin": ["-Os", ...CHORES],
   "chores-O2.bin": ["-O2", ...CHORES],
+  "title-rests.bin": TITLE,
+  "title-freezes.bin": ["-DWITH_LOOP", ...TITLE],
   "coins.elf": COINS,
   "coins-silent.elf": ["-DSILENT", ...COINS],
   "coins-slow.elf": ["-DSLOW", ...COINS],

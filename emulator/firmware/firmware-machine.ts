@@ -35,6 +35,8 @@ const TIMED_FRAME_CYCLES = 250 * CYCLES_PER_MS;
 /** Once a game has gone this long without reading the buttons, `onLongFrame` is called at the usual frame rate. */
 const LONG_FRAME_CYCLES = 200 * CYCLES_PER_MS;
 const PICTURE_CYCLES = 40 * CYCLES_PER_MS;
+/** A program that has not begun a frame loop by now has none. */
+const LOOP_TRIAL_MS = 60_000;
 /** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
 const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
@@ -83,6 +85,7 @@ export class FirmwareMachine implements Machine {
   protected readonly pace = new Overruns((frame) => this.noteWorstOverrun(frame));
   private readonly printDecoder = new TextDecoder();
   private readonly printed: number[] = [];
+  private loopsWhenWarm: boolean | undefined;
 
   constructor(
     protected readonly program: FirmwareBundle,
@@ -115,7 +118,7 @@ export class FirmwareMachine implements Machine {
   }
 
   get activity(): Activity {
-    return { isStalled: this.state.hasFrameLoop && this.state.endedByTime, ...this.console.board.totalOutput };
+    return { isStalled: this.state.endedByTime && this.isInGameLoop, ...this.console.board.totalOutput };
   }
 
   get overrunWarning(): string | undefined {
@@ -212,6 +215,13 @@ export class FirmwareMachine implements Machine {
     return this.console.processor.cycles;
   }
 
+  /** After a power-on, the library's title screen has a frame loop even if the program has none. A warm start tells. */
+  private get isInGameLoop(): boolean {
+    if (!this.state.hasFrameLoop || !this.options.coldBoot) return this.state.hasFrameLoop;
+    this.loopsWhenWarm ??= beginsFrameLoop(this.program, this.options);
+    return this.loopsWhenWarm;
+  }
+
   protected prepareFor(image: Uint8Array): void {
     const { guesses, sites } = knownImage(this.program, image);
     const usb = this.options.usb ?? guesses.usb;
@@ -280,7 +290,7 @@ export class FirmwareMachine implements Machine {
     if (loop.handler) {
       const cause = `its ${loop.handler} handler is missing, or stuck in an endless loop, at ${loop.address}`;
       this.fail({ verb: "hung", cause });
-    } else if (this.options.failOnFreeze && this.state.hasFrameLoop) {
+    } else if (this.options.failOnFreeze && this.isInGameLoop) {
       this.fail({ verb: "hung", cause: `it has stopped in an endless loop at ${loop.address}` });
     } else this.warn(`The game has stopped in an endless loop at ${loop.address}.`);
   }
@@ -328,6 +338,16 @@ function chooseSetUp(program: FirmwareBundle, options: MachineOptions): SetUp {
   const needsFolder = program.files.size > 0 && !isWholeCard(program.files);
   const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb)) : undefined;
   return { folder, usb, seedsLibrary: sites.seeds.length > 0 };
+}
+
+function beginsFrameLoop(program: FirmwareBundle, { card, folder, usb, seed }: MachineOptions): boolean {
+  const trial = new FirmwareMachine(program, { card, folder, usb, seed });
+  try {
+    for (let playedMs = 0; !trial.state.hasFrameLoop && playedMs < LOOP_TRIAL_MS; ) playedMs += trial.step(0);
+  } catch (error) {
+    if (!(error instanceof GameFailure)) throw error;
+  }
+  return trial.state.hasFrameLoop;
 }
 
 function probeOf(meta: MetaConsole, lastFrame: { readonly load: number }): ProcessorProbe {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { chores } from "../../helpers/chores.ts";
@@ -47,6 +48,17 @@ for (const [what, input] of [
     for (const { status, output } of [await run(), await update()]) assert.is(status, 0, output);
   });
 }
+
+test("after a power-on, the title screen's loop is not taken for the game's", async () => {
+  for (const [game, expected] of [
+    ["title-rests.bin", 0],
+    ["title-freezes.bin", 1],
+  ] as const) {
+    const cwd = scratch({ [game]: readFileSync(new URL(`../../firmware/${game}`, import.meta.url)) });
+    const { status, stderr } = await gbmeta(["run", game, "--frames", "12", "--cold-boot"], { cwd });
+    assert.is(status, expected, stderr);
+  }
+});
 
 test("a compiled game's frame may take any real time", async () => {
   const cwd = scratch({ "game.bin": chores() });
