@@ -157,7 +157,7 @@ test("a large file that keeps changing is patched in place, up to the run's last
 test("two carts called src/cart.ts keep their saves apart, and one that moves keeps its own", async () => {
   const { cwd, run } = project({ "one/src/cart.ts": scoreCart("// one"), "two/src/cart.ts": scoreCart("// two") });
   await run(1, "1:a", "one/src");
-  assert.is(await run(3, "1:a 3:a", "two/src"), "score 0\n");
+  assert.match(await run(3, "1:a 3:a", "two/src"), /^note: .* has src-2\/.*--folder src\.\nscore 0\n$/);
   renameSync(join(cwd, "one/src"), join(cwd, "renamed"));
   assert.is(await run(1, "", "renamed"), "score 1\n");
   assert.is(await run(1, "", "two/src"), "score 2\n");
