@@ -163,7 +163,7 @@ export class Accelerator extends Interpreter {
     if (window === undefined) return mayDecline ? this.decline() : this.loadSlowly(address, size);
     handler?.settle();
     const value = this.parts.port.readDevice(window, address, size);
-    if (handler?.recorder.accesses) handler.recorder.noteAccess(address, size, false, value);
+    if (handler?.recorder.accesses) handler.recorder.noteAccess(window, address, size, false, value);
     handler?.arm();
     return value;
   }
@@ -180,7 +180,7 @@ export class Accelerator extends Interpreter {
     else {
       handler?.settle();
       this.parts.port.writeDevice(window, address, value, size);
-      if (handler?.recorder.accesses) handler.recorder.noteAccess(address, size, true, cutTo(size, value));
+      if (handler?.recorder.accesses) handler.recorder.noteAccess(window, address, size, true, cutTo(size, value));
       handler?.noteWrite(window);
       handler?.arm();
     }

@@ -39,7 +39,9 @@ function isRepeatableAccess({ window: { device }, offset }: DeviceAccess): boole
 
 /** What is written to an output may differ. */
 export function isSameScript(a: DeviceScript, b: DeviceScript): boolean {
-  return a.length === b.length && a.every((access, index) => isSameAccess(access, b[index]));
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!isSameAccess(a[i], b[i])) return false;
+  return true;
 }
 
 function isSameAccess(a: DeviceAccess, b: DeviceAccess): boolean {

@@ -85,9 +85,9 @@ export class HandlerLearner {
     const repeated = isSameScript(script, this.script);
     if (!repeated) this.adopt(script);
     let ownWrites = 0;
-    for (const access of script) {
-      if (access.isWrite) ownWrites++;
-      if (isOutput(access)) this.parts.memory.words[HANDLER_OUTPUT] = access.value;
+    for (let i = 0; i < script.length; i++) {
+      if (script[i].isWrite) ownWrites++;
+      if (this.script[i] === this.output) this.parts.memory.words[HANDLER_OUTPUT] = script[i].value;
     }
     const writes = this.countWrites();
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;

@@ -26,7 +26,8 @@ export class Recorder implements Port {
 
   load(address: number, size: AccessSize): number {
     const value = this.port.load(address, size);
-    if (this.accesses !== undefined && offsetOf(address) < 0) this.noteAccess(address, size, false, value);
+    const window = this.accesses && offsetOf(address) < 0 ? this.bus.find(address) : undefined;
+    if (window) this.noteAccess(window, address, size, false, value);
     return value;
   }
 
@@ -35,7 +36,7 @@ export class Recorder implements Port {
     const window = this.bus.find(address);
     if (window === undefined) return;
     this.onDeviceWrite(window);
-    if (this.accesses !== undefined) this.noteAccess(address, size, true, cutTo(size, value));
+    this.noteAccess(window, address, size, true, cutTo(size, value));
   }
 
   stackOutsideRam(address: number): void {
@@ -46,9 +47,8 @@ export class Recorder implements Port {
     this.port.stackBelowMark(address);
   }
 
-  noteAccess(address: number, size: AccessSize, isWrite: boolean, value: number): void {
-    const window: Window | undefined = this.bus.find(address);
-    const access = window && { window, offset: (address - window.base) | 0, size, isWrite, value };
-    if (access && this.accesses?.push(access) === MAX_ACCESSES) this.accesses = undefined;
+  noteAccess(window: Window, address: number, size: AccessSize, isWrite: boolean, value: number): void {
+    const offset = (address - window.base) | 0;
+    if (this.accesses?.push({ window, offset, size, isWrite, value }) === MAX_ACCESSES) this.accesses = undefined;
   }
 }
