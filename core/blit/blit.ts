@@ -7,6 +7,7 @@ import {
   copyPixels,
   copyUnchanged,
   expandIndices,
+  expandPairs,
   STRIP_WIDTH,
 } from "./copy-loops.ts";
 import { matchColors, mixColors, mixIndices } from "./mix-loops.ts";
@@ -51,6 +52,7 @@ function chooseLoop(target: Surface, source: Surface, width: number, even: boole
   }
   if (narrow) return copyPixels;
   if (sameFormat && source.key === NO_KEY && (!ontoIndices || (even && width >= 2 * STRIP_WIDTH))) return copyUnchanged;
+  if (fromIndices && source.key === NO_KEY && even && target.pairs) return expandPairs;
   return ontoIndices ? copyIndices : fromIndices ? expandIndices : copyColors;
 }
 

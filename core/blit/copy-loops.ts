@@ -53,40 +53,43 @@ export const copyUnchanged: BlitLoop = (target, to, source, from, width, height)
 export const copyColors: BlitLoop = (target, to, source, from, width, height) => {
   const { view: output } = target;
   const { view: input } = source;
-  const key = source.key | 0;
-  const sameOrder = target.format === source.format;
+  const swaps = target.format !== source.format;
+  const key = (swaps && source.key >= 0 ? swapBytes(source.key) : source.key) | 0;
   const readStep = source.stride << 1;
   const writeStep = target.stride << 1;
   for (let done = 0; done < width; done += STRIP_WIDTH) {
     const column = Math.min(done, width - STRIP_WIDTH);
     let read = (from + column) << 1;
     let write = (to + column) << 1;
-    for (let row = 0; row < height; row++, read = (read + readStep) | 0, write = (write + writeStep) | 0) {
+    const end = (read + Math.imul(height, readStep)) | 0;
+    if (swaps) {
+      for (; read < end; read = (read + readStep) | 0, write = (write + writeStep) | 0) {
+        putPair(output, write, swapPair(input.getInt32(read, true)), key);
+        putPair(output, (write + 4) | 0, swapPair(input.getInt32((read + 4) | 0, true)), key);
+        putPair(output, (write + 8) | 0, swapPair(input.getInt32((read + 8) | 0, true)), key);
+        putPair(output, (write + 12) | 0, swapPair(input.getInt32((read + 12) | 0, true)), key);
+      }
+      continue;
+    }
+    for (; read < end; read = (read + readStep) | 0, write = (write + writeStep) | 0) {
       const first = input.getInt32(read, true);
       const second = input.getInt32((read + 4) | 0, true);
       const third = input.getInt32((read + 8) | 0, true);
       const fourth = input.getInt32((read + 12) | 0, true);
-      if (sameOrder) {
-        putPair(output, write, first, key);
-        putPair(output, (write + 4) | 0, second, key);
-        putPair(output, (write + 8) | 0, third, key);
-        putPair(output, (write + 12) | 0, fourth, key);
-      } else {
-        const swappedKey = key < 0 ? key : swapBytes(key);
-        putPair(output, write, swapPair(first), swappedKey);
-        putPair(output, (write + 4) | 0, swapPair(second), swappedKey);
-        putPair(output, (write + 8) | 0, swapPair(third), swappedKey);
-        putPair(output, (write + 12) | 0, swapPair(fourth), swappedKey);
-      }
+      putPair(output, write, first, key);
+      putPair(output, (write + 4) | 0, second, key);
+      putPair(output, (write + 8) | 0, third, key);
+      putPair(output, (write + 12) | 0, fourth, key);
     }
   }
 };
 
 function putPair(output: DataView, write: number, pair: number, key: number): void {
-  if ((pair & 0xffff) === key) {
-    if (pair >>> 16 !== key) output.setInt16((write + 2) | 0, pair >> 16, true);
-  } else if (pair >>> 16 === key) output.setInt16(write, pair, true);
-  else output.setInt32(write, pair, true);
+  const right = (pair >>> 16) | 0;
+  if ((pair & 0xffff) !== key) {
+    if (right !== key) output.setInt32(write, pair, true);
+    else output.setInt16(write, pair, true);
+  } else if (right !== key) output.setInt16((write + 2) | 0, right, true);
 }
 
 function swapPair(pair: number): number {
@@ -119,6 +122,28 @@ const swappedPairs = new ColorPairs(true);
 export function colorPairs(palette: Palette, format: PixelFormat): Int32Array {
   return (format === PixelFormat.rgb565 ? plainPairs : swappedPairs).under(palette);
 }
+
+/** Indices with no key onto RGB565, where each byte of them becomes one of the target's `pairs`. */
+export const expandPairs: BlitLoop = (target, to, source, from, width, height) => {
+  const output = target.pairs as Int32Array;
+  const { view: input } = source;
+  const pairs = colorPairs(source.palette, target.format);
+  const readStep = source.stride >> 1;
+  const writeStep = target.stride >> 1;
+  for (let done = 0; done < width; done += STRIP_WIDTH) {
+    const column = Math.min(done, width - STRIP_WIDTH);
+    let read = (from + column) >> 1;
+    let write = (to + column) >> 1;
+    const end = (read + Math.imul(height, readStep)) | 0;
+    for (; read < end; read = (read + readStep) | 0, write = (write + writeStep) | 0) {
+      const eight = input.getInt32(read);
+      output[write] = pairs[eight >>> 24];
+      output[(write + 1) | 0] = pairs[(eight >> 16) & 0xff];
+      output[(write + 2) | 0] = pairs[(eight >> 8) & 0xff];
+      output[(write + 3) | 0] = pairs[eight & 0xff];
+    }
+  }
+};
 
 /** Indices onto RGB565, through the source's palette. */
 export const expandIndices: BlitLoop = (target, to, source, from, width, height) => {

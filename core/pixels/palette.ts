@@ -36,10 +36,15 @@ export class PaletteCopy {
   /** Takes the palette's colours, and says whether any was new. */
   update(palette: Palette): boolean {
     const { colors } = this;
-    let same = 0;
-    while (same < PALETTE_SIZE && colors[same] === (palette[same] & 0xffff)) same++;
-    for (let index = same; index < PALETTE_SIZE; index++) colors[index] = palette[index];
-    return same < PALETTE_SIZE;
+    let changed = 0;
+    // Every blit of indices pays for this, so it takes four at a time and does not branch.
+    for (let i = 0; i < PALETTE_SIZE; i += 4) {
+      changed |= (colors[i] ^ palette[i]) | (colors[i + 1] ^ palette[i + 1]);
+      changed |= (colors[i + 2] ^ palette[i + 2]) | (colors[i + 3] ^ palette[i + 3]);
+    }
+    if ((changed & 0xffff) === 0) return false;
+    for (let i = 0; i < PALETTE_SIZE; i++) colors[i] = palette[i];
+    return true;
   }
 }
 

@@ -37,6 +37,8 @@ export class Surface implements Canvas {
   readonly pixels: Uint16Array | Uint8Array;
   /** The same memory, for moving several pixels at once. */
   readonly view: DataView;
+  /** The same again, two colours at a time, if every row starts at a multiple of four bytes. */
+  readonly pairs: Int32Array | undefined;
   /** Pixels from one row to the next. */
   readonly stride: number;
   /** Where the first row lies when the surface is drawn on: 0, or a slice's y. */
@@ -64,7 +66,10 @@ export class Surface implements Canvas {
       );
     }
     if (this.pixels.length > length) this.pixels = this.pixels.subarray(0, length);
-    this.view = new DataView(this.pixels.buffer, this.pixels.byteOffset, this.pixels.byteLength);
+    const { buffer, byteOffset, byteLength } = this.pixels;
+    this.view = new DataView(buffer, byteOffset, byteLength);
+    const hasPairs = format !== PixelFormat.indexed4 && (byteOffset | (width << 1)) % 4 === 0;
+    this.pairs = hasPairs ? new Int32Array(buffer, byteOffset, length >> 1) : undefined;
     this.stride = format === PixelFormat.indexed4 ? width + (width & 1) : width;
   }
 

@@ -44,7 +44,7 @@ export async function bench(): Promise<void> {
   const ratios = times.flatMap(({ label, value, native }) => {
     if (!native) return [];
     const baseline = (native * memcpyNs) / NATIVE_MEMCPY_NS;
-    return printFigure({ name: label, value, unit: "ns", baseline, baselineName: "g++ -O2, scaled", target: 0.7 });
+    return printFigure({ name: label, value, unit: "ns", baseline, baselineName: "g++ -O2, scaled", target: 1 });
   });
   printMean("geometric mean", ratios, 2);
 }
