@@ -15,7 +15,7 @@ import { CartSources } from "../debugging/cart-sources.ts";
 import type { Target } from "../debugging/load-target.ts";
 import type { ProfileReport } from "../debugging/profile-report.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
-import { tuneEngine } from "./tune-engine.ts";
+import { tuneEngine } from "../supervision/tune-engine.ts";
 
 export interface ProfileJob extends Omit<Target, "location"> {
   bundle: GameBundle;

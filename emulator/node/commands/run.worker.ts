@@ -2,14 +2,12 @@ import type { CardWrite } from "../../board/card.ts";
 import { type ErrorRecord, GameFailure, recordError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { Game, Machine, MachineOptions, SetUp } from "../../board/machine.ts";
-import { MAX_FRAME } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import type { OpenFile } from "../files/atomic-file.ts";
 import { SaveReporter } from "../supervision/save-reporter.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
 import { loadPlayback, type PlaybackHost, type PlaybackInput } from "../testing/playback.ts";
 import type { GifTarget } from "./record-gif.ts";
-import { tuneEngine } from "./tune-engine.ts";
 
 export interface RunJob {
   bundle: GameBundle;
@@ -43,7 +41,6 @@ serveJobs(runJob);
 
 async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promise<RunResult> {
   const { input, frames } = job;
-  tuneEngine(frames ?? MAX_FRAME);
   const opened = await openGame(job.bundle);
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);

@@ -8,8 +8,8 @@ import type { Guide } from "../../snapshot/exploring/guide.ts";
 import type { Outing, TryResult } from "../../snapshot/exploring/outing.ts";
 import { Scout, type Terrain } from "../../snapshot/exploring/scout.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
-import { tuneEngine } from "../commands/tune-engine.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
+import { tuneEngine } from "../supervision/tune-engine.ts";
 import { type Capture, type CaptureWishes, capturePlan } from "../testing/capture.ts";
 import type { InstrumentedCart } from "./instrument-cart.ts";
 

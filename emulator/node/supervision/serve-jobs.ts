@@ -3,6 +3,7 @@ import { recordError } from "../../board/errors.ts";
 import type { Game, Machine, MachineOptions } from "../../board/machine.ts";
 import { refuseHugeArrays } from "../../playback/array-guard.ts";
 import { Pulse, type WorkerMessage } from "./protocol.ts";
+import { tuneEngine } from "./tune-engine.ts";
 
 export interface JobContext<Note> {
   /** Starts a machine that fails if it hangs, or a cart whose every frame the supervisor times. */
@@ -26,6 +27,7 @@ export function serveJobs<Job, Result, Note = never>(
     },
     post: (note) => send({ type: "note", note }),
   };
+  parentPort?.once("message", tuneEngine);
   parentPort?.on("message", async (job: Job) => {
     try {
       send({ type: "result", result: await handle(job, context) });

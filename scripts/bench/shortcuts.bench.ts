@@ -1,0 +1,55 @@
+// What each of the processor's shortcuts earns: a whole `gbmeta run` without it, beside one with all, in processor time.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { SHORTCUTS } from "../../emulator/firmware/cpu/fast/shortcuts.ts";
+import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { formatInputScript } from "../../emulator/playback/holds.ts";
+import { gameFolders } from "./games/game-folders.ts";
+import { playInput } from "./games/play-input.ts";
+import { type BenchOptions, printFigure, printHeading } from "./report.ts";
+
+const FRAMES = 2000;
+/** Without it the others are off too, and a frame takes some 40 times as long. */
+const FRAMES_WITHOUT_FAST_INTERPRETER = 100;
+const MOST_GAMES = 4;
+/** One that earns less is not worth its code. */
+const TARGET = 1.05;
+const REPORT_TIME = "data:text/javascript,process.on('exit', () => console.log(process.cpuUsage().user / 1000))";
+
+export function bench({ games }: BenchOptions): void {
+  const all = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
+  const paths = all.filter((_, index) => index % Math.ceil(all.length / MOST_GAMES) === 0);
+  printHeading(`Each shortcut, at the geometric mean of ${paths.length} of the games`);
+  const usual = new Map([FRAMES, FRAMES_WITHOUT_FAST_INTERPRETER].map((frames) => [frames, meanMs(paths, frames, [])]));
+  for (const name of SHORTCUTS) {
+    const frames = name === "fast-interpreter" ? FRAMES_WITHOUT_FAST_INTERPRETER : FRAMES;
+    printFigure({
+      name: `${name}, ${frames} frames`,
+      value: usual.get(frames) as number,
+      unit: "ms",
+      baseline: meanMs(paths, frames, ["--without", name]),
+      baselineName: "without it",
+      target: TARGET,
+    });
+  }
+}
+
+function meanMs(paths: string[], frames: number, options: string[]): number {
+  const logs = paths.map((path) => {
+    const command = [
+      "run",
+      path,
+      "--frames",
+      String(frames),
+      "--input",
+      formatInputScript(playInput(frames)),
+      ...options,
+    ];
+    const run = spawnSync(process.execPath, ["--import", REPORT_TIME, distPath("cli.js"), ...command], {
+      encoding: "utf8",
+    });
+    if (run.status !== 0) throw new Error(run.stderr);
+    return Math.log(Number(run.stdout.trim().split("\n").at(-1)));
+  });
+  return Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
+}
