@@ -88,6 +88,8 @@ export abstract class Painter {
   /** Keeps the array itself, so later changes to its entries show. */
   setPalette(palette: readonly Color[] | Uint16Array): void {
     if (!(palette?.length > 0)) throw new TypeError(`setPalette takes an array of ${PALETTE_SIZE} colours.`);
+    // An entry may be filled in later.
+    for (const color of palette) if (!isInk(color ?? 0)) refuseInk(color);
     this.state.palette = Object.isFrozen(palette) ? [...palette] : (palette as number[] | Uint16Array);
   }
 

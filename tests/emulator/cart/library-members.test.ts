@@ -119,6 +119,7 @@ test("a colour or a button in another form is an error that names the right one"
   assert.throws(() => gb.display.setColor(0xff0000), /0xff0000 is not a colour.*createColor\(255, 0, 0\)/);
   assert.throws(() => gb.display.setColor("#f00"), /"#f00" is not a colour/);
   assert.throws(() => gb.display.clear("red"), /"red" is not a colour.*Color\.red/);
+  assert.throws(() => gb.display.setPalette([0, 0xff8800]), /0xff8800 is not a colour/);
   for (const call of ["pressed", "released", "held", "repeat", "timeHeld"]) {
     assert.throws(() => gb.buttons[call]("a", 1), /"a" is not a button.*Button\.a/);
   }
