@@ -81,8 +81,8 @@ browserTest("a built page plays from file:// with sound, can be muted, and makes
 browserTest("a compiled game's page carries its card's files, but not the page that it replaces", async () => {
   const cwd = scratch({ "demo.bin": readFileSync("tests/firmware/demo.bin"), "COUNT.TXT": "041" });
   const path = join(cwd, "game.html");
-  const build = async () => (await gbmeta(["build", ".", "-o", path], { cwd })).stdout;
-  assert.is(await build(), await build());
+  const build = () => gbmeta(["build", ".", "-o", path], { cwd }).then(() => readFileSync(path));
+  assert.ok((await build()).equals(await build()), "the second page differs from the first");
   const page = await openPage(pathToFileURL(path).href);
   const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture?.frame');
   await until(async () => (await readCanvas(page)).some(Boolean), true);
