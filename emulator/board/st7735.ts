@@ -101,6 +101,16 @@ export class St7735 {
     else if (READ_COMMANDS.includes(command)) this.onUnmodelled?.("reading back");
   }
 
+  /** What CASET and RASET with these parameters do, and then RAMWR: the usual start of a transfer. */
+  openWindow(left: number, top: number, right: number, bottom: number): void {
+    const { state } = this;
+    state.left = left;
+    state.top = top;
+    state.right = right;
+    state.bottom = bottom;
+    this.writeCommand(RAMWR);
+  }
+
   /** A byte sent with DC high. */
   writeData(byte: number): void {
     const { state } = this;

@@ -44,7 +44,7 @@ export class Buttons {
   update(): void {
     const { states, down } = this;
     for (let button = 0; button < states.length; button++) {
-      const frames = this.timeHeld(button);
+      const frames = states[button] === JUST_RELEASED ? 0 : states[button];
       if (down & (1 << button)) states[button] = Math.min(frames + 1, LONGEST_HOLD);
       else states[button] = frames > 0 ? JUST_RELEASED : 0;
     }

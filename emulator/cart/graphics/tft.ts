@@ -1,7 +1,7 @@
 import { swapBytes } from "../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../core/screen.ts";
 import { CYCLES_PER_BYTE } from "../../board/slice-dma.ts";
-import { CASET, DISPOFF, DISPON, INVOFF, INVON, MADCTL, RAMWR, RASET } from "../../board/st7735.ts";
+import { DISPOFF, DISPON, INVOFF, INVON, MADCTL } from "../../board/st7735.ts";
 import type { CartBoard } from "../cart-board.ts";
 import { refuseMembers } from "../missing-members.ts";
 import { Graphics } from "./graphics.ts";
@@ -21,6 +21,8 @@ export const ROTATION_RIGHT: Rotation = Rotation.right;
 export const ROTATION_DOWN: Rotation = Rotation.down;
 
 const MADCTL_BY_ROTATION = [0xc0, 0xa0, 0x00, 0x60];
+/** Three commands, and four coordinates of two bytes. */
+const WINDOW_BYTES = 11;
 
 /**
  * `gb.tft`: the panel's select lines, commands and pixel transfers, and every drawing call straight onto it.
@@ -59,9 +61,10 @@ export class Tft extends Graphics {
 
   /** Chooses the rectangle, both corners included, that the next pixels fill. Leaves the panel idle. */
   setAddrWindow(left: number, top: number, right: number, bottom: number): void {
-    this.sendRange(CASET, left, right);
-    this.sendRange(RASET, top, bottom);
-    this.sendCommand(RAMWR);
+    this.idleMode();
+    this.board.clock.state.cycles += WINDOW_BYTES * CYCLES_PER_BYTE;
+    // The library cuts coordinates to a byte.
+    this.board.panel.openWindow(left & 0xff, top & 0xff, right & 0xff, bottom & 0xff);
   }
 
   /** Selects the panel, for pixels. */
@@ -160,15 +163,6 @@ export class Tft extends Graphics {
   private setMode(mode: Tft["mode"]): void {
     if (mode !== this.mode) this.board.dma.wait();
     this.mode = mode;
-  }
-
-  // The library cuts coordinates to a byte.
-  private sendRange(command: number, first: number, last: number): void {
-    this.sendCommand(command);
-    this.sendData(0);
-    this.sendData(first);
-    this.sendData(0);
-    this.sendData(last);
   }
 
   private sendCommand(command: number): void {
