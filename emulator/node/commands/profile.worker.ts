@@ -7,7 +7,6 @@ import type { DebugMachine } from "../../firmware/debug/debug-machine.ts";
 import { Profiler } from "../../firmware/debug/profile/profiler.ts";
 import type { FunctionTime } from "../../formats/call-tree.ts";
 import type { FrameProfile } from "../../formats/frame-profile.ts";
-import { MAX_FRAME } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { PlanRunner } from "../../snapshot/plans/plan-runner.ts";
 import { CartProfiler } from "../debugging/cart-profiler.ts";
@@ -15,7 +14,6 @@ import { CartSources } from "../debugging/cart-sources.ts";
 import type { Target } from "../debugging/load-target.ts";
 import type { ProfileReport } from "../debugging/profile-report.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
-import { tuneEngine } from "../supervision/tune-engine.ts";
 
 export interface ProfileJob extends Omit<Target, "location"> {
   bundle: GameBundle;
@@ -32,7 +30,6 @@ export interface ProfileResult {
 /** Warnings are the notes. What the game prints is left out, so that the profile stands alone. */
 serveJobs<ProfileJob, ProfileResult, string>(async (job, context) => {
   const { bundle } = job;
-  tuneEngine(MAX_FRAME);
   const opened = await openGame(bundle);
   const game: Game = { ...opened, start: (options) => context.start(opened, options) };
   const measure =

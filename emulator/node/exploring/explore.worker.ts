@@ -9,7 +9,6 @@ import type { Outing, TryResult } from "../../snapshot/exploring/outing.ts";
 import { Scout, type Terrain } from "../../snapshot/exploring/scout.ts";
 import type { Plan } from "../../snapshot/plans/plan.ts";
 import { type JobContext, serveJobs } from "../supervision/serve-jobs.ts";
-import { tuneEngine } from "../supervision/tune-engine.ts";
 import { type Capture, type CaptureWishes, capturePlan } from "../testing/capture.ts";
 import type { InstrumentedCart } from "./instrument-cart.ts";
 
@@ -43,7 +42,6 @@ let scout: Scout | undefined;
 
 /** A note is the index of the try that is starting. */
 serveJobs<ExploreJob, ExploreResult, number>(async (job, context) => {
-  if (!subject) tuneEngine(Infinity);
   subject ??= deserialize(new Uint8Array(job.subject).slice()) as Subject;
   if ("replay" in job) return replay(subject, job.replay, context);
   scout ??= new Scout(await guideFor(subject), subject.terrain, {
