@@ -1,11 +1,13 @@
-import { Button } from "../buttons.ts";
+import { Button, type Buttons } from "../buttons.ts";
 import type { CartBoard } from "../cart-board.ts";
-import type { Gamebuino } from "../gamebuino.ts";
 import { Color } from "../graphics/colors.ts";
+import type { Display } from "../graphics/display.ts";
 import { DrawingState } from "../graphics/drawing-state.ts";
 import type { Graphics } from "../graphics/graphics.ts";
 import { Image } from "../graphics/image.ts";
-import type { Translatable } from "../language.ts";
+import type { Tft } from "../graphics/tft.ts";
+import type { Language, Translatable } from "../language.ts";
+import type { Sound } from "../sound/sound.ts";
 import { DIALOG_HEIGHT, DIALOG_WIDTH, type Dialog } from "./dialog.ts";
 import { Keyboard } from "./keyboard.ts";
 import { Menu } from "./menu.ts";
@@ -13,6 +15,15 @@ import { Menu } from "./menu.ts";
 /** A popup is 8 pixels high, and slides by one a frame. */
 const SLIDE_FRAMES = 8;
 const BLINK_FRAMES = 4;
+
+/** The parts of `gb` that dialogs use. */
+interface GuiParts {
+  readonly buttons: Buttons;
+  readonly display: Display;
+  readonly language: Language;
+  readonly sound: Sound;
+  readonly tft: Tft;
+}
 
 /** `gb.gui`. Nothing blocks in a cart, so a dialog runs in place of `loop`, and answers through a callback. */
 export class Gui {
@@ -25,7 +36,7 @@ export class Gui {
   private banner = { text: "", age: 0, framesLeft: 0 };
 
   constructor(
-    private readonly gb: Gamebuino,
+    private readonly gb: GuiParts,
     private readonly board: CartBoard,
   ) {}
 

@@ -5,7 +5,7 @@ import { formatButtons, formatInputScript } from "../../playback/holds.ts";
 import { frameName, type Scenario, type Step } from "../scenario.ts";
 
 /** Only steps can say an expect, or a snapshot's name. */
-export function needsSteps(checks: readonly Check[]): boolean {
+function needsSteps(checks: readonly Check[]): boolean {
   return checks.some(({ name, expect }) => name ?? expect);
 }
 

@@ -1,17 +1,27 @@
 import { strToU8 } from "fflate";
 import { messageOf } from "../../../board/errors.ts";
 import type { ReviewedFailure, TestChange, TestReview } from "../../../formats/dev-protocol.ts";
+import type { Recording } from "../../../playback/rewindable-run.ts";
 import { findDifference } from "../../../snapshot/difference.ts";
 import { screenPicture } from "../../../snapshot/picture.ts";
+import type { Player } from "../../player/player.ts";
 import { Model } from "../../state/model.ts";
-import type { ServedTest } from "../games/studio-game.ts";
+import type { ServedTest, StudioGame } from "../games/studio-game.ts";
 import type { Recorder } from "../recorder.ts";
-import type { Studio } from "../studio.ts";
 
 export const VIEWS = ["Expected", "Actual", "Difference"] as const;
 export type View = (typeof VIEWS)[number];
 
 const fromBase64 = (text: string): Uint8Array => strToU8(atob(text), true);
+
+/** What a test needs of the studio that shows it. */
+interface TestStage {
+  readonly player: Player;
+  readonly game: StudioGame | undefined;
+  readonly recorder: Recorder;
+  readonly frame: number;
+  openRecording(recording: Recording, frame: number): Promise<void>;
+}
 
 /** The scenario that `gbmeta play` was started with: its verdict, and its play on the studio's timeline. */
 export class OpenedTest extends Model {
@@ -24,7 +34,7 @@ export class OpenedTest extends Model {
   private shown: { view: View; screen?: Uint16Array } | undefined;
 
   constructor(
-    private readonly studio: Studio,
+    private readonly studio: TestStage,
     private readonly served: ServedTest,
   ) {
     super();

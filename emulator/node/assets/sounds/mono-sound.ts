@@ -1,7 +1,7 @@
 import type { WavSound } from "../../../cart/sound/voices.ts";
 
 /** Twenty-five minutes at 44,100 Hz. */
-export const MAX_SAMPLES: number = 64 << 20;
+const MAX_SAMPLES: number = 64 << 20;
 export const SILENCE: number = 128;
 
 /** A decoded sound in one channel. Its levels run from 0 to 255 as the console's do, but are not yet rounded. */
