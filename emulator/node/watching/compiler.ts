@@ -13,15 +13,18 @@ const MAX_OUTPUT_LENGTH = 1 << 20;
 const MAX_LINES_SHOWN = 60;
 /** GCC names the function and the includes before an error. */
 const LINES_BEFORE_ERROR = 3;
-/** A file that changes during this many builds in a row, and never between two, is one that the build writes. */
+/** A file that changes during this many builds in a row is taken for one that the build writes. */
 const BUILDS_TO_TELL_OUTPUT = 3;
+/** The same for a file that has also changed between builds, which an editor may be saving as its user types. */
+const BUILDS_TO_TELL_EDITED_OUTPUT = 20;
 
 type Stamps = Map<string, string>;
 
 export class Compiler {
   private readonly roots: string[];
-  /** The sources as the last build ended, less those that it may have read too early. */
+  /** The sources that the last build is known to have read. */
   private built: Stamps | undefined;
+  /** The sources as the last build ended. */
   private ended: Stamps = new Map();
   private readonly savedByUser = new Set<string>();
   private buildsChangedIn = new Map<string, number>();
@@ -66,9 +69,10 @@ export class Compiler {
     const counts = new Map(changed.map((path) => [path, (this.buildsChangedIn.get(path) ?? 0) + 1]));
     this.buildsChangedIn = counts;
     return changed.filter((path) => {
-      const count = this.savedByUser.has(path) ? 0 : (counts.get(path) ?? 0);
-      if (count === BUILDS_TO_TELL_OUTPUT) log(`Every build changes ${displayPath(path)}, so that starts no other.`);
-      return count < BUILDS_TO_TELL_OUTPUT;
+      const count = counts.get(path) ?? 0;
+      const limit = this.savedByUser.has(path) ? BUILDS_TO_TELL_EDITED_OUTPUT : BUILDS_TO_TELL_OUTPUT;
+      if (count === limit) log(`Every build changes ${displayPath(path)}, so that starts no other.`);
+      return count < limit;
     });
   }
 

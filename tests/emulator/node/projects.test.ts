@@ -98,6 +98,15 @@ test("a build that writes a source file each time does not go on for ever", asyn
   assert.match(stdout, "Every build changes version.h");
 });
 
+test("a source that is saved during a build is built again", async () => {
+  const cwd = sketch(coinsElfPath("silent"));
+  const edit = `import fs from "node:fs";\nif (fs.readFileSync("builds.log").length === 1) fs.copyFileSync("mended", "src/game.cpp");`;
+  writeFileSync(join(cwd, "edit.mjs"), edit);
+  writeFileSync(join(cwd, "mended"), coinsElfPath());
+  assert.is((await gbmeta(["test", "--build", `${BUILD} && "${process.execPath}" edit.mjs`], { cwd })).status, 0);
+  assert.is(buildsIn(cwd), 2);
+});
+
 for (const game of [[], ["build/Coins.elf"]]) {
   test(`play ${game} --build waits with the errors of a first build, and follows each save`, async () => {
     const cwd = sketch("oops");
