@@ -5,7 +5,7 @@
  * function that never returns has no epilogue to read. So `guessCallers` tries each in turn, best first, and a guess is
  * believed only if it returns to just after a call, or from an exception.
  */
-import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
+import { NULL_BYTES, RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
 import { FRAME_BYTES, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exceptions.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
@@ -51,7 +51,8 @@ export class Unwinder {
       const call = code.callBefore(registers[LR]);
       if (call === undefined) return frames;
       frames.push({ address: call, isInterrupted: false });
-      if (!this.isCallOf(call, registers)) return frames;
+      const isBootloaderService = registers[PC] >= NULL_BYTES && !isLinked(registers[PC]);
+      if (!isBootloaderService && !this.isCallOf(call, registers)) return frames;
       registers[PC] = registers[LR] & ~1;
       registers[LR] = 0;
     }
