@@ -22,7 +22,7 @@ export type CallStack = readonly Call[];
 /** The last line of a report: the innermost line that the game's author wrote, if its file is at hand. */
 export function quoteAuthorsLine(calls: CallStack): string | undefined {
   const { source, line } = calls.find(({ isOwn }) => isOwn) ?? {};
-  return source && `  ${quotable(source.path, Infinity)}:${line} | ${source.text}`;
+  return source?.text && `  ${quotable(source.path, Infinity)}:${line} | ${source.text}`;
 }
 
 /** Finds that line again, in a message that has been through a scenario's runner. */

@@ -61,3 +61,8 @@ export function readEntries(source: string, entries: readonly FolderEntry[], rea
   const contents = readAll?.(entries) ?? entries.map((entry) => entry.read());
   return new Map(entries.map(({ path }, index) => [path, contents[index]]));
 }
+
+/** An ELF file holds a game's symbols, and the paths of the machine that built it. It goes onto no card. */
+export function isElfName(name: string): boolean {
+  return /\.elf$/i.test(name);
+}

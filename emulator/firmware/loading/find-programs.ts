@@ -1,7 +1,7 @@
 // Which of a folder's files are programs, and which files are whose when there are several.
 import { foldPath } from "../../board/card.ts";
 import { LOADER_PATH } from "../../formats/card-layout.ts";
-import type { FolderEntry } from "../../formats/folder-entries.ts";
+import { type FolderEntry, isElfName } from "../../formats/folder-entries.ts";
 import { MAX_IMAGE_BYTES, startsLikeProgram } from "./flash-image.ts";
 
 type Placed = Pick<FolderEntry, "path">;
@@ -38,7 +38,7 @@ export function hasBinName({ path }: Placed): boolean {
 }
 
 export function hasElfName({ path }: Placed): boolean {
-  return /\.elf$/i.test(path);
+  return isElfName(path);
 }
 
 export function hasBootloader({ path }: Placed): boolean {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type CardOverlay, DELETED_LIST, mergeOverlays } from "../../board/card.ts";
-import { isCardData, readEntries } from "../../formats/folder-entries.ts";
+import { isCardData, isElfName, readEntries } from "../../formats/folder-entries.ts";
 import { ORIGINALS_LIST } from "../../formats/shipped-files.ts";
 import { displayPath } from "../files/paths.ts";
 import { readUserText } from "../files/read.ts";
@@ -13,7 +13,9 @@ const MAX_LIST_MIB = 16;
 
 /** What to lay over the game's own files. */
 export function readCardFolders({ sd }: { sd?: string }): CardOverlay {
-  return sd === undefined ? new Map() : readOverlay(sd, (name) => isCardData(name) || name === ORIGINALS_LIST);
+  return sd === undefined
+    ? new Map()
+    : readOverlay(sd, (name) => (isCardData(name) && !isElfName(name)) || name === ORIGINALS_LIST);
 }
 
 export function readOverlay(folder: string, isWanted: (name: string) => boolean): CardOverlay {

@@ -93,6 +93,11 @@ export class GdbServer {
     }
   }
 
+  /** A write could then mend nothing, and would cost the history that leads to the cause. */
+  private get hasCrashed(): boolean {
+    return this.time.machine.failure !== undefined;
+  }
+
   private answer(text: string): void {
     if (this.isRunning) return;
     const [pattern, handle] = this.commands.find(([pattern]) => pattern.test(text)) ?? [/^/, () => ""];
@@ -113,6 +118,7 @@ export class GdbServer {
   }
 
   private writeRegisters(first: number, text: string): string {
+    if (this.hasCrashed) return ERROR;
     const { processor } = this.time.machine.console;
     for (const [offset, value] of new Int32Array(fromHex(text).buffer).entries()) {
       const index = first + offset;
@@ -128,17 +134,17 @@ export class GdbServer {
   }
 
   private writeMemory(address: number, bytes: Uint8Array): string {
-    if (!this.time.machine.console.poke(address, bytes)) return ERROR;
+    if (this.hasCrashed || !this.time.machine.console.poke(address, bytes)) return ERROR;
     this.time.forgetHistory();
     return "OK";
   }
 
   private changeTrap([verb, type, place, size]: string[]): string {
-    const { traps } = this.time;
+    const { time } = this;
     const [name, address, watch] = [[type, place, size].join(), number(place), WATCHES[type]];
-    if (verb === "z") traps.delete(name);
-    else if (traps.size >= MAX_TRAPS) return ERROR;
-    else traps.set(name, watch ? { address, watch, bytes: number(size) } : { address: address & ~1 });
+    if (verb === "z") time.setTrap(name, undefined);
+    else if (time.traps.length >= MAX_TRAPS) return ERROR;
+    else time.setTrap(name, watch ? { address, watch, bytes: number(size) } : { address: address & ~1 });
     return "OK";
   }
 
@@ -188,7 +194,7 @@ export class GdbServer {
       return `T${SIGTRAP}${{ step: "", breakpoint: "swbreak:;", "start of history": "replaylog:begin;" }[stop.reason]}`;
     }
     const { address, isWrite } = stop.hit;
-    const trap = [...this.time.traps.values()].find(
+    const trap = this.time.traps.find(
       (trap) =>
         trap.watch &&
         trap.watch !== (isWrite ? "read" : "write") &&

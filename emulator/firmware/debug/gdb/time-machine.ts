@@ -23,6 +23,7 @@ const SLICE_CYCLES = 50 * CYCLES_PER_MS;
 const MAX_CHECKPOINTS = 400;
 /** A step back leaves a checkpoint this far before it, for the steps that follow. */
 const NEAR_INSTRUCTIONS = 1000;
+const MAX_SLEEP_SLICES = 200;
 const MAX_HANDLER_INSTRUCTIONS = 200_000;
 
 export type Stop =
@@ -38,17 +39,20 @@ export type Trap = { readonly address: number } & (
 /** Yields whether the last slice was played for the first time. */
 export type Run = Generator<boolean, Stop>;
 
+type Arming = "all" | "watchpoints" | "none";
+
 interface Moment {
   readonly position: number;
   readonly checkpoint: Checkpoint;
 }
 
 export class TimeMachine {
-  /** By a name of the debugger's choice. They are set only during a run that they may stop. */
-  readonly traps = new Map<string, Trap>();
   /** Whether the game is doing what it has done before, so that what it prints is not news. */
   isReplaying = false;
   private readonly processor: Processor;
+  private readonly namedTraps = new Map<string, Trap>();
+  /** Setting a breakpoint drops translated code, so traps stay set until a run needs others. */
+  private armed: { which: Arming; removers: (() => void)[] } = { which: "none", removers: [] };
   /** Sorted by position. */
   private moments: Moment[] = [];
   private readonly buttons: ButtonMask[] = [];
@@ -67,6 +71,17 @@ export class TimeMachine {
     return this.processor.instructions;
   }
 
+  get traps(): Trap[] {
+    return [...this.namedTraps.values()];
+  }
+
+  /** Sets the trap of this name, or removes it. */
+  setTrap(name: string, trap: Trap | undefined): void {
+    this.arm("none");
+    if (trap) this.namedTraps.set(name, trap);
+    else this.namedTraps.delete(name);
+  }
+
   /** Call it after each change to memory or registers. */
   forgetHistory(): void {
     this.moments = [];
@@ -81,7 +96,7 @@ export class TimeMachine {
     if (stop.reason !== "step") return stop;
     for (;;) {
       const limit = { cycle: this.processor.cycles + SLICE_CYCLES };
-      stop = this.forward(() => this.withTraps(() => this.advance(limit)));
+      stop = this.forward(this.advance(limit, "all"));
       if (stop.reason !== "step") return stop;
       yield !this.isReplaying;
     }
@@ -109,7 +124,7 @@ export class TimeMachine {
       const isLastTry = this.position === first || distance > MAX_HANDLER_INSTRUCTIONS;
       for (let at = this.position; at < end; at++) {
         const isPlace = this.isInThread || !wasInThread || this.isAtBreakpoint;
-        const outcome = this.withTraps(() => this.advance({ instructions: at + 1 }), "watchpoints");
+        const outcome = this.advance({ instructions: at + 1 }, "watchpoints");
         if (outcome.reason === "watchpoint") [found, stop] = [at + 1, outcome];
         else if (isPlace) [found, stop] = [at, { reason: "step" }];
       }
@@ -124,15 +139,13 @@ export class TimeMachine {
     for (let end = now; end > this.moments[0].position; ) {
       const { position, checkpoint } = this.momentAt(end - 1);
       let last: [number, Stop] | undefined;
-      if (this.traps.size > 0) {
+      if (this.namedTraps.size > 0) {
         this.restore(checkpoint);
-        this.withTraps(() =>
-          this.runTo(end, (stop) => {
-            // A breakpoint is before its instruction, and an access is undone from after it.
-            if (stop.reason === "watchpoint" || (stop.reason === "breakpoint" && this.position < now))
-              last = [this.position, stop];
-          }),
-        );
+        this.runTo(end, (stop) => {
+          // A breakpoint is before its instruction, and an access is undone from after it.
+          const isHit = stop.reason === "watchpoint" || (stop.reason === "breakpoint" && this.position < now);
+          if (isHit) last = [this.position, stop];
+        });
       }
       if (last) {
         this.seek(last[0]);
@@ -151,27 +164,21 @@ export class TimeMachine {
 
   private get isAtBreakpoint(): boolean {
     const pc = this.processor.registers[PC];
-    return [...this.traps.values()].some(({ address, watch }) => !watch && address === pc);
+    return this.traps.some(({ address, watch }) => !watch && address === pc);
   }
 
   private stepOnce(): Stop {
     const instructions = this.position + 1;
-    return this.forward(() => {
-      let stop: Stop;
-      // A frame may end, or a long sleep pass, before the instruction has run.
-      do
-        stop = this.withTraps(
-          () => this.advance({ instructions, cycle: this.processor.cycles + SLICE_CYCLES }),
-          "watchpoints",
-        );
-      while (stop.reason === "step" && this.position < instructions && this.machine.frame < this.buttons.length + 100);
-      return stop;
-    });
+    let stop: Stop = { reason: "step" };
+    // A frame may end, or a long sleep pass, before the instruction has run.
+    for (let slice = 0; stop.reason === "step" && this.position < instructions && slice < MAX_SLEEP_SLICES; slice++) {
+      stop = this.advance({ instructions, cycle: this.processor.cycles + SLICE_CYCLES }, "watchpoints");
+    }
+    return this.forward(stop);
   }
 
   /** GDB expects an ARM to stop before the access that it watches, and steps over that itself. */
-  private forward(run: () => Stop): Stop {
-    const stop = run();
+  private forward(stop: Stop): Stop {
     if (stop.reason === "watchpoint") this.seek(this.position - 1);
     if (stop.reason === "failure") this.failAgain();
     return stop;
@@ -181,7 +188,7 @@ export class TimeMachine {
   private failAgain(): void {
     this.furthest = Number.POSITIVE_INFINITY;
     this.seek(Math.max(this.position - NEAR_INSTRUCTIONS, this.moments[0].position));
-    while (this.advance({ instructions: this.position + 1 }).reason !== "failure");
+    while (this.advance({ instructions: this.position + 1 }, "none").reason !== "failure");
     this.furthest = this.position;
   }
 
@@ -196,16 +203,18 @@ export class TimeMachine {
     this.runTo(position);
   }
 
+  /** Traps are set only if there is an `onStop` to hear of them. */
   private runTo(position: number, onStop?: (stop: Stop) => void): void {
     while (this.position < position) {
-      const stop = this.advance({ instructions: position });
+      const stop = this.advance({ instructions: position }, onStop ? "all" : "none");
       if (stop.reason === "failure") return;
       onStop?.(stop);
     }
   }
 
-  private advance(limit: Limit): Stop {
+  private advance(limit: Limit, arming: Arming): Stop {
     const { machine, processor } = this;
+    this.arm(arming);
     this.buttons[machine.frame] ??= this.buttonsAt(machine.frame + 1);
     this.isReplaying = this.position < this.furthest;
     try {
@@ -222,17 +231,15 @@ export class TimeMachine {
     }
   }
 
-  private withTraps<Result>(run: () => Result, only?: "watchpoints"): Result {
+  private arm(which: Arming): void {
+    if (which === this.armed.which) return;
+    for (const remove of this.armed.removers) remove();
     const { monitor } = this.processor;
-    const removers = [...this.traps.values()].map((trap) => {
-      if (trap.watch) return monitor.setWatchpoint(trap.address, trap.bytes, trap.watch);
-      return only ? undefined : monitor.setBreakpoint(trap.address);
+    const removers = this.traps.flatMap((trap) => {
+      if (trap.watch) return which === "none" ? [] : monitor.setWatchpoint(trap.address, trap.bytes, trap.watch);
+      return which === "all" ? monitor.setBreakpoint(trap.address) : [];
     });
-    try {
-      return run();
-    } finally {
-      for (const remove of removers) remove?.();
-    }
+    this.armed = { which, removers };
   }
 
   private momentAt(position: number): Moment {

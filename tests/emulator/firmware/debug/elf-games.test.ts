@@ -7,6 +7,7 @@ import { packBundle } from "../../../../emulator/formats/packed-bundle.ts";
 import { packServedBundle, unpackServedBundle } from "../../../../emulator/formats/served-bundle.ts";
 import { loadBundle } from "../../../../emulator/node/loading/load-bundle.ts";
 import { locateGame } from "../../../../emulator/node/loading/locate-game.ts";
+import { readCardFolders } from "../../../../emulator/node/saves/card-folders.ts";
 import { bugsProject, elfBytes } from "../../../helpers/bugs.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { scratch } from "../../../helpers/scratch.ts";
@@ -64,6 +65,17 @@ test("the dev server's page gets the symbols and sources, and a built page none 
     gbmeta(["build", "b/bugs.bin", "-o", "b.html"], { cwd }),
   ]);
   assert.ok(readFileSync(join(cwd, "a.html")).equals(readFileSync(join(cwd, "b.html"))));
+});
+
+test("no .elf comes onto the card with --sd", () => {
+  assert.equal([...readCardFolders({ sd: scratch({ "game.elf": elf, "level.dat": "1" }) }).keys()], ["level.dat"]);
+});
+
+test("the script of a built page has none of the debugging tools", () => {
+  assert.not.match(
+    readFileSync("dist/pages/firmware.js", "utf8"),
+    /\.debug_|null pointer|tail call|qSupported|\(waiting/,
+  );
 });
 
 test.run();
