@@ -14,7 +14,7 @@ import type {
   ProcessorProbe,
   SetUp,
 } from "../board/machine.ts";
-import { isWholeCard, layOutFiles } from "../formats/card-layout.ts";
+import { isWholeCard } from "../formats/card-layout.ts";
 import { overlayShipped } from "../formats/shipped-files.ts";
 import { knownImage } from "./arduino/known-image.ts";
 import { LibraryProbes } from "./arduino/library-probes.ts";
@@ -22,6 +22,7 @@ import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
 import { watchWavFiles } from "./arduino/wav-watch.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "./bus/saved-state.ts";
 import { SdCard } from "./card/sd-card.ts";
+import { startingFiles } from "./card/starting-files.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
 import { SHORTCUTS } from "./cpu/fast/shortcuts.ts";
@@ -93,12 +94,12 @@ export class FirmwareMachine implements Machine {
   ) {
     const { files, image } = program;
     this.setUp = chooseSetUp(program, options);
-    const card = new SdCard(overlayShipped(layOutFiles(files, this.setUp.folder ?? ""), options.card));
+    const card = new SdCard(startingFiles(files, this.setUp.folder ?? "", options.card));
     this.console = new MetaConsole(card, {
       seed: options.seed,
       sound: options.sound,
       shortcuts: options.interpret ? [] : SHORTCUTS.filter((shortcut) => !options.without?.includes(shortcut)),
-      driveFiles: overlayShipped(files, options.card),
+      driveFiles: options.card?.size ? overlayShipped(files, options.card) : files,
       onInstall: (installed) => this.prepareFor(installed),
       onButtonRead: () => this.noteButtonRead(),
       onSerialByte: (byte) => this.printed.push(byte),

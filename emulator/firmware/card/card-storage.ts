@@ -10,6 +10,9 @@ export type StorageState = Map<number, Uint8Array>;
 
 const MAX_WRITTEN_SECTORS = (MAX_CARD_MIB * 2 ** 20) / SECTOR_BYTES;
 
+/** No card changes its volume, so those with the same files have one between them. */
+const volumes = new WeakMap<CardFiles, FatVolume>();
+
 /** The card's memory: the sectors that the game has written, over a volume that it cannot change. */
 export class CardStorage {
   /** Grows whenever `readChanges` may give a new answer, so it is not part of the state. */
@@ -19,7 +22,8 @@ export class CardStorage {
   private tracker: SaveTracker | undefined;
 
   constructor(files: CardFiles) {
-    this.volume = new FatVolume(files);
+    this.volume = volumes.get(files) ?? new FatVolume(files);
+    volumes.set(files, this.volume);
   }
 
   /** Do not change the result. */
