@@ -96,6 +96,18 @@ for (const [folder, allowed] of Object.entries(WITHIN_FIRMWARE)) {
   });
 }
 
+test("no file imports itself by way of others, not even for types", () => {
+  const done = new Set<string>();
+  const visit = (path: string, trail: string[]) => {
+    assert.not.ok(trail.includes(path), [...trail.slice(trail.indexOf(path)), path].join(" -> "));
+    if (done.has(path)) return;
+    const targets = importsOf(path).filter((name) => /^\..*\.ts$/.test(name));
+    for (const name of targets) visit(resolveImport(path, name), [...trail, path]);
+    done.add(path);
+  };
+  for (const path of ["core", "emulator", "carts", "scripts"].flatMap(sources)) visit(path, []);
+});
+
 test('carts import only "gbmeta" and the files of carts', () => {
   const wrong = sources("carts").flatMap((path) =>
     importsOf(path).filter(

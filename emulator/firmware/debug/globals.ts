@@ -2,7 +2,7 @@ import { InputError } from "../../board/errors.ts";
 import { type DataType, decodeScalar, isScalar, type ScalarType, wrapInteger } from "./data-types.ts";
 import { Attribute, Tag } from "./dwarf/codes.ts";
 import type { Entry, Unit } from "./dwarf/debug-info.ts";
-import { isLinked } from "./dwarf/ranges.ts";
+import { isLinked } from "./dwarf/linking.ts";
 import { STRUCTS, TypeReader } from "./dwarf/types.ts";
 import { baseName } from "./source-paths.ts";
 

@@ -1,7 +1,7 @@
 /** `.debug_frame` (DWARF 5, section 6.4): for each address, where its function has put its caller's registers. */
 import { ByteReader, type Section } from "../elf/byte-reader.ts";
 import { type Range, rangeAt } from "../sorted-search.ts";
-import { isLinked } from "./ranges.ts";
+import { isLinked } from "./linking.ts";
 
 const CIE_ID = 0xffff_ffff;
 

@@ -4,7 +4,7 @@ import type { ElfFile } from "../elf/elf-file.ts";
 import type { Range } from "../sorted-search.ts";
 import { joinPaths } from "../source-paths.ts";
 import { readValue } from "./forms.ts";
-import { isLinked } from "./ranges.ts";
+import { isLinked } from "./linking.ts";
 
 const DW_LNCT_PATH = 1;
 const DW_LNCT_DIRECTORY_INDEX = 2;

@@ -1,8 +1,8 @@
-import { BOOTLOADER_BYTES } from "../../bus/memory.ts";
 import { ByteReader, damaged } from "../elf/byte-reader.ts";
 import type { Range } from "../sorted-search.ts";
 import { Attribute, Form } from "./codes.ts";
 import { type Entry, isAddressIndex, type Unit } from "./debug-info.ts";
+import { isLinked } from "./linking.ts";
 
 const BASE_SELECTION = 0xffff_ffff;
 
@@ -16,11 +16,6 @@ enum RangeEntry {
   BaseAddress,
   StartEnd,
   StartLength,
-}
-
-/** The linker drops unused functions but keeps their DWARF, with the address 0. */
-export function isLinked(address: number): boolean {
-  return address >= BOOTLOADER_BYTES;
 }
 
 /** The code of a unit, a function or an inlined call. */
