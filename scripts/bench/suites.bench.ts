@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, relative, resolve } from "node:path";
 import type { ButtonMask } from "../../emulator/board/buttons.ts";
+import { messageOf } from "../../emulator/board/errors.ts";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { formatInputScript } from "../../emulator/playback/holds.ts";
@@ -25,22 +26,31 @@ const SUITES = [
 
 export function bench({ games }: BenchOptions): void {
   printHeading(`${SCENARIOS} scenarios of ${FRAMES} frames on one thread, beside one run of ${ALL_FRAMES}`);
-  const paths = games ? spreadOver(gameFolders(games)) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
-  const ratios = paths.map((path) => measureGame(resolve(path)));
-  if (paths.length === 1) return;
+  const paths = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
+  const ratios = fifthsOf(paths).flatMap(measureFirstToFinish);
+  if (ratios.length < 2) return;
   for (const [index, { name, target }] of SUITES.entries()) {
-    printMean(
-      `${name}, geometric mean of ${paths.length}`,
-      ratios.map((ofGame) => ofGame[index]),
-      target,
-    );
+    const column = ratios.map((ofGame) => ofGame[index]);
+    printMean(`${name}, geometric mean of ${ratios.length}`, column, target);
   }
 }
 
-/** Evenly spaced, so that nobody picks them. */
-function spreadOver(paths: string[]): string[] {
-  const count = Math.min(GAMES, paths.length);
-  return Array.from({ length: count }, (_, index) => paths[Math.floor(((index + 0.5) * paths.length) / count)]);
+/** A game is taken from each, so that nobody picks them. */
+function fifthsOf(paths: string[]): string[][] {
+  const start = (part: number): number => Math.floor((part * paths.length) / GAMES);
+  return Array.from({ length: GAMES }, (_, part) => paths.slice(start(part), start(part + 1)));
+}
+
+/** Some games crash in so long a run. */
+function measureFirstToFinish(paths: string[]): number[][] {
+  for (const path of paths) {
+    try {
+      return [measureGame(resolve(path))];
+    } catch (error) {
+      console.log(`  ${basename(path)} is left out: ${messageOf(error)}`);
+    }
+  }
+  return [];
 }
 
 function measureGame(path: string): number[] {
@@ -78,6 +88,7 @@ function framesPerSecond(cwd: string, ...args: string[]): number {
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
-  if (status !== 0) throw new Error(`gbmeta ${args.join(" ")} failed:\n${(stdout + stderr).slice(-2000)}`);
+  if (status !== 0)
+    throw new Error(/^error: .*|.* (crashed|hung) .*/m.exec(stdout + stderr)?.[0] ?? `gbmeta ${args[0]} failed`);
   return (1000 * ALL_FRAMES) / (performance.now() - startMs);
 }
