@@ -2,6 +2,7 @@ import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { writeAtomically } from "../../../emulator/node/files/atomic-file.ts";
 import { readFirmware } from "../../../emulator/node/loading/read-firmware.ts";
 import { gbmeta } from "../../helpers/cli.ts";
 import { coinsElfPath } from "../../helpers/coins.ts";
@@ -73,7 +74,7 @@ test("test --watch --build compiles once for each save, and shows errors in plac
   const cwd = sketch(coinsElfPath());
   const run = startGbmeta(["test", "--watch", "--build", BUILD, "--junit", "junit.xml"], cwd);
   const save = (source: string, summary: string) => {
-    writeFileSync(join(cwd, "src/game.cpp"), source);
+    writeAtomically(join(cwd, "src/game.cpp"), source);
     return run.until(new RegExp(`${summary}\\s+Watching`));
   };
   await run.until(/1 passed, 0 failed\s+Watching/);
@@ -114,7 +115,7 @@ for (const game of [[], ["build/Coins.elf"]]) {
     const served = async () => (await fetch(`${server.url}api/games/own`)).text();
     const save = async (source: string) => {
       const events = (await fetch(`${server.url}api/changes`)).body.getReader();
-      writeFileSync(join(cwd, "src/game.cpp"), source);
+      writeAtomically(join(cwd, "src/game.cpp"), source);
       await events.read();
       await events.cancel();
       return served();
