@@ -1,6 +1,6 @@
 import type { CallStack } from "../../board/call-stack.ts";
 import { InputError } from "../../board/errors.ts";
-import type { FirmwareBundle } from "../../board/game-bundle.ts";
+import type { FirmwareBundle, SymbolFile } from "../../board/game-bundle.ts";
 import { withoutSymbols } from "../loading/read-program.ts";
 import { type CLibrary, findByCode, findByName } from "./checks/c-library.ts";
 import type { MachineCode } from "./machine-code.ts";
@@ -14,7 +14,7 @@ export type Program = Pick<FirmwareBundle, "image" | "symbols">;
 export class LoadedProgram {
   readonly image: Uint8Array;
   symbols: Symbols | undefined;
-  private readonly sources;
+  private readonly sources: SymbolFile["sources"];
 
   /** `warn` hears, once, that the symbols are damaged. */
   constructor(

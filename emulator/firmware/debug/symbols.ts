@@ -84,7 +84,7 @@ export class Symbols {
     return this.parts.functions();
   }
 
-  /** The address of a symbol, by the linker's name for it. */
+  /** The address of a function, by the linker's name for it. */
   addressOf(name: string): number | undefined {
     return this.parts.table().find((symbol) => symbol.name === name)?.address;
   }
@@ -163,8 +163,7 @@ function once<Value>(make: () => Value): () => Value {
 /** Of several names for one address the strong one is taken: the others are defaults, such as unused handlers. */
 function listFunctions(table: readonly ElfSymbol[]): LinkedFunction[] {
   const sorted = table
-    .filter(({ kind }) => kind === "function")
-    .sort((a, b) => a.address - b.address || Number(a.isWeak) - Number(b.isWeak) || b.size - a.size)
+    .toSorted((a, b) => a.address - b.address || Number(a.isWeak) - Number(b.isWeak) || b.size - a.size)
     .filter(({ address }, index, all) => address !== all[index - 1]?.address);
   // Assembly routines often give no size.
   return sorted.map(({ name, address, size }, index) => ({

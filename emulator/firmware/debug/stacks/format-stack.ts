@@ -17,7 +17,7 @@ export function withStack(message: string, calls: CallStack): string {
   return [message, ...lines.map((line) => `    ${line}`), quoteAuthorsLine(calls)].filter(Boolean).join("\n");
 }
 
-export function formatCall({ address, name, file, line, leftBy }: Call): string {
+function formatCall({ address, name, file, line, leftBy }: Call): string {
   const place = file ? ` (${baseName(file)}:${line})` : "";
   return quotable(`at ${name ?? hex(address)}${place}${leftBy ? LEFT_BY[leftBy] : ""}`, Infinity);
 }
