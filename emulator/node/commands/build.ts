@@ -79,7 +79,10 @@ async function firmwareEdition(location: GameLocation, output: string, { data }:
     `It holds ${loaded.name} (${bytes(loaded.image.length)}) and ${counted(files.size, "file")}${files.size ? ":" : "."}`,
     ...[...files].map(([path, { length }]) => `  ${path} (${bytes(length)})`),
   ];
-  if (chosen.leftOut.length > 0) contents.push(`Left out, as not a game's data: ${chosen.leftOut.join(", ")}`);
+  if (chosen.leftOut.length > 0) {
+    contents.push(`Left out, as not a game's data: ${chosen.leftOut.join(", ")}`);
+    if (data === undefined) contents.push("If the game reads one of those, give its files with --data FOLDER.");
+  }
   if (chosen.sourceFile) {
     contents.push(
       `${gameLabel(location)} is a source tree (it has ${chosen.sourceFile}), so only the game was taken. ` +

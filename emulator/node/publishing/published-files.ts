@@ -1,6 +1,7 @@
 /** What of a compiled game's folder goes into a page for the public. */
 import { statSync } from "node:fs";
-import type { CardFiles } from "../../board/card.ts";
+import { basename, extname } from "node:path/posix";
+import { type CardFiles, foldPath } from "../../board/card.ts";
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { isWholeCard } from "../../formats/card-layout.ts";
 import { belongsToGame, readEntries } from "../../formats/folder-entries.ts";
@@ -24,6 +25,8 @@ const NOT_DATA: readonly RegExp[] = [
   // Archives, programs and keys.
   /\.(zip|tgz|gz|7z|exe|bat|sh|pem|key)$/i,
 ];
+/** What any game might read. A file of another kind is data only if the program names it, or its extension. */
+const USUAL_DATA = /\.(wav|bmp|gmv|png|sav|raw|dat|bin|txt|map|lvl|csv)$|\/$/i;
 /** A level may be a .map too. */
 const LINKER_MAP = "Linker script and memory map";
 
@@ -42,11 +45,24 @@ export function chooseFiles(bundle: FirmwareBundle, gamePath: string, dataFolder
   }
   // A card's games often come with their sources, and the loader is no use alone.
   const sourceFile = isWholeCard(bundle.files) ? undefined : listPaths(gamePath).find((path) => SOURCE.test(path));
-  return sourceFile ? { files: new Map(), leftOut: [], sourceFile } : sift(bundle.files);
+  return sourceFile ? { files: new Map(), leftOut: [], sourceFile } : sift(bundle.files, readerOf(bundle));
 }
 
-function sift(files: CardFiles): PublishedFiles {
-  const data = new Map([...files].filter(([path, bytes]) => isData(path, bytes)));
+/** Tells whether the game, or any game on its card, might open a file. */
+function readerOf({ image, files }: FirmwareBundle): (path: string) => boolean {
+  const programs = [image, ...[...files].flatMap(([path, bytes]) => (/\.bin$/i.test(path) ? [bytes] : []))];
+  const texts = programs.flatMap(
+    (bytes) =>
+      Buffer.from(bytes)
+        .toString("latin1")
+        .match(/[ -~]{2,}(?=\0)/g) ?? [],
+  );
+  const endings = new Set(texts.flatMap((text) => [extname(`_${text}`), basename(text)]).map(foldPath));
+  return (path) => USUAL_DATA.test(path) || endings.has(foldPath(extname(path) || basename(path)));
+}
+
+function sift(files: CardFiles, mayRead: (path: string) => boolean = () => true): PublishedFiles {
+  const data = new Map([...files].filter(([path, bytes]) => isData(path, bytes) && mayRead(path)));
   return { files: data, leftOut: [...files.keys()].filter((path) => !data.has(path)) };
 }
 

@@ -51,6 +51,12 @@ test("a game's folder gives its data, but not its notes or earlier pages", async
   assert.match(stdout, "Left out, as not a game's data: NOTES.txt, README.md, old.html");
 });
 
+test("a file of an unusual kind is published only if the program names it, or its extension", async () => {
+  const image = Buffer.concat([chores(), Buffer.from("\0level%d.sok\0/data/tiles\0")]);
+  const others = { "1.sok": "", "data/tiles": "", id_rsa: "secret", "make.py": "secret" };
+  assert.equal((await publish({ "Game.bin": image, ...others }, ".")).paths, ["1.sok", "data/tiles"]);
+});
+
 test("symbols, backups of the source and a linker's map are not data, but a note's sound and a level's map are", async () => {
   const data = { "sd/1.map": "level", "sd/note-c.wav": "sound" };
   const others = ["Game.elf", "Game.ino~", "#Game.ino#", "main.cpp.orig", "compile_commands.json", "hero.aseprite"];
