@@ -117,7 +117,8 @@ export class Frontier {
 
   private promiseOfState({ address, visits }: ValueLead): number {
     const values = this.valueCounts[address];
-    return (this.isInBuffer(address) ? 0.01 : 1) / (values * Math.sqrt(values) * (1 + visits));
+    // A byte with one value so far may be a constant.
+    return (this.isInBuffer(address) ? 0.01 : 1) / ((values === 1 ? 4 : values) * (1 + visits));
   }
 
   private promiseOfRecord({ address, visits }: ValueLead): number {

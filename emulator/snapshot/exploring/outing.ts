@@ -51,11 +51,12 @@ export interface TryResult {
 /** Plays an outing on any thread, and gives a result for each try. A thread must get outings in the order of the calls. */
 export type PlayOuting = (outing: Outing) => Promise<TryResult[]>;
 
-/** Waiting to be sure of a hang takes about as long as this many frames, and is counted so. */
+/** Waiting to be sure of a hang can take seconds, so it counts as this many frames, or this share of a budget if more. */
 const HANG_FRAMES = 500;
+const HANG_SHARE = 1 / 100;
 
-export function framesLostTo(faults: readonly Fault[]): number {
-  return faults.some(({ kind }) => kind === "hang") ? HANG_FRAMES : 0;
+export function framesLostTo(faults: readonly Fault[], budget: number): number {
+  return faults.some(({ kind }) => kind === "hang") ? Math.max(HANG_FRAMES, Math.floor(budget * HANG_SHARE)) : 0;
 }
 
 /** A failure is the same one if it is at the same line, or else the same address, whatever its frame and numbers. */

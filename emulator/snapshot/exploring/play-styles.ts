@@ -5,6 +5,7 @@ import { inputsOf } from "../../playback/holds.ts";
 import { randomInput } from "./random-input.ts";
 
 const [DOWN, LEFT, RIGHT, UP, A, B, MENU, HOME] = BUTTON_NAMES.map(buttonMask);
+const LIST_ITEMS = 8;
 const PAD = [DOWN, LEFT, RIGHT, UP];
 
 /** `manner` makes the choices that a style keeps from one stretch to the next, and `detail` the rest. */
@@ -56,6 +57,16 @@ const tap: Style = (inputs, manner, detail) => {
   pulse(inputs, detail, pick(manner, [1, 1, 2]), pick(manner, [1, 1, 2, 5]), () => pick(detail, buttons));
 };
 
+/** A list: some steps one way, then A, and a moment to see what comes. */
+const browse: Style = (inputs, manner, detail) => {
+  const ways = pick(manner, [[DOWN], [DOWN], [DOWN, UP], [RIGHT], PAD]);
+  for (let frame = 0; frame < inputs.length; frame += detail.below(10)) {
+    const choice = chooseItem(pick(detail, ways), detail.below(LIST_ITEMS));
+    inputs.set(choice.subarray(0, inputs.length - frame), frame);
+    frame += choice.length;
+  }
+};
+
 /** One button as fast as it goes, which is what runs a counter over. */
 const mash: Style = (inputs, manner, detail) => {
   const button = pick(manner, [A, A, A, A, B, B, MENU, HOME, ...PAD]);
@@ -69,25 +80,16 @@ const jumble: Style = (inputs, _, detail) =>
 
 const wait: Style = () => {};
 
-const STYLES = [
-  steer,
-  steer,
-  steer,
-  steer,
-  steer,
-  steer,
-  tap,
-  tap,
-  tap,
-  tap,
-  mash,
-  mash,
-  jumble,
-  jumble,
-  jumble,
-  sweep,
-  wait,
+const STYLE_WEIGHTS: [Style, number][] = [
+  [steer, 6],
+  [tap, 3],
+  [jumble, 3],
+  [browse, 2],
+  [mash, 2],
+  [sweep, 1],
+  [wait, 1],
 ];
+const STYLES = STYLE_WEIGHTS.flatMap(([style, weight]) => new Array<Style>(weight).fill(style));
 
 /** The buttons of so many frames. Any number is a style. */
 export function playInStyle(style: number, random: Random, frames: number, allowed: ButtonMask): Uint8Array {
@@ -113,6 +115,15 @@ export function keepOn(earlier: Uint8Array, frames: number): Uint8Array {
   const [before = 0, last = 0] = earlier.subarray(-2);
   const changed = last & ~before || before & ~last;
   return new Uint8Array(frames).map((_, frame) => (changed ? (frame % 2) * changed : last));
+}
+
+/** Each item of a menu below the present one. */
+export function chooseEach(): Uint8Array[] {
+  return Array.from({ length: LIST_ITEMS - 1 }, (_, item) => chooseItem(DOWN, item + 1));
+}
+
+function chooseItem(direction: ButtonMask, steps: number): Uint8Array {
+  return Uint8Array.of(0, ...Array.from({ length: steps }, () => [direction, 0]).flat(), A, 0, 0);
 }
 
 /** Each button once, from rest, and time to act on its release. */

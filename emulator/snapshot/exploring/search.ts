@@ -8,7 +8,7 @@ import { SCREEN_WIDTH } from "../../../core/screen.ts";
 import type { ButtonMask } from "../../board/buttons.ts";
 import { Frontier, type Lead, type Reason, type ValueLead } from "./frontier.ts";
 import { type Fault, framesLostTo, type Outing, type PlayOuting, type TryResult } from "./outing.ts";
-import { keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
+import { chooseEach, keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
 import { freshGame, inputsTo, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
 
 type Purpose = Reason | "game";
@@ -189,8 +189,10 @@ export class Search {
     }
     if (visits === 1) return tapEach(buttons);
     if (reason === "record") return visits === 2 ? [keepOn(inputsTo(place), BURST_FRAMES[1])] : [];
-    const canAffordSweeps = reason === "code" && this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames;
-    return canAffordSweeps && visits <= 5 ? [sweepTowards(waysOn(inputsTo(place))[visits - 2], SWEEP_FRAMES)] : [];
+    if (reason !== "code") return [];
+    const sweeps = this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames ? waysOn(inputsTo(place)) : [];
+    if (visits - 2 < sweeps.length) return [sweepTowards(sweeps[visits - 2], SWEEP_FRAMES)];
+    return visits - 2 === sweeps.length ? chooseEach() : [];
   }
 
   private planGame(): Planned {
@@ -240,7 +242,7 @@ export class Search {
       for (const fault of faults) this.noteFault(fault, trail);
       // A try that has failed gives back most of the frames that it did not play.
       const unplayed = Math.max(place.frame + trail.inputs.length - end - FAILURE_FRAMES, 0);
-      const correction = framesLostTo(faults) - (this.settings.fullGames ? 0 : unplayed);
+      const correction = framesLostTo(faults, this.settings.frames) - (this.settings.fullGames ? 0 : unplayed);
       this.played += correction;
       this.planned += correction;
     }

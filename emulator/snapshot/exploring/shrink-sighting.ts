@@ -34,7 +34,7 @@ export async function shrinkSighting(sighting: Sighting, play: PlayOuting, frame
       tries: [inputs.slice(start)],
       seeks: fault.key,
     });
-    left -= TRIAL_FRAMES + result.end - start + framesLostTo(result.faults);
+    left -= TRIAL_FRAMES + result.end - start + framesLostTo(result.faults, frames);
     const found = result.faults.find(({ key }) => key === fault.key);
     if (found) known = { inputs, saves: [...known.saves.filter(({ frame }) => frame <= start), ...result.saves] };
     return found;
