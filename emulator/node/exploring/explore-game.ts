@@ -17,7 +17,7 @@ import { findUnreached, type UnreachedFunction } from "./unreached.ts";
 /** About a minute on two cores, with the shrinking and the suite. */
 const DEFAULT_FRAMES = { firmware: 60_000, cart: 300_000 };
 /** For shrinking, the findings share as many frames as a search has. Each gets at least this part of them. */
-const MIN_SHRINK_SHARE = 0.25;
+const MIN_SHRINK_SHARE = 1 / 8;
 
 export interface ExploreOptions extends ExplorerOptions {
   /** The suite's folder. */

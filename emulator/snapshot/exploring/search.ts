@@ -205,7 +205,7 @@ export class Search {
         ? waiting
         : { tip: freshGame(settings.seedOfGame(this.games++)), lastNewsFrame: 0 };
     const outing = this.outingTo(walk.tip);
-    const wanted = fullGames ? longestGame : hasSaves ? 2 * STRETCH_FRAMES : STRETCH_FRAMES << random.below(5);
+    const wanted = fullGames ? longestGame : hasSaves ? 2 * STRETCH_FRAMES : this.chooseGameLength();
     const inputs = new Uint8Array(Math.min(wanted, longestGame - walk.tip.frame, left - outing.lead.length));
     let { style = random.uint32() } = walk.tip.trail;
     for (let start = 0; start < inputs.length; start += STRETCH_FRAMES) {
@@ -214,6 +214,11 @@ export class Search {
     }
     const goesOn = hasSaves && !fullGames;
     return { place: walk.tip, style, walk: goesOn ? walk : undefined, outing: { ...outing, tries: [inputs] } };
+  }
+
+  /** With no saves a game is played in one go. The first are short, so that there is soon somewhere to go back to. */
+  private chooseGameLength(): number {
+    return Math.min(STRETCH_FRAMES << this.random.below(6), STRETCH_FRAMES + (this.played >> 2));
   }
 
   private outingTo(place: Place): Outing {
