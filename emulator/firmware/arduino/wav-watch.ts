@@ -13,12 +13,15 @@ const USUAL_RATES = [8000, 11_025, 16_000, 22_050, 32_000, 44_100, 48_000];
 /** Warns when a game opens a WAV file that it will misplay. */
 export function watchWavFiles(card: SdCard, mixerTimer: Timer, warn: (message: string) => void): void {
   const paths = new Map<number, string | undefined>();
+  let revision = card.revision;
   card.onSectorRead = (sector, bytes) => {
     if (bytes[WAVE_AT] !== 0x57 || !/^RIFF.{4}WAVE/s.test(String.fromCharCode(...bytes.subarray(0, 12)))) return;
     const exactRate = CYCLES_PER_SECOND / (mixerTimer.periodCycles || Number.POSITIVE_INFINITY);
     const rate = USUAL_RATES.find((usual) => Math.abs(usual / exactRate - 1) < 0.01) ?? Math.round(exactRate);
     const problem = rate >= LOWEST_RATE && describeMisplay(bytes, rate);
     if (!problem) return;
+    if (revision !== card.revision) paths.clear();
+    revision = card.revision;
     if (!paths.has(sector)) paths.set(sector, card.fileStartingAt(sector));
     const path = paths.get(sector);
     if (path) warn(`${path} ${problem}`);

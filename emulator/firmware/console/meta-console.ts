@@ -52,6 +52,8 @@ export interface ConsoleCheckpoint {
   readonly processor: ProcessorCheckpoint;
   readonly parts: SavedStates;
   readonly card: SdCardCheckpoint;
+  /** Those that the listener has yet to hear, as before the first run. */
+  readonly warnings: readonly string[];
 }
 
 export class MetaConsole {
@@ -178,13 +180,16 @@ export class MetaConsole {
 
   save(): ConsoleCheckpoint {
     const { processor, board, card } = this;
-    return { processor: processor.save(), parts: saveStates({ console: this, board }), card: card.save() };
+    const parts = saveStates({ console: this, board });
+    return { processor: processor.save(), parts, card: card.save(), warnings: [...this.warnings] };
   }
 
-  restore({ processor, parts, card }: ConsoleCheckpoint): void {
+  restore({ processor, parts, card, warnings }: ConsoleCheckpoint): void {
     this.processor.restore(processor);
     restoreStates({ console: this, board: this.board }, parts);
     this.card.restore(card);
+    this.warnings.clear();
+    for (const message of warnings) this.warn(message);
     this.fault = undefined;
   }
 
@@ -211,7 +216,6 @@ export class MetaConsole {
       act();
     });
     this.restore(checkpoint);
-    this.warnings.clear();
     this.fault = fault;
     processor.monitor.breakpointPosition = breakpointPosition;
   }

@@ -150,6 +150,7 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
     this.checks.rearm();
     for (const [address, count] of nullAccesses) this.checks.nullAccesses.set(address, count);
     if (!hasSymbols) this.loaded.symbols = undefined;
+    else if (!this.loaded.symbols) this.load();
   }
 
   protected override get parts(): StatefulParts {

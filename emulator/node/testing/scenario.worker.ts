@@ -52,7 +52,7 @@ serveJobs<CaptureJob, CaptureResult, string>(async (job, { start, post }) => {
   if (opened?.id !== job.gameId) {
     const coverage = job.wantsCoverage ? await import("../debugging/measure-coverage.ts") : undefined;
     const { game, measure } = (await coverage?.openMetered(job.bundle)) ?? { game: await openGame(job.bundle) };
-    opened = { id: job.gameId, measure, game, shared: shareOpenings(game) };
+    opened = { id: job.gameId, measure, game, shared: shareOpenings(game, { ownMachines: measure !== undefined }) };
   }
   const { game, shared, measure } = opened;
   const timed: Game = { ...game, start: (options) => start(game, options) };

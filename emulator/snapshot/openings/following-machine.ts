@@ -7,6 +7,29 @@ import type { Moment, Output, TreeRoom } from "./opening-tree.ts";
 /** Frames that a second run has had to play get a checkpoint this often, for runs that part from them sooner. */
 const FRAMES_PER_CHECKPOINT = 250;
 
+/** A real machine, which one run after another may use. */
+export interface Bench {
+  readonly machine: Machine;
+  hear(output: Output): void;
+  /** It has thrown, perhaps from the middle of an instruction. */
+  isBroken?: boolean;
+}
+
+/** Starts a machine, and gives the moment before its first frame. */
+export function startBench(game: Game, options: MachineOptions): [Bench, Moment] {
+  const output: Output[] = [];
+  let bench: Bench | undefined;
+  const hear = (piece: Output): void => void (bench ? bench.hear(piece) : output.push(piece));
+  const machine = game.start({
+    ...options,
+    onPrint: (text) => hear(["onPrint", text]),
+    onWarning: (text) => hear(["onWarning", text]),
+  });
+  bench = { machine, hear() {} };
+  const { activity } = machine;
+  return [bench, { frame: 0, buttons: 0, durationMs: 0, output, activity, cardRevision: 0, saved: save(machine) }];
+}
+
 /**
  * Stands for a real machine, which it leaves behind for as long as an earlier run has had the same buttons and can say
  * what came of them. The real one catches up, from the nearest checkpoint, when something new is asked.
@@ -16,9 +39,10 @@ export class FollowingMachine implements Machine {
   readonly setUp: SetUp | undefined;
   private readonly real: Machine;
   private moment: Moment;
-  private realMoment: Moment;
+  /** Unknown at first, since the last run may have left it anywhere. */
+  private realMoment: Moment | undefined;
   /** Whether an earlier run has been here. Only then are answers kept: most runs share nothing. */
-  private isFollowing = false;
+  private isFollowing = true;
   /** False once this run is no longer one that others can follow. */
   private isOnTree = true;
   /** Gathers the output of a frame that goes onto the tree. */
@@ -26,17 +50,15 @@ export class FollowingMachine implements Machine {
   private isCatchingUp = false;
 
   constructor(
-    game: Game,
+    private readonly bench: Bench,
     private readonly options: MachineOptions,
     root: Moment,
     private readonly room: TreeRoom,
   ) {
-    this.moment = this.realMoment = root;
-    this.real = game.start({
-      ...options,
-      onPrint: (text) => this.hear(["onPrint", text]),
-      onWarning: (text) => this.hear(["onWarning", text]),
-    });
+    this.moment = root;
+    this.real = bench.machine;
+    bench.hear = (output) => this.hear(output);
+    for (const output of root.output) this.hear(output);
     this.setUp = this.real.setUp;
     this.processor = this.real.processor && this.probeOf(this.real.processor);
   }
@@ -46,7 +68,7 @@ export class FollowingMachine implements Machine {
   }
 
   get activity(): Activity | undefined {
-    return this.moment.activity ?? this.real.activity;
+    return this.moment.activity;
   }
 
   get cardRevision(): number {
@@ -140,7 +162,9 @@ export class FollowingMachine implements Machine {
     const revision = real.cardRevision;
     const output: Output[] = [];
     this.output = isOnTree ? output : undefined;
+    this.bench.isBroken = true;
     const durationMs = real.step(buttons);
+    this.bench.isBroken = false;
     this.output = undefined;
     // The real machine's own count grows when it is restored, too.
     const cardRevision = before.cardRevision + (real.cardRevision === revision ? 0 : 1);
@@ -189,10 +213,12 @@ export class FollowingMachine implements Machine {
   }
 
   private saveAt(moment: Moment, isFork: boolean): void {
-    const { checkpoints, debug } = this.real;
-    if (moment.saved || !checkpoints || !this.room.takesCheckpoint(isFork)) return;
-    moment.saved = { checkpoint: checkpoints.save(), notes: debug?.saveNotes() };
+    if (!moment.saved && this.room.takesCheckpoint(isFork)) moment.saved = save(this.real);
   }
+}
+
+function save({ checkpoints, debug }: Machine): Moment["saved"] {
+  return checkpoints && { checkpoint: checkpoints.save(), notes: debug?.saveNotes() };
 }
 
 function bytesIn(answer: unknown): number {

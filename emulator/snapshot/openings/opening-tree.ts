@@ -1,7 +1,7 @@
 import type { ButtonMask } from "../../board/buttons.ts";
 import type { Activity, Checkpoint } from "../../board/machine.ts";
 
-/** What all the trees of a game may hold. Once they are full they are dropped, and grow again. */
+/** What all the trees of a game may hold. Once they are full they are cut back, and grow again. */
 const MAX_BYTES = 64 << 20;
 /** Thirteen minutes of play, so that one very long run does not fill them. */
 const MAX_FRAMES = 20_000;

@@ -1,24 +1,31 @@
 // Runs of a compiled game that begin alike play their common opening only twice. The first run leaves a trail of its
 // frames on a tree. The second replays what it shares with that, and leaves a checkpoint where they part, with whatever
 // it read on the way. Later ones start from there. A run cannot tell which of the three it is.
+// Runs with the same settings and card also take turns on one machine, which keeps the code that it has translated.
 import type { CardOverlay } from "../../board/card.ts";
 import type { Game, MachineOptions } from "../../board/machine.ts";
 import { sameValues } from "../../board/same-values.ts";
-import { FollowingMachine } from "./following-machine.ts";
+import { type Bench, FollowingMachine, startBench } from "./following-machine.ts";
 import { type Moment, TreeRoom } from "./opening-tree.ts";
 
 /** A tree keeps the card that it starts from. These bound what is kept for starts other than the latest. */
 const MAX_TREES = 32;
 const MAX_CARD_BYTES = 8 << 20;
+/** A machine takes megabytes. */
+const MAX_MACHINES = 4;
 
 interface Tree {
   settings: string;
   card: CardOverlay;
-  root: Moment;
+  root?: Moment;
+  bench?: Bench;
 }
 
-/** The same game, for runs that follow one another. A cart's state cannot be copied, so it is left as it is. */
-export function shareOpenings(game: Game): Game {
+/**
+ * The same game, for runs that follow one another: a machine is good until the next starts. `ownMachines` lifts that,
+ * for coverage, which a used machine cannot tell. A cart's state cannot be copied, so it is left as it is.
+ */
+export function shareOpenings(game: Game, { ownMachines = false } = {}): Game {
   if (game.kind === "cart") return game;
   /** The most recently used comes first. */
   let trees: Tree[] = [];
@@ -26,16 +33,22 @@ export function shareOpenings(game: Game): Game {
   const start: Game["start"] = (options = {}) => {
     // The tree does not keep what these would have to be told.
     if (options.sound || options.onTransfer || options.onLongFrame) return game.start(options);
-    if (room.isFull) [trees, room] = [[], new TreeRoom()];
+    if (room.isFull) {
+      room = new TreeRoom();
+      for (const { root } of trees) if (root) root.after = root.answers = undefined;
+    }
     const { card = new Map(), ...rest } = options;
     const settings = JSON.stringify(rest);
-    const tree = trees.find((old) => old.settings === settings && isSameCard(old.card, card, options)) ?? {
-      settings,
-      card,
-      root: { frame: 0, buttons: 0, durationMs: 0, output: [], cardRevision: 0 },
-    };
+    const isSame = (old: Tree): boolean => old.settings === settings && isSameCard(old.card, card, options);
+    const tree: Tree = trees.find(isSame) ?? { settings, card };
     trees = [tree, ...worthKeeping(trees.filter((other) => other !== tree))];
-    return new FollowingMachine(game, options, tree.root, room);
+    for (const old of trees.slice(MAX_MACHINES)) old.bench = undefined;
+    if (!tree.root || !tree.bench || tree.bench.isBroken || ownMachines) {
+      const [bench, root] = startBench(game, options);
+      tree.bench = bench;
+      tree.root ??= root;
+    }
+    return new FollowingMachine(tree.bench, options, tree.root, room);
   };
   return { ...game, start };
 }

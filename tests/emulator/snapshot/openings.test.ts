@@ -16,14 +16,18 @@ import { scratch } from "../../helpers/scratch.ts";
 const open = (name: string) => openGame(bundleFile(name, new Uint8Array(readFileSync(elfPath(name)))));
 
 /** All that a scenario's run reports. */
-function play(game, scenario, options = {}) {
+function play(game, scenario, options = {}, wantsCoverage = false) {
   const warnings = [];
   const machines = [];
   const watched = { ...game, start: (given) => machines[machines.push(game.start(given)) - 1] };
   const machine = { ...options, failOnFreeze: true, onWarning: (text) => warnings.push(text) };
   const wishes = { everyFrame: scenario.everyFrame ? {} : undefined, wantsTake: true };
   const capture = capturePlan(watched, planScenario(scenario), { machine }, wishes);
-  return { capture, warnings, reached: machines.map(({ debug }) => Buffer.from(debug.readReached()).toString("hex")) };
+  return {
+    capture,
+    warnings,
+    reached: wantsCoverage && machines.map(({ debug }) => Buffer.from(debug.readReached()).toString("hex")),
+  };
 }
 
 const press = (...chords: string[]) => chords.map((chord) => ({ press: chord }));
@@ -46,22 +50,30 @@ for (const [name, choices] of Object.entries(GAMES)) {
     const steps = fc.array(fc.constantFrom(...choices, { snapshot: "look" }), { minLength: 1, maxLength: 3 });
     const branches = fc.array(fc.tuple(fc.nat(3), steps, fc.boolean()), { minLength: 4, maxLength: 4 });
     const property = fc.property(steps, branches, (opening, ends) => {
-      const shared = shareOpenings(game);
       const scenarios = ends.map(([length, end, everyFrame]) => ({
         steps: [{ wait: 2 }, ...opening.slice(0, length + 1), ...end, { snapshot: "end" }],
         everyFrame,
       }));
-      const alone = scenarios.map((scenario) => play(game, scenario));
-      for (const index of [0, 1, 2, 3, 2, 0, 3, 1]) assert.equal(play(shared, scenarios[index]), alone[index]);
+      const alone = scenarios.map((scenario) => play(game, scenario, {}, true));
+      for (const ownMachines of [false, true]) {
+        const shared = shareOpenings(game, { ownMachines });
+        for (const index of [0, 1, 2, 3, 2, 0, 1]) {
+          const { capture, warnings, reached } = play(shared, scenarios[index], {}, ownMachines);
+          assert.equal([capture, warnings], [alone[index].capture, alone[index].warnings]);
+          if (ownMachines) assert.equal(reached, alone[index].reached);
+        }
+      }
     });
-    fc.assert(property, { seed: 1, numRuns: 5 });
+    fc.assert(property, { seed: 1, numRuns: 4 });
   });
 }
 
-test("a common opening is played twice, however many scenarios have it and whatever they read in it", async () => {
+test("a common opening is played twice on one machine, however many scenarios have it and whatever they read in it", async () => {
   const game = await open("coins.elf");
   let frames = 0;
+  let machines = 0;
   const start = (options) => {
+    machines++;
     const machine = game.start(options);
     const step = machine.step.bind(machine);
     machine.step = (buttons) => {
@@ -79,7 +91,7 @@ test("a common opening is played twice, however many scenarios have it and whate
   ]);
   for (const steps of endings)
     assert.is(play(shared, { steps, always: ["hero.lives > 0"] }).capture.snapshots[1].frame, 42);
-  assert.is(frames, 2 * 40 + 5 * 2);
+  assert.equal([frames, machines], [2 * 40 + 5 * 2, 1]);
 });
 
 test("a run with another seed or card does not follow one that had the same buttons", async () => {
