@@ -90,6 +90,19 @@ browserTest("a compiled game's page carries its card's files, but not the page t
   await until(async () => String(await readCanvas(page)) === String(await headlessFrame(cwd, await frame())), true);
 });
 
+browserTest("a page shows the pictures inside a compiled game's long frame", async () => {
+  const page = await openPage(await buildPage("tests/firmware/dice.bin"));
+  await until(() => page.evaluate('document.querySelector("gbmeta-player-view").model.picture?.frame > 2'), true);
+  await page.keyboard.down("ArrowDown");
+  const colorsByFrame = new Map<number, Set<number>>();
+  await until(async () => {
+    const frame = await page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture.frame');
+    const colors = (colorsByFrame.get(frame) ?? new Set()).add((await readCanvas(page, 17))[16]);
+    colorsByFrame.set(frame, colors);
+    return colors.size > 3;
+  }, true);
+});
+
 browserTest("a key tapped while the game is still loading counts, and with no audio the game still runs", async () => {
   const page = await newPage();
   await page.addInitScript(`

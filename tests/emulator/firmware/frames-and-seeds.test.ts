@@ -101,7 +101,8 @@ test("a frame of over a second stays one frame, and its pictures are kept with t
 test("a GIF shows the pictures inside a long frame, and a run and a strict test report the overrun", async () => {
   const scenario = { game: "./dice.bin", input: "3:down", snapshots: [5], strict: true };
   const cwd = scratch({ "dice.bin": DICE, "a.scenario.json": JSON.stringify(scenario) });
-  const { stdout, stderr } = await gbmeta(["run", "a.scenario.json", "--gif", "a.gif", "--json"], { cwd });
+  const run = ["run", "dice.bin", "--input", "3:down", "--frames", "5", "--gif", "a.gif", "--json"];
+  const { stdout, stderr } = await gbmeta(run, { cwd });
   assert.match(stderr, /^warning: 1 frame overran/);
   const { pages = 0, delay = [] } = await sharp(join(cwd, "a.gif"), { animated: true }).metadata();
   assert.ok(pages >= 10, `${pages} pictures`);
