@@ -33,8 +33,12 @@ export function printFigure({ name, value, unit, baseline, baselineName, moreIsB
 
 /** Prints the geometric mean of several ratios. */
 export function printMean(name: string, ratios: number[], target?: number): void {
-  const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+  const mean = geometricMean(ratios);
   console.log(`  ${name.padEnd(105)} ${verdict(mean, target)}`);
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 }
 
 export function median(values: number[]): number {

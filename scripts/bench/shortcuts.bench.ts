@@ -6,10 +6,10 @@ import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package
 import { formatInputScript } from "../../emulator/playback/holds.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { playInput } from "./games/play-input.ts";
-import { type BenchOptions, printFigure, printHeading } from "./report.ts";
+import { type BenchOptions, geometricMean, printFigure, printHeading } from "./report.ts";
 
 const FRAMES = 2000;
-/** Without it the others are off too, and a frame takes some 40 times as long. */
+/** Without it all but `waits` are off too, and a frame is slow. */
 const FRAMES_WITHOUT_FAST_INTERPRETER = 100;
 const MOST_GAMES = 4;
 /** One that earns less is not worth its code. */
@@ -20,36 +20,25 @@ export function bench({ games }: BenchOptions): void {
   const all = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
   const paths = all.filter((_, index) => index % Math.ceil(all.length / MOST_GAMES) === 0);
   printHeading(`Each shortcut, at the geometric mean of ${paths.length} of the games`);
-  const usual = new Map([FRAMES, FRAMES_WITHOUT_FAST_INTERPRETER].map((frames) => [frames, meanMs(paths, frames, [])]));
   for (const name of SHORTCUTS) {
     const frames = name === "fast-interpreter" ? FRAMES_WITHOUT_FAST_INTERPRETER : FRAMES;
+    // They take turns, so that both meet the same load on the machine.
+    const pairs = paths.map((path) => [runMs(path, frames, []), runMs(path, frames, ["--without", name])]);
     printFigure({
       name: `${name}, ${frames} frames`,
-      value: usual.get(frames) as number,
+      value: geometricMean(pairs.map(([usual]) => usual)),
       unit: "ms",
-      baseline: meanMs(paths, frames, ["--without", name]),
+      baseline: geometricMean(pairs.map(([, without]) => without)),
       baselineName: "without it",
       target: TARGET,
     });
   }
 }
 
-function meanMs(paths: string[], frames: number, options: string[]): number {
-  const logs = paths.map((path) => {
-    const command = [
-      "run",
-      path,
-      "--frames",
-      String(frames),
-      "--input",
-      formatInputScript(playInput(frames)),
-      ...options,
-    ];
-    const run = spawnSync(process.execPath, ["--import", REPORT_TIME, distPath("cli.js"), ...command], {
-      encoding: "utf8",
-    });
-    if (run.status !== 0) throw new Error(run.stderr);
-    return Math.log(Number(run.stdout.trim().split("\n").at(-1)));
-  });
-  return Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
+function runMs(path: string, frames: number, options: string[]): number {
+  const input = formatInputScript(playInput(frames));
+  const command = [distPath("cli.js"), "run", path, "--frames", String(frames), "--input", input, ...options];
+  const run = spawnSync(process.execPath, ["--import", REPORT_TIME, ...command], { encoding: "utf8" });
+  if (run.status !== 0) throw new Error(run.stderr);
+  return Number(run.stdout.trim().split("\n").at(-1));
 }
