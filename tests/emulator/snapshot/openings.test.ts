@@ -105,6 +105,27 @@ test("a run with another seed or card does not follow one that had the same butt
   assert.is(play(shared, scenario, { card: card("007") }).capture.printed, "count 007\ncount 008\n");
 });
 
+test("a checkpoint keeps a warning that is not yet given, and a character that is half printed", async () => {
+  const game = await open("demo.bin");
+  const heard = [];
+  const [first, second] = [
+    game.start(),
+    game.start({ onPrint: (text) => heard.push(text), onWarning: (text) => heard.push(text) }),
+  ];
+  const [lead, trail] = new TextEncoder().encode("é");
+  first.step(0);
+  first.console.options.onSerialByte(lead);
+  first.step(0);
+  first.console.warn("Pending.");
+  second.checkpoints.restore(first.checkpoints.save());
+  second.console.options.onSerialByte(trail);
+  second.step(0);
+  assert.equal(
+    heard.map((text) => text.split("\n")[0]),
+    ["é", "Pending."],
+  );
+});
+
 test("a suite's pictures, warnings and crashes do not depend on its threads or shards", async () => {
   const ends = ["", "7:menu", "7:down", "8:a+down", "9:menu", "7:right"];
   const scenarios = ends.map((end, index) => [
