@@ -1,6 +1,7 @@
 import { counted, grouped } from "../../board/wording.ts";
 import { log } from "../terminal/log.ts";
 import { percent } from "../terminal/table.ts";
+import { ScenarioFile } from "../testing/scenario-file.ts";
 import type { Exploration } from "./explore-game.ts";
 
 const MAX_LISTED_FUNCTIONS = 30;
@@ -17,7 +18,7 @@ export function logExploration(result: Exploration): void {
     log(`  and ${unreached.length - MAX_LISTED_FUNCTIONS} more, which --json lists`);
   for (const { message, scenario, isShrunk } of findings) {
     log(`\n${message}`, "red");
-    log(`To see it: gbmeta play ${scenario}${isShrunk ? "" : `\n${NOT_FULLY_SHRUNK}`}`);
+    log(`To see it: ${new ScenarioFile(scenario).playCommand}${isShrunk ? "" : `\n${NOT_FULLY_SHRUNK}`}`);
   }
   if (contactSheet) {
     log(
