@@ -27,6 +27,8 @@ const MAX_STATES = 2000;
 export interface Lead extends Place {
   /** How often the search has come back. */
   visits: number;
+  /** How many of its drills have been done there. */
+  drills: number;
 }
 
 interface CodeLead extends Lead {
@@ -149,7 +151,7 @@ export class Frontier {
       (most, instruction) => Math.max(most, firstRuns.get(instruction)?.effort ?? spent + frame),
       0,
     );
-    const lead = { trail, frame, visits: 0, effort, instructions: fresh.length };
+    const lead = { trail, frame, visits: 0, drills: 0, effort, instructions: fresh.length };
     for (const instruction of fresh) {
       const known = firstRuns.get(instruction);
       if (known) known.instructions--;
@@ -173,7 +175,7 @@ export class Frontier {
       if (rise > 0 && rise <= MAX_CLIMB && frame > START_FRAMES) this.climbs[address]++;
       highest[address] = Math.max(highest[address], value);
       const span = ((fresh[index + CROWD] ?? Infinity) - (fresh[index - CROWD] ?? -Infinity)) / 0x100;
-      return span < 4 * CROWD ? [] : { trail, frame, visits: 0, address, value };
+      return span < 4 * CROWD ? [] : { trail, frame, visits: 0, drills: 0, address, value };
     });
   }
 

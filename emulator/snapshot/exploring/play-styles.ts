@@ -83,7 +83,7 @@ const wait: Style = () => {};
 const STYLE_WEIGHTS: [Style, number][] = [
   [steer, 6],
   [tap, 3],
-  [jumble, 3],
+  [jumble, 7],
   [browse, 2],
   [mash, 2],
   [sweep, 1],

@@ -13,8 +13,10 @@ import { freshGame, inputsTo, lastSave, type Place, SaveStore, type Trail } from
 
 type Purpose = Reason | "game";
 
-const SHARES: Record<Purpose, number> = { game: 0.3, code: 0.35, record: 0.12, counter: 0.08, state: 0.15 };
-const BURST_FRAMES = [30, 60, 120, 200];
+const SHARES: Record<Purpose, number> = { game: 0.4, code: 0.33, record: 0.09, counter: 0.05, state: 0.13 };
+const BURST_FRAMES = [60, 120, 200, 300];
+/** In a game with many places, drills would take every frame from play, which finds more. */
+const DRILL_SHARE = 0.2;
 /** Enough to cross the screen. */
 const SWEEP_FRAMES = 2 * SCREEN_WIDTH;
 /** A little past what a byte holds. */
@@ -87,6 +89,7 @@ export class Search {
   private planned = 0;
   private games = 0;
   private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, counter: 0, state: 0 };
+  private readonly drilled: Record<Reason, number> = { code: 0, record: 0, counter: 0, state: 0 };
   private readonly walks: Walk[] = [];
   private readonly saves = new SaveStore(MAX_SAVES);
   private readonly random: Random;
@@ -167,8 +170,12 @@ export class Search {
     if (!outing || outing.lead.length >= left) return undefined;
     const room = Math.min(longestGame - place.frame, left - outing.lead.length);
     const drill = { ...outing, tries: this.drillAt(place, reason).map((inputs) => inputs.slice(0, room)) };
-    if (drill.tries.length > 0 && this.framesOf(drill) <= Math.min(left, MAX_DRILL_FRAMES))
+    const drillFrames = this.framesOf(drill);
+    if (drill.tries.length > 0 && drillFrames <= Math.min(left, MAX_DRILL_FRAMES)) {
+      place.drills++;
+      this.drilled[reason] += drillFrames;
       return { place, outing: drill };
+    }
     const style = (random.fraction() < 0.3 ? place.trail.style : undefined) ?? random.uint32();
     // The longer the way there, the more it pays to stay.
     const wanted = pick(random, BURST_FRAMES) + (hasSaves ? 0 : (place.frame + settings.openingFrames) >> 1);
@@ -179,20 +186,20 @@ export class Search {
     };
   }
 
-  /** What the first visits to a place try, before any random play. */
+  /** The next of the things to try at a place, one after another, before any random play. */
   private drillAt(place: Lead | ValueLead, reason: Reason): Uint8Array[] {
     const { buttons, frames } = this.settings;
-    const { visits } = place;
+    const { drills } = place;
     if (reason === "counter" && "value" in place) {
       // More of the same may run it over.
-      return visits === 1 ? [keepOn(inputsTo(place), 2 * (OVERFLOW - place.value))] : [];
+      return drills === 0 ? [keepOn(inputsTo(place), 2 * (OVERFLOW - place.value))] : [];
     }
-    if (visits === 1) return tapEach(buttons);
-    if (reason === "record") return visits === 2 ? [keepOn(inputsTo(place), BURST_FRAMES[1])] : [];
-    if (reason !== "code") return [];
-    const sweeps = this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames ? waysOn(inputsTo(place)) : [];
-    if (visits - 2 < sweeps.length) return [sweepTowards(sweeps[visits - 2], SWEEP_FRAMES)];
-    return visits - 2 === sweeps.length ? chooseEach() : [];
+    if (reason === "record") return [tapEach(buttons), [keepOn(inputsTo(place), BURST_FRAMES[0])]][drills] ?? [];
+    const isSmallGame = this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames;
+    if (!isSmallGame && this.drilled[reason] > DRILL_SHARE * this.spent[reason]) return [];
+    if (reason === "state") return drills === 0 ? tapEach(buttons) : [];
+    const sweeps = (isSmallGame ? waysOn(inputsTo(place)) : []).map((way) => [sweepTowards(way, SWEEP_FRAMES)]);
+    return [tapEach(buttons), ...sweeps, chooseEach()][drills] ?? [];
   }
 
   private planGame(): Planned {
