@@ -50,7 +50,7 @@ test("a game gets a suite that passes, a contact sheet, and a list of what never
   assert.ok(result.instructionsKept >= 0.95 * result.instructionsReached);
   assert.ok(existsSync(join(cwd, result.contactSheet)));
   const unreached = result.unreached.map(({ name }) => name);
-  assert.ok(unreached.includes("hard_fault_handler") && !unreached.includes("card_save"));
+  assert.ok(unreached.includes("hard_fault_handler") && !unreached.includes("card_load"));
   const tested = await gbmeta(["test", "out"], { cwd });
   assert.is(tested.status, 0, tested.stdout);
   assert.match(tested.stdout, `${result.scenarios.length} passed`);
