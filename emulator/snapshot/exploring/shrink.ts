@@ -36,6 +36,7 @@ export class Shrinker {
       await this.tighten();
       await this.cutTime();
       await this.shortenHolds();
+      await this.advanceLastHold();
     } while (this.improved);
     return this.best;
   }
@@ -95,6 +96,13 @@ export class Shrinker {
         );
       }
     }
+  }
+
+  /** The press that sets a failure off may fit in beside the one before it, where there is no rest left to cut. */
+  private async advanceLastHold(): Promise<void> {
+    const hold = this.best.holds.at(-1);
+    if (!hold || hold.first === 1) return;
+    await this.attempt(() => this.best.holds.with(-1, { ...hold, first: hold.first - 1, last: hold.last - 1 }));
   }
 
   /** Takes away as much of `amount` as it can, trying all of it first and then ever smaller parts. */

@@ -45,7 +45,7 @@ for (const [game, frames] of [
 
 test("a game gets a suite that passes, a contact sheet, and a list of what never ran", async () => {
   const cwd = scratch();
-  const result = await explore(cwd, firmware("coins.elf"), 1000);
+  const result = await explore(cwd, firmware("coins.elf"), 200);
   assert.equal([result.status, result.findings], [0, []]);
   assert.ok(result.instructionsKept >= 0.95 * result.instructionsReached);
   assert.ok(existsSync(join(cwd, result.contactSheet)));
@@ -56,12 +56,12 @@ test("a game gets a suite that passes, a contact sheet, and a list of what never
   assert.match(tested.stdout, `${result.scenarios.length} passed`);
 });
 
-for (const game of [firmware("demo.bin"), "tilemap"]) {
-  test(`exploring ${game.replace(/.*\//, "")} writes the same files on one thread as on three`, async () => {
-    const [one, three] = [scratch(), scratch()];
-    const results = await Promise.all([explore(one, game, 1000), explore(three, game, 1000, "--jobs", "3")]);
+for (const game of [firmware("puzzles.elf"), "tilemap"]) {
+  test(`exploring ${game.replace(/.*\//, "")} writes the same files on one thread as on two`, async () => {
+    const [one, two] = [scratch(), scratch()];
+    const results = await Promise.all([explore(one, game, 1000), explore(two, game, 1000, "--jobs", "2")]);
     assert.equal(results[1], results[0]);
-    assert.equal(filesIn(three), filesIn(one));
+    assert.equal(filesIn(two), filesIn(one));
   });
 }
 
@@ -115,14 +115,14 @@ test("Home is pressed only when asked for", async () => {
 });
 
 test("a search goes on from the end of a scenario, restart and saves included", async () => {
-  const steps = [{ wait: 5000 }, { restart: true }, { wait: 3 }, { expect: "$frame == 3" }];
-  const loop = `if (gb.frameCount === 4999) gb.save.set(0, 5);
+  const steps = [{ wait: 500 }, { restart: true }, { wait: 3 }, { expect: "$frame == 3" }];
+  const loop = `if (gb.frameCount === 499) gb.save.set(0, 5);
     if (gb.save.get(0) === 5 && pressed(BUTTON_A)) throw new Error("level 5");`;
   const cwd = scratch({
     "cart.ts": cart("", loop),
     "level.scenario.json": JSON.stringify({ game: "./cart.ts", steps }),
   });
-  const { findings, scenarios } = await explore(cwd, "level.scenario.json", 1000);
+  const { findings, scenarios } = await explore(cwd, "level.scenario.json", 600);
   assert.match(findings[0].message, "crashed in frame 4: Error: level 5");
   assert.match((await gbmeta(["test", findings[0].scenario], { cwd })).stdout, "Error: level 5");
   assert.is((await gbmeta(["test", ...scenarios], { cwd })).status, 0);

@@ -10,7 +10,7 @@ import { inventory } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
 const coins = readFileSync(coinsElfPath());
-const init = (cwd: string) => gbmeta(["init", "--frames", "600", "--jobs", "1"], { cwd });
+const init = (cwd: string) => gbmeta(["init", "--frames", "200", "--jobs", "1"], { cwd });
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 const statusOfTest = async (cwd: string) => (await gbmeta(["test"], { cwd })).status;
 

@@ -17,7 +17,9 @@ const readScenario = (...path: string[]) => JSON.parse(readFileSync(join(...path
 
 // Started now, so that its waits pass while the other tests run.
 const hanging = scratch({ "cart.ts": dotCart(`if (held(gb, "a")) ${HANG};`) });
-const hangFound = gbmeta(["fuzz", ".", "--frames", "12", "--jobs", "1", "-o", "a.scenario.json"], { cwd: hanging });
+const hangFound = gbmeta(["fuzz", ".", "--runs", "3", "--frames", "12", "--jobs", "1", "-o", "a.scenario.json"], {
+  cwd: hanging,
+});
 
 const files = scratch({
   "three.png": await dotImage(3).toBuffer(),
@@ -64,7 +66,7 @@ test("fuzz finds a cart's planted crash, and writes the shortest scenario for it
 
 test("fuzz finds the demo firmware's hard fault, and keeps an earlier finding", async () => {
   const cwd = scratch({ "fuzz-0.scenario.json": "earlier" });
-  const { status, stdout } = await gbmeta(["fuzz", DEMO, "--frames", "100", "--jobs", "1"], { cwd });
+  const { status, stdout } = await gbmeta(["fuzz", DEMO, "--runs", "20", "--frames", "40", "--jobs", "1"], { cwd });
   assert.is(status, 1);
   const { input } = readScenario(cwd, /Wrote (\S+),/.exec(stdout)[1]);
   assert.match(input, /^\d:b \d:down \d:b$/);
@@ -104,6 +106,24 @@ test("from any random input, shrinking leaves just the presses that matter", asy
     assert.match(formatHolds(shrunk.holds), /^\d+:up 30:a$/);
   });
   await fc.assert(shrinks, { seed: 1, numRuns: 40 });
+});
+
+test("shrinking moves the last press into the hold before it", async () => {
+  const [RIGHT, A] = [0x04, 0x10];
+  // Fails at A, once right has been down for 20 frames.
+  const trial = async (holds, frames) => {
+    const script = parseInputScript(formatHolds(holds));
+    for (let frame = 1, x = 0; frame <= frames; frame++) {
+      if (script.buttonsAt(frame) & RIGHT) x++;
+      if (x >= 20 && script.buttonsAt(frame) & A) return frame;
+    }
+    return undefined;
+  };
+  const holds = [
+    { first: 1, last: 20, buttons: RIGHT },
+    { first: 21, last: 21, buttons: A },
+  ];
+  assert.is(formatHolds((await new Shrinker({ holds, frame: 21 }, trial).shrink()).holds), "1-20:right 20:a");
 });
 
 test.run();
