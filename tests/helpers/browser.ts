@@ -7,7 +7,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { distPath } from "../../emulator/node/installation/package-paths.ts";
 import { parseInputScript } from "../../emulator/playback/input-script.ts";
-import { CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
+import { LIGHT_CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
 import { openPath } from "./carts.ts";
 import { gbmeta } from "./cli.ts";
 import { testNeeding } from "./needs.ts";
@@ -16,7 +16,10 @@ import { scratch } from "./scratch.ts";
 /** Only a test that has failed waits this long. Set it lower while working on one. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
-export const browserTest = testNeeding("The browser tests", CHROMIUM_PATH ? [] : ["chromium"]);
+export const browserTest = testNeeding("The browser tests", LIGHT_CHROMIUM_PATH ? [] : ["chromium"]);
+
+/** As a desktop browser has by default, and the headless shell has not. */
+const OWN_PROCESS_FOR_CARTS = ["--site-per-process", "--enable-features=IsolateSandboxedIframes"];
 
 let browser: Promise<Browser> | undefined;
 const pageErrors: Error[] = [];
@@ -24,7 +27,7 @@ const pageErrors: Error[] = [];
 /** Closes each test's tabs, fails it on any uncaught error in them, and closes Chromium at the end. */
 export function useChromium(args: string[] = []) {
   test.before(() => {
-    if (CHROMIUM_PATH) browser = launchChromium(args);
+    if (LIGHT_CHROMIUM_PATH) browser = launchChromium([...OWN_PROCESS_FOR_CARTS, ...args], LIGHT_CHROMIUM_PATH);
   });
   test.after.each(async () => {
     await Promise.all((await browser)?.contexts().map((context) => context.close()) ?? []);
