@@ -1,9 +1,10 @@
 import { dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
 import { log } from "../terminal/log.ts";
 import type { Compiler } from "../watching/compiler.ts";
-import { directlyIn, SourceStamps } from "../watching/source-stamps.ts";
+import { CLOCK_SLACK_MS, directlyIn, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
 import type { Search } from "./find-scenarios.ts";
 import { ScenarioFile } from "./scenario-file.ts";
@@ -40,6 +41,8 @@ export async function watchScenarios(host: WatchHost): Promise<never> {
         compiles = await host.compile();
         // Even a build that changes nothing ends in a verdict, in place of the last one's errors.
         known.clear();
+        // Or the build would look as if it had been written during the run, and get a second one.
+        await setTimeout(2 * CLOCK_SLACK_MS);
       }
       // After a run it looks again at once, for what was saved meanwhile.
       if ((compiles && (await runStale(host, search, known))) || isEdited) {

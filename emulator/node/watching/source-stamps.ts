@@ -6,7 +6,7 @@ import { belongsToGame } from "../../formats/folder-entries.ts";
 /** No more is looked at than a game may hold, which also ends the loops that links can make. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;
 /** A file system dates by a coarser clock than ours. */
-const CLOCK_SLACK_MS = 10;
+export const CLOCK_SLACK_MS: number = 10;
 
 /** An absolute path, which need not exist. A folder stands for all that is under it, at any depth. */
 export type Source = string;
