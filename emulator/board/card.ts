@@ -66,6 +66,11 @@ export function isFolderPath(path: string): boolean {
   return path.endsWith("/");
 }
 
+/** Whether a path lies under a folder, at any depth. */
+export function isInFolder(folder: string, path: string): boolean {
+  return foldPath(path).startsWith(foldPath(`${folder}/`));
+}
+
 /** For a/b/c, a and a/b. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

@@ -6,6 +6,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** "12,500 bytes". */
+export function inBytes(count: number): string {
+  return `${grouped(count)} bytes`;
+}
+
 /** "12,500". */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");

@@ -1,4 +1,11 @@
-import { type CardFollower, type CardOverlay, type CardWrite, foldPath, isCardName } from "../board/card.ts";
+import {
+  type CardFollower,
+  type CardOverlay,
+  type CardWrite,
+  foldPath,
+  isCardName,
+  isInFolder,
+} from "../board/card.ts";
 
 /**
  * A cart's folder: its name, with `_` for whatever a card cannot keep. But a card whose only save lies elsewhere was
@@ -7,7 +14,7 @@ import { type CardFollower, type CardOverlay, type CardWrite, foldPath, isCardNa
 export function cartFolder(name: string, card: CardOverlay = new Map()): string {
   const saves = [...card].flatMap(([path, bytes]) => (bytes && /^([^/]+)\/save\.sav$/i.exec(path)?.[1]) || []);
   const own = isCardName(name) && !name.startsWith(".") ? name : name.replace(/[^\p{L}\p{N}]|^$/gu, "_");
-  const hasOwn = [...card].some(([path, bytes]) => bytes && foldPath(path).startsWith(foldPath(`${own}/`)));
+  const hasOwn = [...card].some(([path, bytes]) => bytes && isInFolder(own, path));
   return saves.length === 1 && !hasOwn ? saves[0] : own;
 }
 

@@ -12,3 +12,8 @@ export function crc32(bytes: Uint8Array): number {
   for (let index = 0; index < bytes.length; index++) crc = TABLE[(crc ^ bytes[index]) & 0xff] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
+
+/** Tells one file's contents from another's. Saves are stored with these, so the form must stay. */
+export function fingerprintOf(bytes: Uint8Array): string {
+  return `${bytes.length}-${crc32(bytes).toString(16)}`;
+}

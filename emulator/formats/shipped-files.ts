@@ -3,7 +3,7 @@
  * one. When the user ships another file there, the change is outdated, and must not hide theirs.
  */
 import { type CardFiles, type CardOverlay, foldPath, isFolderPath, isSaveFile, overlayCard } from "../board/card.ts";
-import { crc32 } from "./crc32.ts";
+import { fingerprintOf } from "./crc32.ts";
 
 /** The fingerprint of a shipped file, or "" for none. */
 export type Original = string;
@@ -27,7 +27,7 @@ export class ShippedFiles {
   originalAt(path: string): Original {
     const key = foldPath(path);
     const bytes = this.read(key);
-    if (bytes && !this.originals.has(key)) this.originals.set(key, `${bytes.length}-${crc32(bytes).toString(16)}`);
+    if (bytes && !this.originals.has(key)) this.originals.set(key, fingerprintOf(bytes));
     return this.originals.get(key) ?? "";
   }
 

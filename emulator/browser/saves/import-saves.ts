@@ -1,5 +1,5 @@
 /** Finds where on the card an imported file belongs, or says why it does not: a game stops for good at a wrong save. */
-import { type CardFiles, foldPath, isCardPath, isSaveFile } from "../../board/card.ts";
+import { type CardFiles, foldPath, isCardPath, isInFolder, isSaveFile } from "../../board/card.ts";
 import { InputError, messageOf } from "../../board/errors.ts";
 import { decodeSave } from "../../cart/save/save-file.ts";
 import { checkTotalSize, type FolderEntry, isCardData, readEntries } from "../../formats/folder-entries.ts";
@@ -42,7 +42,7 @@ function placeFile(name: string, bytes: Uint8Array, target: ImportTarget): strin
   // The library names its saves so, and a game with a format of its own calls them something else.
   if (/^(save|settings)\.sav$/i.test(name)) throw new InputError(`${name} is not a whole save: ${damage}.`);
   const namesakes = paths.filter((path) => foldPath(`/${path}`).endsWith(foldPath(`/${name}`)));
-  const own = namesakes.filter((path) => isIn(folder, path));
+  const own = namesakes.filter((path) => isInFolder(folder, path));
   const found = own.length === 1 ? own : namesakes;
   if (found.length === 1) return found[0];
   if (found.length > 1) throw ambiguity(name, found);
@@ -64,7 +64,7 @@ function placeSave(name: string, bytes: Uint8Array, { folder, paths }: ImportTar
     throw new InputError(`${name} is the save of another game, whose folder starts with "${tag}".${advice}`);
   }
   // A game may give its save another name.
-  const saves = paths.filter((path) => isSaveFile(path) && isIn(owners[0], path) && path.split("/").length === 2);
+  const saves = paths.filter((path) => isSaveFile(path) && isInFolder(owners[0], path) && path.split("/").length === 2);
   const named = (wanted: string): string | undefined =>
     saves.find((path) => foldPath(path).endsWith(foldPath(`/${wanted}`)));
   return named(name) ?? named("SAVE.SAV") ?? saves[0] ?? `${owners[0]}/SAVE.SAV`;
@@ -75,7 +75,8 @@ function placeZip(zipName: string, entries: readonly FolderEntry[], target: Impo
   const files = new Map<string, Uint8Array>();
   const known = new Set(paths.map(foldPath));
   const isOurs = (path: string): boolean =>
-    known.has(foldPath(path)) || (folder ? isIn(folder, path) : paths.some((other) => isIn(path.split("/")[0], other)));
+    known.has(foldPath(path)) ||
+    (folder ? isInFolder(folder, path) : paths.some((other) => isInFolder(path.split("/")[0], other)));
   // People zip the folder that holds the card's files as often as the files themselves.
   const unwrapped = entries.map((entry) => ({ ...entry, path: entry.path.replace(/^[^/]+\//, "") }));
   const listed = [entries, unwrapped].find((list) => list.some(({ path }) => isOurs(path))) ?? entries;
@@ -84,7 +85,8 @@ function placeZip(zipName: string, entries: readonly FolderEntry[], target: Impo
     listed.filter(({ path }) => path !== ""),
   );
   const foreign = [...read.keys()].filter((path) => isSaveFile(path) && path.includes("/") && !isOurs(path));
-  const isForeign = (path: string): boolean => folder !== "" && foreign.some((save) => isIn(save.split("/")[0], path));
+  const isForeign = (path: string): boolean =>
+    folder !== "" && foreign.some((save) => isInFolder(save.split("/")[0], path));
   const hasOwn = [...read.keys()].some((path) => isOurs(path) && path !== SETTINGS);
   let refusal: unknown;
   for (const [path, bytes] of read) {
@@ -129,10 +131,6 @@ function tagOf(bytes: Uint8Array): string {
 
 function hasTag(path: string, tag: string): boolean {
   return foldPath(tagOf(new TextEncoder().encode(path.split("/")[0]))) === foldPath(tag);
-}
-
-function isIn(folder: string, path: string): boolean {
-  return foldPath(path).startsWith(foldPath(`${folder}/`));
 }
 
 /** Whether a program holds a file's name, as text or padded as in a FAT folder. */

@@ -1,5 +1,5 @@
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
-import { crc32 } from "../../formats/crc32.ts";
+import { fingerprintOf } from "../../formats/crc32.ts";
 import { findLibrarySites, type LibrarySites } from "./library-code.ts";
 import { Guesses } from "./set-up.ts";
 
@@ -16,7 +16,7 @@ const fingerprints = new WeakMap<Uint8Array, string>();
 
 export function knownImage(game: FirmwareBundle, image: Uint8Array = game.image): KnownImage {
   const images = imagesByGame.get(game) ?? new Map<string, KnownImage>();
-  const fingerprint = fingerprints.get(image) ?? `${image.length}-${crc32(image).toString(16)}`;
+  const fingerprint = fingerprints.get(image) ?? fingerprintOf(image);
   const known = images.get(fingerprint) ?? {
     fingerprint,
     guesses: new Guesses(image),

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join, normalize, resolve, sep } from "node:path";
 import { GameFailure, InputError } from "../../board/errors.ts";
 import type { CartBundle, FirmwareBundle, GameBundle } from "../../board/game-bundle.ts";
-import { counted } from "../../board/wording.ts";
+import { counted, inBytes } from "../../board/wording.ts";
 import { identifyGame } from "../../playback/identify-game.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
@@ -33,7 +33,7 @@ export async function build(game: string, options: BuildOptions): Promise<void> 
     location.kind === "cart" ? await cartEdition(location, options) : await firmwareEdition(location, output, options);
   const page = formatGamePage(bundle, await pageScript(bundle), options.seed);
   writeAtomically(output, page);
-  log([`Wrote ${displayPath(output)}, ${bytes(Buffer.byteLength(page))}.`, ...contents].join("\n"));
+  log([`Wrote ${displayPath(output)}, ${inBytes(Buffer.byteLength(page))}.`, ...contents].join("\n"));
 }
 
 function outputPath(output: string = ".", { name }: GameLocation): string {
@@ -76,8 +76,8 @@ async function firmwareEdition(location: GameLocation, output: string, { data }:
   const files = new Map([...chosen.files].filter(([path]) => !output.endsWith(sep + normalize(path))));
   const bundle = { ...loaded, files };
   const contents = [
-    `It holds ${loaded.name} (${bytes(loaded.image.length)}) and ${counted(files.size, "file")}${files.size ? ":" : "."}`,
-    ...[...files].map(([path, { length }]) => `  ${path} (${bytes(length)})`),
+    `It holds ${loaded.name} (${inBytes(loaded.image.length)}) and ${counted(files.size, "file")}${files.size ? ":" : "."}`,
+    ...[...files].map(([path, { length }]) => `  ${path} (${inBytes(length)})`),
   ];
   if (chosen.leftOut.length > 0) {
     contents.push(`Left out, as not a game's data: ${chosen.leftOut.join(", ")}`);
@@ -90,8 +90,4 @@ async function firmwareEdition(location: GameLocation, output: string, { data }:
     );
   }
   return { bundle: { ...bundle, identity: await identifyGame(bundle) }, contents };
-}
-
-function bytes(count: number): string {
-  return `${count.toLocaleString("en")} bytes`;
 }

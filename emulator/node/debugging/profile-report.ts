@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { CYCLES_PER_MS } from "../../board/clock.ts";
-import { counted } from "../../board/wording.ts";
+import { counted, inBytes } from "../../board/wording.ts";
 import { MAX_IMAGE_BYTES } from "../../firmware/loading/flash-image.ts";
 import type { FunctionTime } from "../../formats/call-tree.ts";
 import type { SlowFrame } from "../../formats/frame-profile.ts";
@@ -78,8 +78,8 @@ export function profileText(report: ProfileReport): string {
           `${name}: ${counted(frames, "frame")}, ${amount(total)} cycles, ${ms(total)} ms on a console.`,
           `The game took ${percent(total - console.waitingCycles - console.interruptCycles, total)} and interrupts ` +
             `${percent(console.interruptCycles, total)}. It waited for ${percent(console.waitingCycles, total)}.`,
-          `Peak stack ${bytes(console.peakStackBytes)}, peak heap ${bytes(console.peakHeapBytes)}, ` +
-            `flash ${bytes(console.flashBytes)} (${percent(console.flashBytes, MAX_IMAGE_BYTES)}).`,
+          `Peak stack ${inBytes(console.peakStackBytes)}, peak heap ${inBytes(console.peakHeapBytes)}, ` +
+            `flash ${inBytes(console.flashBytes)} (${percent(console.flashBytes, MAX_IMAGE_BYTES)}).`,
         ]
       : [
           `${name}: ${counted(frames, "frame")} in ${ms(total)} ms of host time.`,
@@ -108,8 +108,4 @@ function isWork({ self, isWaiting }: FunctionTime): boolean {
 
 function label({ name, file, line }: FunctionTime): string {
   return file ? `${name} (${basename(file)}:${line})` : name;
-}
-
-function bytes(count: number): string {
-  return `${count.toLocaleString("en")} bytes`;
 }

@@ -5,6 +5,7 @@ import {
   type CardWrite,
   foldPath,
   isFolderPath,
+  isInFolder,
   mergeOverlays,
 } from "../../board/card.ts";
 import type { GameBundle, GameIdentity } from "../../board/game-bundle.ts";
@@ -108,7 +109,7 @@ export class SaveSession {
       const record = changes.get(foldPath(path));
       const isShipped = this.shipped.originalAt(path) !== "";
       // Games may share a save folder, and one knows nothing of another's files.
-      const isOurs = record ? record.owner === this.folder : foldPath(path).startsWith(foldPath(`${this.folder}/`));
+      const isOurs = record ? record.owner === this.folder : isInFolder(this.folder, path);
       if (!isShipped && !isOurs) continue;
       if (!this.shipped.outdates(path, record?.original)) {
         this.noteOriginal(path);

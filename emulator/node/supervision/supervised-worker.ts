@@ -17,9 +17,6 @@ export interface JobOptions<Note> {
 /** The process outgrew its limit during this job. Threads share their memory, so another job may be to blame. */
 export class MemoryExceeded extends GameFailure {}
 
-/** A frame took longer than its limit in real time. */
-export class FrameTimedOut extends GameFailure {}
-
 /** One thread that runs games, stopped if a cart's frame never ends or its memory runs away. */
 export class SupervisedWorker<Job, Result, Note> {
   private readonly pulse = new Int32Array(new SharedArrayBuffer(Pulse.length * 4));
@@ -94,7 +91,7 @@ export class SupervisedWorker<Job, Result, Note> {
         abort(this.failure(MemoryExceeded, name, "ran out of memory", cause));
       } else if (stuckMs > limitMs && !isDebuggerOpen()) {
         const cause = `it was still running after ${limitMs / 1000} s. Look for an endless loop.`;
-        abort(this.failure(FrameTimedOut, name, "hung", cause));
+        abort(this.failure(GameFailure, name, "hung", cause));
       }
     };
   }
