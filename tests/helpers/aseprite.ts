@@ -63,6 +63,9 @@ export function palette(colors: number[]) {
   return chunk(0x2019, dwords(colors.length, 0, colors.length - 1), zeros(8), ...entries);
 }
 
+/** The palette in its first form, of black alone. */
+export const oldPalette = () => chunk(0x0004, words(1), bytes(0, 1, 0, 0, 0));
+
 export function tags(list: [name: string, from: number, to: number, direction?: number, repeat?: number][]) {
   const entries = list.map(([name, from, to, direction = 0, repeat = 0]) =>
     Buffer.concat([words(from, to), bytes(direction), words(repeat), zeros(10), text(name)]),

@@ -33,16 +33,19 @@ const SEPARABLE = [
 ] as const;
 
 /** By the number that a file gives, from 1. Mode 0 is the normal one. */
-export const COLOR_BLENDS: ColorBlend[] = [
+const blendsWith = (saturate: (color: Rgb, wanted: number) => Rgb): ColorBlend[] => [
   ...SEPARABLE.map((name) => byChannel(CHANNEL_BLENDS[name])),
-  byQuality((under, over) => withLuminosity(withSaturation(over, saturation(under)), luminosity(under))),
-  byQuality((under, over) => withLuminosity(withSaturation(under, saturation(over)), luminosity(under))),
+  byQuality((under, over) => withLuminosity(saturate(over, saturation(under)), luminosity(under))),
+  byQuality((under, over) => withLuminosity(saturate(under, saturation(over)), luminosity(under))),
   byQuality((under, over) => withLuminosity(over, luminosity(under))),
   byQuality((under, over) => withLuminosity(under, luminosity(over))),
   byChannel(CHANNEL_BLENDS.add),
   byChannel((under, over) => Math.max(under - over, 0)),
   byChannel(divide),
 ];
+export const COLOR_BLENDS: ColorBlend[] = blendsWith(withSaturation);
+/** What the author of an older file saw and exported. */
+export const OLD_COLOR_BLENDS: ColorBlend[] = blendsWith(withOldSaturation);
 
 function luminosity([red, green, blue]: Rgb): number {
   return 0.3 * red + 0.59 * green + 0.11 * blue;
@@ -55,6 +58,17 @@ function saturation(color: Rgb): number {
 function withSaturation(color: Rgb, wanted: number): Rgb {
   const [least, range] = [Math.min(...color), saturation(color)];
   return color.map((level) => (range > 0 ? ((level - least) * wanted) / range : 0));
+}
+
+/** Before 1.3.13, Aseprite left a channel as it was if it shared the lowest level with the next one. */
+function withOldSaturation(color: Rgb, wanted: number): Rgb {
+  const [least, most] = [Math.min(...color), Math.max(...color)];
+  const skipped = color.findIndex((level, channel) => level === least && color[channel + 1] === least);
+  // The last of the highest channels was set outright, which rounds differently.
+  const highest = most > least ? color.lastIndexOf(most) : -1;
+  return withSaturation(color, wanted).map((level, channel) =>
+    channel === skipped ? least : channel === highest ? wanted : level,
+  );
 }
 
 function withLuminosity(color: Rgb, wanted: number): Rgb {

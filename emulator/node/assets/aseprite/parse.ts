@@ -29,16 +29,22 @@ export const HAS_LAYER_OPACITY: number = 1;
 export const HAS_GROUP_BLENDING: number = 2;
 const HAS_UUIDS = 4;
 
-export type AsepriteFile = Aseprite & { flags: number };
+export type AsepriteFile = Aseprite & {
+  flags: number;
+  /** Whether it shows that it was saved before Aseprite 1.3.5. Files name no version, but those wrote their palette twice. */
+  isOld: boolean;
+};
 
 export function parseAseprite(file: Buffer): AsepriteFile {
   try {
     const [frames, width, height, depth] = [6, 8, 10, 12].map((at) => file.readUInt16LE(at));
     checkImageSize(width, height, frames);
     if (![8, 16, 32].includes(depth)) throw new RangeError();
-    const sprite = new Aseprite(new Copier(file).copy(frames), "");
+    const copier = new Copier(file);
+    const sprite = new Aseprite(copier.copy(frames), "");
     sprite.parse();
-    return Object.assign(sprite, { flags: file.readUInt32LE(14) });
+    const isOld = copier.typesSeen.has(OLD_PALETTE) && copier.typesSeen.has(PALETTE);
+    return Object.assign(sprite, { flags: file.readUInt32LE(14), isOld });
   } catch (error) {
     // Ours are plain errors, with no code.
     if ((error as Error).constructor === Error && !("code" in (error as Error))) throw error;
@@ -47,6 +53,7 @@ export function parseAseprite(file: Buffer): AsepriteFile {
 }
 
 class Copier {
+  readonly typesSeen = new Set<number>();
   private unpackedBytes = 0;
   private layerCount = 0;
 
@@ -85,6 +92,7 @@ class Copier {
   private check(chunk: Buffer, frame: number): Buffer[] {
     const type = chunk.readUInt16LE(4);
     if (!CHUNKS_USED.includes(type)) return [];
+    this.typesSeen.add(type);
     if (frame > 0 && (type === PALETTE || type === OLD_PALETTE)) {
       if (this.file.readUInt16LE(12) !== 8) return [];
       throw new Error(

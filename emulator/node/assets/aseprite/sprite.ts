@@ -5,7 +5,7 @@ import { rgb565 } from "../../../../core/pixels/color.ts";
 import { animationsOf } from "../../../../core/sprites/atlas.ts";
 import type { Point } from "../../../../core/tiles/camera.ts";
 import type { Artwork, RgbaImage } from "../pictures/rgba-image.ts";
-import { COLOR_BLENDS, layPixel } from "./blend.ts";
+import { COLOR_BLENDS, layPixel, OLD_COLOR_BLENDS } from "./blend.ts";
 import { celImage } from "./cels.ts";
 import { type AsepriteFile, HAS_GROUP_BLENDING, HAS_LAYER_OPACITY, parseAseprite } from "./parse.ts";
 
@@ -106,7 +106,7 @@ class FramePainter {
     this.laidPixels += image.width * image.height;
     if (this.laidPixels > MAX_LAID_PIXELS)
       throw new Error("its cels are over the limit of eight times 4096x4096 pixels");
-    const blend = COLOR_BLENDS[layer.blendMode - 1];
+    const blend = (this.sprite.isOld ? OLD_COLOR_BLENDS : COLOR_BLENDS)[layer.blendMode - 1];
     if (layer.blendMode > 0 && !blend)
       throw new Error(`layer "${layer.name}" has the unknown blend mode ${layer.blendMode}`);
     const opacity = multiply(celOpacity, this.sprite.flags & HAS_LAYER_OPACITY ? layer.opacity : 255);

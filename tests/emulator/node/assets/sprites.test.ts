@@ -98,6 +98,14 @@ test("opacity and blend modes follow the W3C's formulas", () => {
   assert.throws(() => over({ mode: 40 }), /layer "over" has the unknown blend mode 40/);
 });
 
+test("a file that shows its age is saturated as Aseprite then did, with one of two equal channels left alone", () => {
+  const layers = [ase.layer("under"), ase.layer("over", { mode: 13 })];
+  const cels = [ase.cel(0, 1, 1, [51, 51, 153, 255]), ase.cel(1, 1, 1, [51, 0, 0, 255])];
+  // (0, 0, 0.2) or (0.2, 0, 0.2), raised to a luminosity of 0.244.
+  assert.equal(pixelOf({}, ase.oldPalette(), ...layers, ...cels), [56, 56, 107, 255]);
+  assert.equal(pixelOf({}, ase.palette([0]), ase.oldPalette(), ...layers, ...cels), [92, 41, 92, 255]);
+});
+
 test("a group's opacity counts only in a file that says so", () => {
   const group = [
     ase.layer("group", { type: 1, opacity: 0 }),
