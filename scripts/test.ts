@@ -1,6 +1,7 @@
 // `npm test [-- PATH...]`: builds, runs every *.test.ts under the paths, and ends with "N passed, N failed".
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { compileTests } from "./test/compile.ts";
 import { findTestFiles, runTestFile } from "./test/test-files.ts";
 
 const { values, positionals } = parseArgs({ options: { "no-build": { type: "boolean" } }, allowPositionals: true });
@@ -12,11 +13,13 @@ if (files.length === 0) {
   console.log("FAIL no test files were found");
   totals.failed++;
 }
+const { runner, scripts } = await compileTests(files);
+const waiting = files.entries();
 
 // Many tests wait on a child process or a timer, so one more than the cores keeps them all busy.
 const lanes = Array.from({ length: availableParallelism() + 1 }, async () => {
-  for (let file = files.shift(); file; file = files.shift()) {
-    const { passed, failed, skipped, output, seconds } = await runTestFile(file);
+  for (const [index, file] of waiting) {
+    const { passed, failed, skipped, output, seconds } = await runTestFile(runner, file, scripts[index]);
     console.log(`${failed > 0 ? "FAIL" : "ok  "} ${file} (${passed} in ${seconds.toFixed(1)} s)`);
     if (failed > 0) console.log(output);
     else for (const reason of output.match(/Skipped: .*/g) ?? []) console.log(`     ${reason}`);

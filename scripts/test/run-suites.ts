@@ -10,7 +10,7 @@ export interface Tally {
 
 type QueuedSuite = () => Promise<[errors: string | true, passed: number, skipped: number, total: number]>;
 
-const file = process.argv[2];
+const [file, script] = process.argv.slice(2);
 const tally: Tally = { passed: 0, failed: 0, skipped: 0 };
 
 function fail(reason: string, count: number = 1): void {
@@ -22,7 +22,7 @@ function fail(reason: string, count: number = 1): void {
 const queue: QueuedSuite[] = [];
 Object.assign(globalThis, { UVU_DEFER: true, UVU_QUEUE: [queue] });
 const { test } = await import("uvu");
-await import(pathToFileURL(file).href);
+await import(pathToFileURL(script).href);
 
 const source = readFileSync(file, "utf8");
 const suites = queue.splice(0);

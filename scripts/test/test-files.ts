@@ -2,18 +2,20 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Tally } from "./run-suites.ts";
 
 const FILE_TIME_LIMIT_MS = 300_000;
+/** From slow to slowest: these start the command line, then Chromium, then each of the three engines. */
+const SLOW_FOLDERS = ["emulator/node/", "emulator/browser/", "emulator/browser/engines/"];
 
 export interface FileResult extends Tally {
   output: string;
   seconds: number;
 }
 
+/** The slowest come first, so that no core is left idle while the last of them ends. */
 export function findTestFiles(paths: string[]): string[] {
-  return paths.flatMap((path) => {
+  const files = paths.flatMap((path) => {
     if (!statSync(path).isDirectory()) return [path];
     const names = readdirSync(path, { recursive: true, encoding: "utf8" });
     return names
@@ -21,13 +23,18 @@ export function findTestFiles(paths: string[]): string[] {
       .map((name) => join(path, name))
       .sort();
   });
+  const slowness = (file: string): number => SLOW_FOLDERS.findLastIndex((folder) => file.includes(join(folder)));
+  return files.sort((one, other) => slowness(other) - slowness(one));
 }
 
 /** Runs one file in a process of its own. Ending without a tally, or with an error, counts as a failure. */
-export async function runTestFile(file: string): Promise<FileResult> {
+export async function runTestFile(runner: string, file: string, script: string): Promise<FileResult> {
   const startMs = performance.now();
-  const runner = fileURLToPath(new URL("run-suites.ts", import.meta.url));
-  const child = fork(runner, [file], { stdio: ["ignore", "pipe", "pipe", "ipc"], timeout: FILE_TIME_LIMIT_MS });
+  const child = fork(runner, [file, script], {
+    execArgv: ["--enable-source-maps"],
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+    timeout: FILE_TIME_LIMIT_MS,
+  });
   let output = "";
   let tally: Tally | undefined;
   for (const stream of [child.stdout, child.stderr]) stream?.on("data", (chunk) => (output += chunk));
