@@ -14,7 +14,7 @@ const MAX_RULES = 100;
 
 /** What each key must be: the schema's descriptions, and the second half of "... must be" in a message. */
 export const MEANINGS: Record<keyof Scenario, string> = {
-  game: "the path of a cart, a .bin, or a folder or .zip with one, from this file; or a bundled cart's name",
+  game: "the path of a cart, a .bin or .elf, or a folder or .zip with one, from this file; or a bundled cart's name",
   description: "a sentence that says what the scenario checks, which a failure repeats",
   input: 'an input script, such as "10:a 20-40:right+up", or "@file" to read one',
   seed: "a whole number from 0 to 4294967295, which seeds the game's randomness",

@@ -85,7 +85,7 @@ export function formatScenario(scenario: Scenario): string {
     input,
     seed,
     sd,
-    folder,
+    folder: folder === "" ? "/" : folder,
     usb,
     snapshots,
     masks,

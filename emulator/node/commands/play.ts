@@ -6,6 +6,7 @@ import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { projectIn } from "../projects/project.ts";
 import { DevServer } from "../server/dev-server.ts";
 import type { OpenedTest } from "../server/opened-test.ts";
+import { log } from "../terminal/log.ts";
 import { Compiler } from "../watching/compiler.ts";
 
 /** The browser keeps saves by origin, so the port should be the same from one day to the next. */
@@ -28,14 +29,14 @@ export async function play(given: string | undefined, options: PlayOptions): Pro
   const compiler = options.build === undefined ? undefined : new Compiler(options.build, [game]);
   const compilerError = await compiler?.build();
   const { location, test } = await open(game, compilerError);
-  const server = new DevServer(location, process.cwd(), (line) => console.error(line), test, compiler);
+  const server = new DevServer(location, process.cwd(), logToStderr, test, compiler);
   try {
     const build = await server.games[0].latest();
     // Source code can be mended while the page waits for it.
     if ("error" in build && location.kind !== "cart" && !compilerError) throw new InputError(build.error);
     const url = await listen(server, options.port);
-    console.log(`Playing ${location.name} at ${url}\nSave a file to reload it. Ctrl-C stops.`);
-    if ("error" in build) console.error(`error: ${build.error}`);
+    log(`Playing ${location.name} at ${url}\nSave a file to reload it. Ctrl-C stops.`);
+    if ("error" in build) logToStderr(`error: ${build.error}`);
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => server.close());
     // With no browser to open, the printed URL still serves.
     if (options.open) await (await import("open")).default(url).catch(() => {});
@@ -43,6 +44,10 @@ export async function play(given: string | undefined, options: PlayOptions): Pro
     server.close();
     throw error;
   }
+}
+
+function logToStderr(text: string): void {
+  log(text, undefined, process.stderr);
 }
 
 function defaultGame(): string {

@@ -146,6 +146,7 @@ export class SaveSession {
   private flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
+    // Losing the folder ends the process, and its exit handler still comes here.
     if (this.claim.isLost) return;
     const writes = [...this.unwritten.values()];
     let recordsError: unknown;

@@ -1,15 +1,17 @@
+import { writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "uvu";
+import { readFirmware } from "../../../emulator/node/loading/read-firmware.ts";
 import { browserTest, openPage, until, useChromium } from "../../helpers/browser.ts";
-import { at, bugsProject } from "../../helpers/bugs.ts";
+import { at, bugsProject, elfBytes, elfPath } from "../../helpers/bugs.ts";
 import { startPlay } from "../../helpers/play.ts";
 import { startGbmeta } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 import { studio, useProjects } from "./studio.ts";
 
 useChromium();
-const { servers } = useProjects();
+const { playProject, servers } = useProjects();
 
 browserTest("the player shows a slow frame's load and functions, and the stacks of a warning and a crash", async () => {
   const server = await startPlay([join("build", "bugs.elf")], scratch(bugsProject()));
@@ -45,6 +47,16 @@ browserTest("the player shows a slow frame's load and functions, and the stacks 
   await page.keyboard.down("ArrowUp");
   await page.keyboard.press("Period");
   await page.getByText(/memcpy\(level.* wild memcpy/).waitFor();
+});
+
+browserTest("the player takes up new symbols for a program that has not changed", async () => {
+  const { image } = readFirmware(elfPath());
+  const { project, page, play } = await playProject("bugs.bin", image);
+  await play(3);
+  await play(1, "KeyX");
+  await page.getByText("null pointer").waitFor();
+  writeFileSync(join(project, "bugs.elf"), elfBytes());
+  await page.getByText(at("heal", "// null write")).waitFor();
 });
 
 browserTest("the page of gbmeta debug shows the game as GDB runs it, and its keys reach the game", async () => {

@@ -6,7 +6,7 @@ import { InputError } from "../../../emulator/board/errors.ts";
 import { formatChecksums, parseChecksums } from "../../../emulator/snapshot/checksums.ts";
 import { findDifference } from "../../../emulator/snapshot/difference.ts";
 import { parseScenario } from "../../../emulator/snapshot/parse-scenario.ts";
-import { formatScenario } from "../../../emulator/snapshot/scenario.ts";
+import { choicesOf, formatScenario } from "../../../emulator/snapshot/scenario.ts";
 import { scenarioJsonSchema } from "../../../emulator/snapshot/scenario-schema.ts";
 
 const parse = (text: string) => parseScenario(text, "walk.scenario.json").scenario;
@@ -72,6 +72,11 @@ test("any scenario reads back as it was written", () => {
     assert.equal(parse(formatScenario(written)), JSON.parse(JSON.stringify(written)));
   });
   fc.assert(returns, { seed: 1 });
+});
+
+test("a choice of the card's root is still one once it has been written", () => {
+  const written = formatScenario({ game: "game.bin", snapshots: [1], ...choicesOf({ folder: "/" }) });
+  assert.is(choicesOf(parse(written)).folder, "");
 });
 
 test("any text is read or refused as input", () => {
