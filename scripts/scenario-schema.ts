@@ -1,4 +1,4 @@
-// Writes docs/scenario.schema.json from the rules that `gbmeta test` applies. A test fails if the two part.
+// Writes docs/scenario.schema.json from the rules that `gbmeta test` applies. A test fails if the two differ.
 import { join } from "node:path";
 import { writeAtomically } from "../emulator/node/files/atomic-file.ts";
 import { PACKAGE_ROOT } from "../emulator/node/installation/package-paths.ts";

@@ -22,7 +22,7 @@ const lanes = Array.from({ length: availableParallelism() + 1 }, async () => {
     const { passed, failed, skipped, output, seconds } = await runTestFile(runner, file, scripts[index]);
     console.log(`${failed > 0 ? "FAIL" : "ok  "} ${file} (${passed} in ${seconds.toFixed(1)} s)`);
     if (failed > 0) console.log(output);
-    else for (const reason of output.match(/Skipped: .*/g) ?? []) console.log(`     ${reason}`);
+    else for (const reason of new Set(output.match(/Skipped: .*/g))) console.log(`     ${reason}`);
     totals.passed += passed;
     totals.failed += failed;
     totals.skipped += skipped;

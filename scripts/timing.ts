@@ -1,6 +1,7 @@
 // `npm run timing -- DIR`: compares emulated time with a console's. DIR is the folder Affine3D of bfxdev/Arduino, whose
 // program prints the microseconds that its drawing took, and whose author's recordings show what a console printed.
 // The time depends on what is drawn, so each recorded picture is compared with the emulated frame that shows the same.
+
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import sharp from "sharp";
@@ -8,6 +9,7 @@ import { SCREEN_WIDTH } from "../core/screen.ts";
 import { buttonMask } from "../emulator/board/buttons.ts";
 import { InputError } from "../emulator/board/errors.ts";
 import type { Game } from "../emulator/board/machine.ts";
+import { grouped } from "../emulator/board/wording.ts";
 import { openFirmware } from "../emulator/firmware/open-firmware.ts";
 import { fileError } from "../emulator/node/files/file-error.ts";
 import { readFirmware } from "../emulator/node/loading/read-firmware.ts";
@@ -116,7 +118,7 @@ async function compare(folder: string): Promise<void> {
       const [theirs, ours] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].micros)));
       errors.push(Math.abs(ours / theirs - 1));
       console.log(
-        `| ${label} | ${pairs.length} | ${theirs.toLocaleString("en")} | ${ours.toLocaleString("en")} | ${percent(ours / theirs - 1)} |`,
+        `| ${label} | ${pairs.length} | ${grouped(theirs)} | ${grouped(ours)} | ${percent(ours / theirs - 1)} |`,
       );
     }
   }

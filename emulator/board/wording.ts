@@ -1,4 +1,4 @@
-// Parts of the messages about scripts, scenarios and their results.
+// Parts of messages: numbers, quotations and suggestions.
 const MAX_QUOTED = 40;
 
 /** "1 frame", "2 frames". */
@@ -14,6 +14,11 @@ export function inBytes(count: number): string {
 /** "12,500". */
 export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** "0x20000000". */
+export function hex(value: number, digits: number = 8): string {
+  return `0x${(value >>> 0).toString(16).padStart(digits, "0")}`;
 }
 
 /** A user's word in quotes, cut short if it runs on. */

@@ -1,5 +1,6 @@
 import { type CardFiles, foldPath, MAX_CARD_FILES, MAX_CARD_MIB } from "../board/card.ts";
 import { InputError } from "../board/errors.ts";
+import { grouped } from "../board/wording.ts";
 
 /** A file in a folder or a zip, not yet read. */
 export interface FolderEntry {
@@ -36,7 +37,7 @@ export function belongsToGame(name: string): boolean {
 
 export function checkFileCount(source: string, count: number): void {
   if (count <= MAX_CARD_FILES) return;
-  const limit = MAX_CARD_FILES.toLocaleString("en");
+  const limit = grouped(MAX_CARD_FILES);
   throw new InputError(`${source} holds more than ${limit} files, the limit for a card. Keep only the game's files.`);
 }
 

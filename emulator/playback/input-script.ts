@@ -18,7 +18,7 @@ export interface InputScript {
 }
 
 /**
- * Reads `10:a 20-40:right+up`, in any letter case. Spaces, commas or line ends part the entries, `#` starts a comment,
+ * Reads `10:a 20-40:right+up`, in any letter case. Spaces, commas or line ends separate the entries, `#` starts a comment,
  * and entries that overlap add up. `source` is what messages call the script.
  */
 export function parseInputScript(text: string, source: string = "the input script"): InputScript {

@@ -1,6 +1,7 @@
 import { blueOf, greenOf, redOf, rgb565 } from "../../core/pixels/color.ts";
+import type { Point } from "../../core/tiles/camera.ts";
 import { counted } from "../board/wording.ts";
-import { type Picture, type Point, paintMasks } from "./picture.ts";
+import { type Picture, paintMasks } from "./picture.ts";
 import type { Region } from "./scenario.ts";
 
 const CHANGED = rgb565(255, 0, 96);

@@ -1,11 +1,6 @@
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
 import type { Region } from "./scenario.ts";
 
-export interface Point {
-  x: number;
-  y: number;
-}
-
 /** RGB565 pixels, row by row. */
 export interface Picture {
   width: number;

@@ -1,5 +1,5 @@
+import type { Point } from "../../core/tiles/camera.ts";
 import type { Coverage } from "../formats/coverage.ts";
-import type { Point } from "./picture.ts";
 import type { Position } from "./plans/plan-runner.ts";
 import type { Region } from "./scenario.ts";
 

@@ -52,7 +52,7 @@ function timeNative(compiler: string): number {
   const folder = mkdtempSync(join(tmpdir(), "gbmeta-bench-"));
   try {
     const program = join(folder, "shading");
-    execFileSync(compiler, ["-O2", join(PACKAGE_ROOT, "scripts/shading.c"), "-o", program]);
+    execFileSync(compiler, ["-O2", join(PACKAGE_ROOT, "scripts/bench/shading/shading.c"), "-o", program]);
     return Number(execFileSync(program, [String(FRAMES_PER_RUN)])) / 1000;
   } finally {
     rmSync(folder, { recursive: true });

@@ -36,10 +36,10 @@ export function checkGame(game: Game, { frames, interpretedFrames, input }: Tria
   });
   if (run.failure) return finding("fails", run.failure);
   const unrepeatable = firstDifference(run, play(game, frames, input), frames);
-  if (unrepeatable) return finding("unrepeatable", `Two runs part in frame ${unrepeatable}.`);
+  if (unrepeatable) return finding("unrepeatable", `Two runs first differ in frame ${unrepeatable}.`);
   const compared = Math.min(frames, interpretedFrames);
   const mistranslated = firstDifference(run, play(game, compared, input, { interpret: true }), compared);
-  if (mistranslated) return finding("interpreter differs", `The runs part in frame ${mistranslated}.`);
+  if (mistranslated) return finding("interpreter differs", `The runs first differ in frame ${mistranslated}.`);
   if (run.shots.every((shot) => shot.every((pixel) => pixel === shot[0]))) return finding("blank");
   return finding(showsOtherFrames(game, run) ? "responds" : "ignores input");
 }

@@ -10,13 +10,13 @@ import { parseInputScript } from "../../emulator/playback/input-script.ts";
 import { LIGHT_CHROMIUM_PATH, launchChromium } from "../../scripts/chromium.ts";
 import { openPath } from "./carts.ts";
 import { gbmeta } from "./cli.ts";
-import { testNeeding } from "./needs.ts";
+import { testWith } from "./programs.ts";
 import { scratch } from "./scratch.ts";
 
 /** Only a test that has failed waits this long. Set it lower while working on one. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
-export const browserTest = testNeeding("The browser tests", LIGHT_CHROMIUM_PATH ? [] : ["chromium"]);
+export const browserTest = LIGHT_CHROMIUM_PATH ? test : testWith("chromium");
 
 /** As a desktop browser has by default, and the headless shell has not. */
 const OWN_PROCESS_FOR_CARTS = ["--site-per-process", "--enable-features=IsolateSandboxedIframes"];

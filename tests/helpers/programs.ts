@@ -1,7 +1,10 @@
 import { test } from "uvu";
 import { findProgram } from "../../scripts/find-program.ts";
 
-/** `test` if these programs are installed, else `test.skip`. Under CI a skipped test is a failure. */
+/** `test` if these programs are installed. Otherwise `test.skip`, which under CI is a failure. */
 export function testWith(...programs: string[]) {
-  return programs.every((name) => findProgram(name)) ? test : test.skip;
+  const missing = programs.filter((program) => !findProgram(program));
+  if (missing.length === 0) return test;
+  console.log(`Skipped: the tests that need ${missing.join(" and ")}. .ci/run installs them.`);
+  return test.skip;
 }

@@ -5,7 +5,7 @@ import { Player } from "../player/player.ts";
 import { originAt } from "../saves/game-directory.ts";
 import { PlayerView } from "../ui/player-view.ts";
 import workerSource from "../worker/any-game.worker.ts?inline";
-import { fetchGame, type Progress } from "./fetch-game.ts";
+import { type DownloadProgress, fetchGame } from "./fetch-game.ts";
 
 /** A player that fetches its own game. Leaving the page ends the game, and coming back starts it again. */
 export class EmbeddedPlayer extends PlayerView {
@@ -22,7 +22,7 @@ export class EmbeddedPlayer extends PlayerView {
   declare seed: number | null;
   declare width: number | null;
   declare height: number | null;
-  declare private progress: Progress | undefined;
+  declare private progress: DownloadProgress | undefined;
   /** Holds `width` and `height`, which any rule of the page's then overrides. */
   private readonly sizeSheet = new CSSStyleSheet();
   private pageSeed: number | undefined;

@@ -9,7 +9,7 @@ const RETRY_AFTER_MS = [500, 1500];
 const STALL_MS = 30_000;
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
 
-export interface Progress {
+export interface DownloadProgress {
   name: string;
   /** How much has come, 0 to 1, if the server says how much there is. */
   share?: number;
@@ -22,7 +22,7 @@ class PassingFault extends InputError {}
 export async function fetchGame(
   url: URL,
   signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: DownloadProgress) => void,
 ): Promise<PageGame> {
   const name = nameOf(url);
   if (isCartSource(name)) {
@@ -66,7 +66,7 @@ async function download(
   url: URL,
   name: string,
   signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: DownloadProgress) => void,
 ): Promise<Blob> {
   const stall = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;

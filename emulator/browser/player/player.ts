@@ -10,7 +10,7 @@ import { explainRefusal } from "../saves/version-store.ts";
 import { SoundOutput } from "../sound/sound-output.ts";
 import { Model } from "../state/model.ts";
 import { MAY_LACK_DOWNLOADS } from "../ui/files.ts";
-import type { Picture, Report } from "../worker/protocol.ts";
+import type { Report, ShownFrame } from "../worker/protocol.ts";
 import { GameThread } from "./game-thread.ts";
 
 export interface PlayerOptions {
@@ -38,7 +38,7 @@ export class Player extends Model {
   keepsSaves = true;
   /** Without one, each start draws its own. */
   seed: number | undefined;
-  picture: Picture | undefined;
+  picture: ShownFrame | undefined;
   /** Shown until the next picture, while the studio looks into the past. */
   still: Uint16Array | undefined;
   paused = false;

@@ -14,7 +14,7 @@ import { waitForDebuggers } from "./debugger-watch.ts";
 import { GameLog } from "./game-log.ts";
 import { checksum, fingerprint } from "./games/fingerprint.ts";
 import { originOf, type StudioGame } from "./games/studio-game.ts";
-import { Recorder } from "./recorder.ts";
+import { PlayRecorder } from "./play-recorder.ts";
 import { OpenedTest } from "./testing/opened-test.ts";
 
 const ALONE_ADVICE =
@@ -32,7 +32,7 @@ export class Studio extends Model {
   game: StudioGame | undefined;
   /** The scenario that the game came with. */
   test: OpenedTest | undefined;
-  recorder = new Recorder({ seed: 0, card: new Map(), inputs: [] });
+  recorder = new PlayRecorder({ seed: 0, card: new Map(), inputs: [] });
   /** Why the game on disk could not be loaded. The last good build goes on running. */
   buildError: string | undefined;
   readonly log: GameLog = new GameLog();
@@ -228,7 +228,7 @@ export class Studio extends Model {
   }
 
   private startOver(recording: Recording): void {
-    this.recorder = new Recorder(recording);
+    this.recorder = new PlayRecorder(recording);
     this.player.keepsSaves = true;
     this.destination = undefined;
     this.log.dropFrom(0);

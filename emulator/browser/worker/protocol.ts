@@ -60,7 +60,7 @@ export interface Request {
   values: unknown[];
 }
 
-export interface Picture {
+export interface ShownFrame {
   frame: number;
   screen: Uint16Array;
   lights: Uint8Array;
@@ -72,7 +72,7 @@ export interface Picture {
 export type Report =
   /** The game's code is about to run. `buttons` come with a frame that is not a replay. */
   | { type: "entering"; frame: number; buttons?: ButtonMask }
-  | { type: "picture"; picture: Picture }
+  | { type: "picture"; picture: ShownFrame }
   /** Only the studio hears these two. `first` marks the start of what that frame prints. */
   | { type: "printed"; frame: number; text: string; first: boolean }
   | { type: "warning"; frame: number; message: string }

@@ -6,10 +6,10 @@ import { serve } from "./serve.ts";
 import { captureCommands } from "./studio/capture-commands.ts";
 import { workWhenIdle } from "./studio/idle-work.ts";
 import { profileCommands } from "./studio/profile-commands.ts";
-import { Session } from "./studio/session.ts";
+import { StudioSession } from "./studio/session.ts";
 import { watchCommands } from "./studio/watch-commands.ts";
 
-const session = new Session();
+const session = new StudioSession();
 const { loop } = session;
 
 workWhenIdle(

@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { InputError, messageOf } from "../../board/errors.ts";
+import { grouped } from "../../board/wording.ts";
 import { MAX_IMAGE_BYTES } from "../../firmware/loading/flash-image.ts";
 import { adviceFor, kindOf } from "../assets/asset-kinds.ts";
 import { type Conversion, convertAsset } from "../assets/source/convert-asset.ts";
-import { SourceFile, type SourceLanguage } from "../assets/source/source-file.ts";
+import { GeneratedSource, type SourceLanguage } from "../assets/source/generated-source.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
 import { displayPath } from "../files/paths.ts";
 import { log } from "../terminal/log.ts";
@@ -25,13 +26,13 @@ export async function convert(path: string, { lang, output = "", ...options }: C
   const advice = adviceFor(path);
   if (advice) refuse(advice);
   const result = await convertAsset({ path, options, format, sources: new Set(), warn }).catch(refuse);
-  if (result instanceof SourceFile && result.bytes > MAX_IMAGE_BYTES) {
-    const [bytes, room] = [result.bytes, MAX_IMAGE_BYTES].map((count) => count.toLocaleString("en"));
+  if (result instanceof GeneratedSource && result.bytes > MAX_IMAGE_BYTES) {
+    const [bytes, room] = [result.bytes, MAX_IMAGE_BYTES].map(grouped);
     warn(
       `It takes ${bytes} bytes, and a console has ${room} of flash for a whole game. Make it smaller, or put it on the card.`,
     );
   }
-  const contents = result instanceof SourceFile ? result.text : result;
+  const contents = result instanceof GeneratedSource ? result.text : result;
   if (output) writeAtomically(output, contents);
   else process.stdout.write(contents);
 }

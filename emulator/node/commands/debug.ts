@@ -7,7 +7,7 @@ import { parseInputScript } from "../../playback/input-script.ts";
 import { openGame } from "../../playback/open-game.ts";
 import { PlanRunner } from "../../snapshot/plans/plan-runner.ts";
 import { isScenarioPath } from "../../snapshot/scenario.ts";
-import { DebugSession, type Replay } from "../debugging/debug-session.ts";
+import { type DebugRun, DebugSession } from "../debugging/debug-session.ts";
 import { loadTarget, type Target, type TargetOptions } from "../debugging/load-target.ts";
 import { ScreenPage } from "../debugging/screen-page.ts";
 import { loadBundle } from "../loading/load-bundle.ts";
@@ -32,7 +32,7 @@ export async function debug(argument: string, options: DebugOptions): Promise<vo
     );
   }
   const game = await openGame(await loadBundle(target.location));
-  const replay = isScenarioPath(argument) ? rehearse(game, target) : scripted(target, options);
+  const replay = isScenarioPath(argument) ? recordScenario(game, target) : scripted(target, options);
   if (options.port !== undefined) return serve(game, replay, options.port);
   if (process.stdin.isTTY) {
     throw new InputError(`This talks to GDB. In GDB, type: target remote | gbmeta debug ${argument}\nOr give --port.`);
@@ -43,15 +43,15 @@ export async function debug(argument: string, options: DebugOptions): Promise<vo
   process.stdin.destroy();
 }
 
-function scripted({ seed, card, choices }: Target, { input = "", frames = 0 }: DebugOptions): Replay {
+function scripted({ seed, card, choices }: Target, { input = "", frames = 0 }: DebugOptions): DebugRun {
   const script = parseInputScript(readInput(input, "--input"));
   return { options: { seed, card, ...choices }, buttonsAt: (frame) => script.buttonsAt(frame), lastFrame: frames };
 }
 
 /** A scenario's steps decide its buttons as it goes, so it is played once. Of its restarts, the last is debugged. */
-function rehearse(game: Game, { plan, pictures, frameLimit, seed, card, choices }: Target): Replay {
+function recordScenario(game: Game, { plan, pictures, frameLimit, seed, card, choices }: Target): DebugRun {
   let inputs: ButtonMask[] = [];
-  let options: Replay["options"] = {};
+  let options: DebugRun["options"] = {};
   let starts = 0;
   const start: Game["start"] = (given) => {
     [inputs, options] = [[], { seed, card: given?.card, ...choices }];
@@ -79,7 +79,7 @@ function rehearse(game: Game, { plan, pictures, frameLimit, seed, card, choices 
 }
 
 /** GDB and the page share the port. Each GDB that connects gets the game from its start, one at a time. */
-async function serve(game: Game, replay: Replay, port: number): Promise<void> {
+async function serve(game: Game, replay: DebugRun, port: number): Promise<void> {
   let session: DebugSession | undefined;
   const page = new ScreenPage(
     () => session?.look() ?? { screen: new Uint16Array(SCREEN_PIXELS), status: "Waiting for GDB" },

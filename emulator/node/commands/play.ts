@@ -5,7 +5,7 @@ import { isScenarioPath } from "../../snapshot/scenario.ts";
 import { type GameLocation, locateGame } from "../loading/locate-game.ts";
 import { projectIn } from "../projects/project.ts";
 import { DevServer } from "../server/dev-server.ts";
-import type { OpenedTest } from "../server/opened-test.ts";
+import type { TestReviewer } from "../server/test-reviewer.ts";
 import { log } from "../terminal/log.ts";
 import { Compiler } from "../watching/compiler.ts";
 
@@ -21,7 +21,7 @@ export interface PlayOptions {
 
 interface Opened {
   location: GameLocation;
-  test?: OpenedTest;
+  test?: TestReviewer;
 }
 
 export async function play(given: string | undefined, options: PlayOptions): Promise<void> {
@@ -63,9 +63,9 @@ async function open(game: string, compilerError?: string): Promise<Opened> {
       location: isYetToBuild ? { kind: "firmware", name: parse(path).name, path, bundled: false } : locateGame(game),
     };
   }
-  const { OpenedTest } = await import("../server/opened-test.ts");
+  const { TestReviewer } = await import("../server/test-reviewer.ts");
   try {
-    const test = new OpenedTest(path);
+    const test = new TestReviewer(path);
     return { location: test.game, test };
   } catch (error) {
     throw compilerError ? new InputError(compilerError) : error;

@@ -11,7 +11,13 @@ import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { log } from "../terminal/log.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
 import { reportCoverage } from "../testing/coverage-report.ts";
-import { describeOrphan, findScenarios, type Search, type Shard, takeShard } from "../testing/find-scenarios.ts";
+import {
+  describeOrphan,
+  type FoundScenarios,
+  findScenarios,
+  type Shard,
+  takeShard,
+} from "../testing/find-scenarios.ts";
 import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
 import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
@@ -33,7 +39,7 @@ export interface TestOptions {
 
 export async function test(paths: string[], options: TestOptions): Promise<void> {
   exitOnSignals();
-  const search = (): Search => {
+  const search = (): FoundScenarios => {
     const found = findScenarios(paths.length > 0 ? paths : ["."]);
     return options.shard ? { ...found, scenarios: takeShard(found.scenarios, options.shard) } : found;
   };

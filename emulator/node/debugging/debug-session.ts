@@ -15,7 +15,7 @@ const MONITOR_HELP =
   "monitor frame: the frame, cycle and picture's checksum. monitor stack: the stack, as reports give it.";
 
 /** How a game starts, and what is pressed. */
-export interface Replay {
+export interface DebugRun {
   options: Pick<MachineOptions, "seed" | "card" | "folder" | "usb">;
   buttonsAt(frame: number): ButtonMask;
   /** The game stops once after this frame, if it is not 0. */
@@ -35,7 +35,7 @@ export class DebugSession {
 
   constructor(
     game: Game,
-    replay: Replay,
+    replay: DebugRun,
     input: Readable,
     output: Writable,
     private readonly page?: ScreenPage,

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { CYCLES_PER_MS } from "../../board/clock.ts";
-import { counted, inBytes } from "../../board/wording.ts";
+import { counted, grouped, inBytes } from "../../board/wording.ts";
 import { MAX_IMAGE_BYTES } from "../../firmware/loading/flash-image.ts";
 import type { FunctionTime } from "../../formats/call-tree.ts";
 import type { SlowFrame } from "../../formats/frame-profile.ts";
@@ -55,7 +55,7 @@ export function profileJson({ frames, total, functions, slowestFrames, console }
 export function profileText(report: ProfileReport): string {
   const { name, frames, total, functions, slowestFrames, console } = report;
   const ms = (time: number): string => (time / (console ? CYCLES_PER_MS : 1000)).toFixed(console ? 1 : 2);
-  const amount = (time: number): string => (console ? time.toLocaleString("en") : ms(time));
+  const amount = (time: number): string => (console ? grouped(time) : ms(time));
   const unit = console ? "cycles" : "ms";
   const table = (heading: string, shown: FunctionTime[]): string[] => {
     const rows = shown.map((one) => [

@@ -6,7 +6,7 @@ import { distPath } from "../installation/package-paths.ts";
 import { HEADERS, OWN_HOST } from "../server/loopback.ts";
 
 /** A page that has not asked for a picture in this long has been closed. */
-const PATIENCE_MS = 1000;
+const CLOSED_AFTER_MS = 1000;
 
 /** The page of `gbmeta debug --port`: it shows the screen, and takes keys. */
 export class ScreenPage {
@@ -19,7 +19,7 @@ export class ScreenPage {
   constructor(private readonly look: () => { screen: Uint16Array; status: string }) {}
 
   get isWatched(): boolean {
-    return this.waiting.size > 0 || performance.now() - this.lastAskedMs < PATIENCE_MS;
+    return this.waiting.size > 0 || performance.now() - this.lastAskedMs < CLOSED_AFTER_MS;
   }
 
   /** Call it when the picture or the status may have changed. */

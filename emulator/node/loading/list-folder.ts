@@ -2,6 +2,7 @@ import { type Dirent, opendirSync, realpathSync, type Stats, statSync } from "no
 import { join } from "node:path";
 import { MAX_CARD_FILES, MAX_CARD_MIB } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
+import { grouped } from "../../board/wording.ts";
 import { checkFileCount, type FolderEntry } from "../../formats/folder-entries.ts";
 import { fileError } from "../files/file-error.ts";
 import { settledStamp } from "../files/file-stamp.ts";
@@ -65,7 +66,7 @@ function readAtMost(folder: string, count: number): Dirent[] {
 }
 
 function refuseTree(source: string): never {
-  const limit = MAX_NAMES.toLocaleString("en");
+  const limit = grouped(MAX_NAMES);
   throw new InputError(
     `${source} holds more than ${limit} files and folders. Give a folder with only the game's files.`,
   );

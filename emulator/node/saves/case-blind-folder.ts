@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from 
 import { join, resolve } from "node:path";
 import { foldPath, isFolderPath } from "../../board/card.ts";
 import { fileError } from "../files/file-error.ts";
+import { listNames } from "../files/read.ts";
 
 /** Finds a card's paths in a folder of the host's, where they may be spelt in another case. */
 export class CaseBlindFolder {
@@ -40,8 +41,4 @@ export class CaseBlindFolder {
     if (!known.has(foldPath(name))) known.set(foldPath(name), name);
     return known.get(foldPath(name)) ?? name;
   }
-}
-
-function listNames(folder: string): string[] {
-  return existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
 }

@@ -14,10 +14,10 @@ import {
 import { BUNDLED_CARTS, bundledCart, type GameLocation } from "../loading/locate-game.ts";
 import type { Compiler } from "../watching/compiler.ts";
 import { HEADERS, listenOnLoopback, OWN_HOST } from "./loopback.ts";
-import type { OpenedTest } from "./opened-test.ts";
 import { PageFiles, type Reply } from "./page-files.ts";
 import { Refusal } from "./refusal.ts";
 import { MAX_TEST_BYTES, storeTest } from "./store-test.ts";
+import type { TestReviewer } from "./test-reviewer.ts";
 import { type Build, WatchedGame } from "./watched-game.ts";
 
 const TEXT = "text/plain; charset=utf-8";
@@ -35,7 +35,7 @@ export class DevServer {
     game: GameLocation,
     projectFolder: string,
     private readonly log: (line: string) => void,
-    private readonly test?: OpenedTest,
+    private readonly test?: TestReviewer,
     compiler?: Compiler,
   ) {
     const others = BUNDLED_CARTS.filter((name) => !game.bundled || name !== game.name).map(bundledCart);

@@ -4,7 +4,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { formatScenario, isScenarioPath } from "../../snapshot/scenario.ts";
 import { PACKAGE_ROOT } from "../installation/package-paths.ts";
 import { listOwnFiles } from "./own-tarball.ts";
-import { formatJson, IGNORED, type ProjectFiles, packageFiles, packageName, TARBALL } from "./package-files.ts";
+import { formatJsonFile, IGNORED, type ProjectFiles, packageFiles, packageName, TARBALL } from "./package-files.ts";
 import { formatWorkflow, WORKFLOWS_FOLDER } from "./workflow.ts";
 
 const STARTER_CART = "carts/hello";
@@ -52,7 +52,7 @@ export function cartProjectFiles(folderName: string): ProjectFiles {
   return new Map([
     ...listOwnFiles(STARTER_CART).map((path) => copyOfStarter(path, name)),
     ...packageFiles(name, SCRIPTS, { typescript, "@types/node": nodeTypes }),
-    ["tsconfig.json", formatJson(TSCONFIG)],
+    ["tsconfig.json", formatJsonFile(TSCONFIG)],
     ["README.md", readme(name)],
     [".gitignore", `${[...IGNORED, "dist/"].join("\n")}\n`],
     [`${WORKFLOWS_FOLDER}/test.yml`, formatWorkflow({ scripts: ["npm run typecheck"] })],

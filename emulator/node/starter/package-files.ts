@@ -19,7 +19,7 @@ export function packageFiles(name: string, scripts: object, devDependencies: obj
     allowScripts: { esbuild: false },
   };
   return new Map<string, Uint8Array | string>([
-    ["package.json", formatJson(contents)],
+    ["package.json", formatJsonFile(contents)],
     [TARBALL, packOwnTarball()],
   ]);
 }
@@ -31,6 +31,6 @@ export function packageName(folderName: string): string {
   return name && name !== manifest.name ? name : "game";
 }
 
-export function formatJson(value: object): string {
+export function formatJsonFile(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

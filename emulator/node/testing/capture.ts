@@ -11,7 +11,7 @@ import {
   type PlanHost,
   PlanRunner,
   type Position,
-  type Sighting,
+  type SeenFrame,
   type Snapshot,
 } from "../../snapshot/plans/plan-runner.ts";
 import { recordTake, type Take } from "../../snapshot/plans/take.ts";
@@ -24,7 +24,7 @@ export interface Capture {
   snapshots: Snapshot[];
   checksums?: Uint32Array;
   /** The first frame whose checksum is not the expected one. */
-  firstChanged?: Sighting & { states: State[] };
+  firstChanged?: SeenFrame & { states: State[] };
   printed: string;
   broken?: BrokenRule;
   crash?: ErrorRecord;

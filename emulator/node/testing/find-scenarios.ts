@@ -12,7 +12,7 @@ export interface Shard {
 }
 
 /** Absolute paths, in an order that is the same on every system. */
-export interface Search {
+export interface FoundScenarios {
   scenarios: string[];
   /** Folders of baselines with no scenario beside them. */
   orphans: string[];
@@ -21,9 +21,9 @@ export interface Search {
 }
 
 /** Finds the scenarios in these files and folders. Each must have at least one, so that a slip cannot pass. */
-export function findScenarios(paths: readonly string[]): Search {
+export function findScenarios(paths: readonly string[]): FoundScenarios {
   const searches = paths.map((path) => searchPath(resolve(path)));
-  const merged = (key: keyof Search): string[] => {
+  const merged = (key: keyof FoundScenarios): string[] => {
     const byRealPath = new Map(searches.flatMap((search) => search[key]).map((path) => [realPlace(path), path]));
     return [...byRealPath.values()].sort((a, b) => (reportName(a) < reportName(b) ? -1 : 1));
   };
@@ -35,8 +35,8 @@ export function takeShard(scenarios: string[], { index, count }: Shard): string[
   return scenarios.filter((_, position) => position % count === index - 1);
 }
 
-function searchPath(path: string): Search {
-  const search: Search = { scenarios: [], orphans: [], folders: [] };
+function searchPath(path: string): FoundScenarios {
+  const search: FoundScenarios = { scenarios: [], orphans: [], folders: [] };
   if (attempt(path, () => statSync(path)).isDirectory()) searchFolder(path, search, new Set());
   else if (isScenarioPath(path)) search.scenarios.push(path);
   else throw new InputError(`${displayPath(path)} is not a scenario: its name must end in ${SCENARIO_SUFFIX}.`);
@@ -53,7 +53,7 @@ export function describeOrphan(folder: string): string {
 }
 
 /** Follows links, but into each folder once. Skips hidden folders and packages. */
-function searchFolder(folder: string, search: Search, visited: Set<string>): void {
+function searchFolder(folder: string, search: FoundScenarios, visited: Set<string>): void {
   const realFolder = realpathSync(folder);
   if (visited.has(realFolder)) return;
   visited.add(realFolder);

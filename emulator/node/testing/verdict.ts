@@ -5,7 +5,7 @@ import { describeStates } from "../../snapshot/expressions/states.ts";
 import { screenPicture } from "../../snapshot/picture.ts";
 import { type Clues, describeOffset, type MissedPicture, SEARCH_FRAMES } from "../../snapshot/plans/clues.ts";
 import { describeOrigin, type Origin } from "../../snapshot/plans/plan.ts";
-import { describePosition, type Position, type Sighting, type Snapshot } from "../../snapshot/plans/plan-runner.ts";
+import { describePosition, type Position, type SeenFrame, type Snapshot } from "../../snapshot/plans/plan-runner.ts";
 import type { Failure } from "../../snapshot/results.ts";
 import { frameName, type Region } from "../../snapshot/scenario.ts";
 import { displayPath } from "../files/paths.ts";
@@ -133,7 +133,7 @@ function imageOf(snapshot: Snapshot, all: readonly Snapshot[]): Snapshot {
   return isFirst ? snapshot : { ...snapshot, name: `${snapshot.name}.step-${snapshot.step}` };
 }
 
-function show({ frame, screen }: Sighting, label?: string): ReturnType<typeof showFrame> {
+function show({ frame, screen }: SeenFrame, label?: string): ReturnType<typeof showFrame> {
   return showFrame({ frame, name: label && `${frameName(frame)}.${label}` }, screenPicture(screen));
 }
 

@@ -6,7 +6,7 @@ import { log } from "../terminal/log.ts";
 import type { Compiler } from "../watching/compiler.ts";
 import { CLOCK_SLACK_MS, directlyIn, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
-import type { Search } from "./find-scenarios.ts";
+import type { FoundScenarios } from "./find-scenarios.ts";
 import { ScenarioFile } from "./scenario-file.ts";
 
 export interface WatchHost {
@@ -15,7 +15,7 @@ export interface WatchHost {
   compiler?: Compiler;
   /** Runs the compiler, and reports its errors. Says whether there were none. */
   compile(): Promise<boolean>;
-  search(): Search;
+  search(): FoundScenarios;
   run(files: ScenarioFile[]): Promise<ScenarioResult[]>;
   /** Receives the latest result of every scenario, whether or not it has just run. */
   conclude(results: ScenarioResult[]): void;
@@ -65,7 +65,7 @@ export async function watchScenarios(host: WatchHost): Promise<never> {
 }
 
 /** A scenario that has gone may be about to come back, as in a rename or a change of branch. */
-function searchAgain(host: WatchHost, last: Search): Search {
+function searchAgain(host: WatchHost, last: FoundScenarios): FoundScenarios {
   try {
     return host.search();
   } catch (error) {
@@ -74,7 +74,7 @@ function searchAgain(host: WatchHost, last: Search): Search {
   }
 }
 
-async function runStale(host: WatchHost, { scenarios }: Search, known: Map<string, Known>): Promise<boolean> {
+async function runStale(host: WatchHost, { scenarios }: FoundScenarios, known: Map<string, Known>): Promise<boolean> {
   const present = new Set(scenarios);
   for (const path of known.keys()) if (!present.has(path)) known.delete(path);
   const files = scenarios

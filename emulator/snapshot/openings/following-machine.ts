@@ -2,32 +2,32 @@ import type { ButtonMask } from "../../board/buttons.ts";
 import type { CardFollower, CardOverlay } from "../../board/card.ts";
 import type { DebugProbe } from "../../board/debug-probe.ts";
 import type { Activity, Game, Machine, MachineOptions, ProcessorProbe, SetUp } from "../../board/machine.ts";
-import type { Moment, Output, TreeRoom } from "./opening-tree.ts";
+import type { Output, TreeNode, TreeRoom } from "./opening-tree.ts";
 
-/** Frames that a second run has had to play get a checkpoint this often, for runs that part from them sooner. */
+/** Frames that a second run has had to play get a checkpoint this often, for runs that fork from them sooner. */
 const FRAMES_PER_CHECKPOINT = 250;
 
 /** A real machine, which one run after another may use. */
-export interface Bench {
+export interface SharedMachine {
   readonly machine: Machine;
   hear(output: Output): void;
   /** It has thrown, perhaps from the middle of an instruction. */
   isBroken?: boolean;
 }
 
-/** Starts a machine, and gives the moment before its first frame. */
-export function startBench(game: Game, options: MachineOptions): [Bench, Moment] {
+/** Starts a machine, and gives the root of its tree: the state before its first frame. */
+export function startSharedMachine(game: Game, options: MachineOptions): [SharedMachine, TreeNode] {
   const output: Output[] = [];
-  let bench: Bench | undefined;
-  const hear = (piece: Output): void => void (bench ? bench.hear(piece) : output.push(piece));
+  let shared: SharedMachine | undefined;
+  const hear = (piece: Output): void => void (shared ? shared.hear(piece) : output.push(piece));
   const machine = game.start({
     ...options,
     onPrint: (text) => hear(["onPrint", text]),
     onWarning: (text) => hear(["onWarning", text]),
   });
-  bench = { machine, hear() {} };
+  shared = { machine, hear() {} };
   const { activity } = machine;
-  return [bench, { frame: 0, buttons: 0, durationMs: 0, output, activity, cardRevision: 0, saved: save(machine) }];
+  return [shared, { frame: 0, buttons: 0, durationMs: 0, output, activity, cardRevision: 0, saved: save(machine) }];
 }
 
 /**
@@ -38,9 +38,9 @@ export class FollowingMachine implements Machine {
   readonly processor: ProcessorProbe | undefined;
   readonly setUp: SetUp | undefined;
   private readonly real: Machine;
-  private moment: Moment;
+  private node: TreeNode;
   /** Unknown at first, since the last run may have left it anywhere. */
-  private realMoment: Moment | undefined;
+  private realNode: TreeNode | undefined;
   /** Whether an earlier run has been here. Only then are answers kept: most runs share nothing. */
   private isFollowing = true;
   /** False once this run is no longer one that others can follow. */
@@ -50,29 +50,29 @@ export class FollowingMachine implements Machine {
   private isCatchingUp = false;
 
   constructor(
-    private readonly bench: Bench,
+    private readonly shared: SharedMachine,
     private readonly options: MachineOptions,
-    root: Moment,
+    root: TreeNode,
     private readonly room: TreeRoom,
   ) {
-    this.moment = root;
-    this.real = bench.machine;
-    bench.hear = (output) => this.hear(output);
+    this.node = root;
+    this.real = shared.machine;
+    shared.hear = (output) => this.hear(output);
     for (const output of root.output) this.hear(output);
     this.setUp = this.real.setUp;
     this.processor = this.real.processor && this.probeOf(this.real.processor);
   }
 
   get frame(): number {
-    return this.moment.frame;
+    return this.node.frame;
   }
 
   get activity(): Activity | undefined {
-    return this.moment.activity;
+    return this.node.activity;
   }
 
   get cardRevision(): number {
-    return this.moment.cardRevision;
+    return this.node.cardRevision;
   }
 
   get overrunWarning(): string | undefined {
@@ -84,9 +84,9 @@ export class FollowingMachine implements Machine {
   }
 
   step(buttons: ButtonMask): number {
-    const known = this.isOnTree ? this.moment.after?.find((next) => next.buttons === buttons) : undefined;
+    const known = this.isOnTree ? this.node.after?.find((next) => next.buttons === buttons) : undefined;
     if (!known) return this.playNewFrame(buttons);
-    this.moment = known;
+    this.node = known;
     this.isFollowing = true;
     for (const output of known.output) this.hear(output);
     return known.durationMs;
@@ -147,29 +147,29 @@ export class FollowingMachine implements Machine {
   }
 
   private ask<Answer>(question: string, read: () => Answer): Answer {
-    const { moment } = this;
+    const { node } = this;
     if (!this.isFollowing) return read();
-    if (moment.answers?.has(question)) return moment.answers.get(question) as Answer;
+    if (node.answers?.has(question)) return node.answers.get(question) as Answer;
     this.catchUp();
     const answer = read();
-    if (this.room.takesAnswer(bytesIn(answer))) moment.answers = (moment.answers ?? new Map()).set(question, answer);
+    if (this.room.takesAnswer(bytesIn(answer))) node.answers = (node.answers ?? new Map()).set(question, answer);
     return answer;
   }
 
   private playNewFrame(buttons: ButtonMask): number {
-    const { real, moment: before, isOnTree } = this;
+    const { real, node: before, isOnTree } = this;
     this.leaveTree();
     const revision = real.cardRevision;
     const output: Output[] = [];
     this.output = isOnTree ? output : undefined;
-    this.bench.isBroken = true;
+    this.shared.isBroken = true;
     const durationMs = real.step(buttons);
-    this.bench.isBroken = false;
+    this.shared.isBroken = false;
     this.output = undefined;
     // The real machine's own count grows when it is restored, too.
     const cardRevision = before.cardRevision + (real.cardRevision === revision ? 0 : 1);
     const { frame, activity } = real;
-    const moment = {
+    const node = {
       frame,
       before: isOnTree ? before : undefined,
       buttons,
@@ -178,9 +178,9 @@ export class FollowingMachine implements Machine {
       activity,
       cardRevision,
     };
-    this.moment = this.realMoment = moment;
-    this.isOnTree = isOnTree && this.room.takesMoment(moment);
-    if (this.isOnTree) before.after = [...(before.after ?? []), moment];
+    this.node = this.realNode = node;
+    this.isOnTree = isOnTree && this.room.takesNode(node);
+    if (this.isOnTree) before.after = [...(before.after ?? []), node];
     return durationMs;
   }
 
@@ -188,7 +188,7 @@ export class FollowingMachine implements Machine {
   private leaveTree(): Machine {
     if (this.isFollowing) {
       this.catchUp();
-      this.saveAt(this.moment, true);
+      this.saveAt(this.node, true);
     }
     this.isFollowing = this.isOnTree = false;
     return this.real;
@@ -196,28 +196,28 @@ export class FollowingMachine implements Machine {
 
   private catchUp(): void {
     const { real } = this;
-    const missed: Moment[] = [];
-    let from = this.moment;
-    for (; from !== this.realMoment && !from.saved && from.before; from = from.before) missed.push(from);
+    const missed: TreeNode[] = [];
+    let from = this.node;
+    for (; from !== this.realNode && !from.saved && from.before; from = from.before) missed.push(from);
     this.isCatchingUp = true;
-    if (from !== this.realMoment && from.saved) {
+    if (from !== this.realNode && from.saved) {
       real.checkpoints?.restore(from.saved.checkpoint);
       if (from.saved.notes) real.debug?.restoreNotes(from.saved.notes);
     }
-    for (const moment of missed.reverse()) {
-      real.step(moment.buttons);
-      if (moment.frame % FRAMES_PER_CHECKPOINT === 0) this.saveAt(moment, false);
+    for (const node of missed.reverse()) {
+      real.step(node.buttons);
+      if (node.frame % FRAMES_PER_CHECKPOINT === 0) this.saveAt(node, false);
     }
     this.isCatchingUp = false;
-    this.realMoment = this.moment;
+    this.realNode = this.node;
   }
 
-  private saveAt(moment: Moment, isFork: boolean): void {
-    if (!moment.saved && this.room.takesCheckpoint(isFork)) moment.saved = save(this.real);
+  private saveAt(node: TreeNode, isFork: boolean): void {
+    if (!node.saved && this.room.takesCheckpoint(isFork)) node.saved = save(this.real);
   }
 }
 
-function save({ checkpoints, debug }: Machine): Moment["saved"] {
+function save({ checkpoints, debug }: Machine): TreeNode["saved"] {
   return checkpoints && { checkpoint: checkpoints.save(), notes: debug?.saveNotes() };
 }
 

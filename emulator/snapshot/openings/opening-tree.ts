@@ -6,23 +6,23 @@ const MAX_BYTES = 64 << 20;
 /** Thirteen minutes of play, so that one very long run does not fill them. */
 const MAX_FRAMES = 20_000;
 /** Estimates. */
-const MOMENT_BYTES = 400;
+const NODE_BYTES = 400;
 const ANSWER_BYTES = 250;
 const CHECKPOINT_BYTES = 400_000;
 
 export type Output = readonly [listener: "onPrint" | "onWarning", text: string];
 
 /** The end of a frame, which the same buttons from the same start always lead to. */
-export interface Moment {
+export interface TreeNode {
   readonly frame: number;
-  readonly before?: Moment;
+  readonly before?: TreeNode;
   /** Of the frame that ends here. */
   readonly buttons: ButtonMask;
   readonly durationMs: number;
   readonly output: readonly Output[];
   readonly activity?: Activity;
   readonly cardRevision: number;
-  after?: Moment[];
+  after?: TreeNode[];
   /** What runs have read from the machine here, by what they asked. */
   answers?: Map<string, unknown>;
   saved?: { checkpoint: Checkpoint; notes?: object };
@@ -36,11 +36,11 @@ export class TreeRoom {
     return this.bytes >= MAX_BYTES;
   }
 
-  takesMoment({ frame, output }: Moment): boolean {
+  takesNode({ frame, output }: TreeNode): boolean {
     return (
       frame <= MAX_FRAMES &&
       this.take(
-        output.reduce((sum, [, text]) => sum + 2 * text.length, MOMENT_BYTES),
+        output.reduce((sum, [, text]) => sum + 2 * text.length, NODE_BYTES),
         1,
       )
     );
@@ -50,7 +50,7 @@ export class TreeRoom {
     return this.take(ANSWER_BYTES + bytes, 1 / 2);
   }
 
-  /** A fork is where two runs have parted. */
+  /** A fork is where two runs first had different buttons. */
   takesCheckpoint(isFork: boolean): boolean {
     return this.take(CHECKPOINT_BYTES, isFork ? 1 : 1 / 2);
   }

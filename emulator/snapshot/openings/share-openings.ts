@@ -1,12 +1,12 @@
 // Runs of a compiled game that begin alike play their common opening only twice. The first run leaves a trail of its
-// frames on a tree. The second replays what it shares with that, and leaves a checkpoint where they part, with whatever
+// frames on a tree. The second replays what it shares with that, and leaves a checkpoint where they fork, with whatever
 // it read on the way. Later ones start from there. A run cannot tell which of the three it is.
 // Runs with the same settings and card also take turns on one machine, which keeps the code that it has translated.
 import type { CardOverlay } from "../../board/card.ts";
 import type { Game, MachineOptions } from "../../board/machine.ts";
 import { sameValues } from "../../board/same-values.ts";
-import { type Bench, FollowingMachine, startBench } from "./following-machine.ts";
-import { type Moment, TreeRoom } from "./opening-tree.ts";
+import { FollowingMachine, type SharedMachine, startSharedMachine } from "./following-machine.ts";
+import { type TreeNode, TreeRoom } from "./opening-tree.ts";
 
 /** A tree keeps the card that it starts from. These bound what is kept for starts other than the latest. */
 const MAX_TREES = 32;
@@ -17,8 +17,8 @@ const MAX_MACHINES = 4;
 interface Tree {
   settings: string;
   card: CardOverlay;
-  root?: Moment;
-  bench?: Bench;
+  root?: TreeNode;
+  shared?: SharedMachine;
 }
 
 /**
@@ -42,13 +42,13 @@ export function shareOpenings(game: Game, { ownMachines = false } = {}): Game {
     const isSame = (old: Tree): boolean => old.settings === settings && isSameCard(old.card, card, options);
     const tree: Tree = trees.find(isSame) ?? { settings, card };
     trees = [tree, ...worthKeeping(trees.filter((other) => other !== tree))];
-    for (const old of trees.slice(MAX_MACHINES)) old.bench = undefined;
-    if (!tree.root || !tree.bench || tree.bench.isBroken || ownMachines) {
-      const [bench, root] = startBench(game, options);
-      tree.bench = bench;
+    for (const old of trees.slice(MAX_MACHINES)) old.shared = undefined;
+    if (!tree.root || !tree.shared || tree.shared.isBroken || ownMachines) {
+      const [shared, root] = startSharedMachine(game, options);
+      tree.shared = shared;
       tree.root ??= root;
     }
-    return new FollowingMachine(tree.bench, options, tree.root, room);
+    return new FollowingMachine(tree.shared, options, tree.root, room);
   };
   return { ...game, start };
 }

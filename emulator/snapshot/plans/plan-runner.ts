@@ -19,16 +19,16 @@ export interface Position {
 }
 
 /** What the game showed at a moment that somebody will want to look at. */
-export interface Sighting extends Position, Origin {
+export interface SeenFrame extends Position, Origin {
   screen: Uint16Array;
 }
 
-export interface Snapshot extends Sighting {
+export interface Snapshot extends SeenFrame {
   name: string;
 }
 
 /** An `expect`, `until`, `always` or `strict` that did not hold. */
-export interface BrokenRule extends Sighting {
+export interface BrokenRule extends SeenFrame {
   message: string;
   /** The expression of an `expect` or an `until`, which may only have been asked too soon. */
   awaited?: string;
@@ -123,7 +123,7 @@ export class PlanRunner {
     this.step();
   }
 
-  look(): Sighting {
+  look(): SeenFrame {
     return { ...this.position, ...this.currentOrigin, screen: this.session.machine.readScreen() };
   }
 
@@ -234,13 +234,13 @@ export class PlanRunner {
   }
 
   private fail(rule: Rule, problem: string): false {
-    const sighting = this.look();
+    const seen = this.look();
     const values = this.compile(rule).explain();
     const others = this.findStates().filter(([name]) => !values.some((value) => value.startsWith(`${name} is `)));
-    const heading = `${describeOrigin(rule)}, ${describePosition(sighting)}: ${problem}`;
+    const heading = `${describeOrigin(rule)}, ${describePosition(seen)}: ${problem}`;
     const message = [heading, ...values, ...describeStates(others)].join("\n  ");
     this.broken = {
-      ...sighting,
+      ...seen,
       step: rule.step,
       line: rule.line,
       message,

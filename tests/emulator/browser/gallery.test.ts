@@ -17,8 +17,8 @@ import {
   useChromium,
 } from "../../helpers/browser.ts";
 import { gbmeta } from "../../helpers/cli.ts";
-import { testNeeding } from "../../helpers/needs.ts";
 import { assertSamePixels } from "../../helpers/pixels.ts";
+import { testWith } from "../../helpers/programs.ts";
 import { scratch } from "../../helpers/scratch.ts";
 import { SITE, studio } from "./studio.ts";
 
@@ -134,7 +134,7 @@ browserTest("a new #game opens it, with no fast-forward or message left from the
   assert.is(await page.getByText("Downloaded").count(), 0);
 });
 
-(browserTest === test ? testNeeding("The tests of zips", ["unzip"]) : browserTest)(
+(browserTest === test ? testWith("unzip") : browserTest)(
   "a downloaded test with an accent in its name passes once unzip has unpacked it",
   async () => {
     const page = await openPage(`${SITE}#hello`);

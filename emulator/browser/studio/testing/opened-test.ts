@@ -7,7 +7,7 @@ import { screenPicture } from "../../../snapshot/picture.ts";
 import type { Player } from "../../player/player.ts";
 import { Model } from "../../state/model.ts";
 import type { ServedTest, StudioGame } from "../games/studio-game.ts";
-import type { Recorder } from "../recorder.ts";
+import type { PlayRecorder } from "../play-recorder.ts";
 
 export const VIEWS = ["Expected", "Actual", "Difference"] as const;
 export type View = (typeof VIEWS)[number];
@@ -18,7 +18,7 @@ const fromBase64 = (text: string): Uint8Array => strToU8(atob(text), true);
 interface TestStage {
   readonly player: Player;
   readonly game: StudioGame | undefined;
-  readonly recorder: Recorder;
+  readonly recorder: PlayRecorder;
   readonly frame: number;
   openRecording(recording: Recording, frame: number): Promise<void>;
 }
@@ -30,7 +30,7 @@ export class OpenedTest extends Model {
   outcome: { text: string; failed?: boolean; lostRules?: string[] } | undefined;
   private working = 0;
   /** The test's recording, with whatever has been played on from it. */
-  private recorder: Recorder | undefined;
+  private recorder: PlayRecorder | undefined;
   private shown: { view: View; screen?: Uint16Array } | undefined;
 
   constructor(

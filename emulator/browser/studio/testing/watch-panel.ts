@@ -3,7 +3,7 @@ import { MAX_EXPRESSION_LENGTH } from "../../../snapshot/expressions/limits.ts";
 import { Preference } from "../../state/preferences.ts";
 import { CLOSE, iconButton } from "../../ui/icons.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
-import type { Picture, WatchedValue } from "../../worker/protocol.ts";
+import type { ShownFrame, WatchedValue } from "../../worker/protocol.ts";
 import type { Studio } from "../studio.ts";
 import toolStyles from "../tools/tools.css?inline";
 import styles from "./testing.css?inline";
@@ -17,7 +17,7 @@ class WatchPanel extends ModelElement<Studio> {
   private readonly lists = new Preference<Record<string, string[]>>("watch", {});
   private answer: { frame: number; values: Map<string, WatchedValue> } | undefined;
   /** What the last question was about. */
-  private asked: { picture?: Picture; expressions?: string[] } = {};
+  private asked: { picture?: ShownFrame; expressions?: string[] } = {};
   private asking = false;
 
   private get expressions(): string[] | undefined {
@@ -79,7 +79,7 @@ class WatchPanel extends ModelElement<Studio> {
     </li>`;
   }
 
-  private async ask(picture: Picture, expressions: string[]): Promise<void> {
+  private async ask(picture: ShownFrame, expressions: string[]): Promise<void> {
     this.asked = { picture, expressions };
     this.asking = true;
     // A game that has hung or crashed says so itself.

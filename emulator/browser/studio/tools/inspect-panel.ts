@@ -2,10 +2,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { blueOf, greenOf, redOf } from "../../../../core/pixels/color.ts";
 import { SCREEN_HEIGHT, SCREEN_WIDTH } from "../../../../core/screen.ts";
+import type { Point } from "../../../../core/tiles/camera.ts";
 import type { PanelTransfer } from "../../../board/machine.ts";
 import { iconButton, STEP_BACK, STEP_FORWARD } from "../../ui/icons.ts";
 import { define, ModelElement, withControls } from "../../ui/model-element.ts";
-import type { Inspector, Point } from "./inspector.ts";
+import type { Inspector } from "./inspector.ts";
 import styles from "./tools.css?inline";
 
 /** Reads out a pixel, the processor's load, and how the frame's transfers use its time. */

@@ -1,18 +1,14 @@
+import type { Point } from "../../../../core/tiles/camera.ts";
 import type { PanelTransfer } from "../../../board/machine.ts";
 import { Model } from "../../state/model.ts";
-import type { Picture } from "../../worker/protocol.ts";
+import type { ShownFrame } from "../../worker/protocol.ts";
 import type { Studio } from "../studio.ts";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** What the user is looking at within a frame: one pixel, and one of its transfers. */
 export class Inspector extends Model {
   pixel: Point = { x: 80, y: 64 };
   /** The screen after each transfer of `picture`'s frame. */
-  private slices: { picture: Picture | undefined; screens: Uint16Array[] } | undefined;
+  private slices: { picture: ShownFrame | undefined; screens: Uint16Array[] } | undefined;
 
   constructor(readonly studio: Studio) {
     super();

@@ -1,9 +1,9 @@
 import { GifEncoder } from "../../../formats/gif-encoder.ts";
 import type { StudioCommands } from "../protocol.ts";
-import type { Session } from "./session.ts";
+import type { StudioSession } from "./session.ts";
 
 /** Pictures of other moments than the one that the game is at. */
-export function captureCommands(session: Session): Pick<StudioCommands, "slices" | "screensAt" | "gif"> {
+export function captureCommands(session: StudioSession): Pick<StudioCommands, "slices" | "screensAt" | "gif"> {
   return {
     slices: () => session.detour((run) => run.replaySlices()),
     screensAt: (frames) =>

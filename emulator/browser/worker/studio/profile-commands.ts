@@ -1,10 +1,10 @@
 import { DebugMachine } from "../../../firmware/debug/debug-machine.ts";
 import { Profiler } from "../../../firmware/debug/profile/profiler.ts";
 import type { StudioCommands } from "../protocol.ts";
-import type { Session } from "./session.ts";
+import type { StudioSession } from "./session.ts";
 
 /** Where the frames' time goes. */
-export function profileCommands(session: Session): Pick<StudioCommands, "loads" | "profileFrame"> {
+export function profileCommands(session: StudioSession): Pick<StudioCommands, "loads" | "profileFrame"> {
   return {
     loads: (columns) => session.run?.peakLoads(columns) ?? [],
     profileFrame: () =>

@@ -12,7 +12,7 @@ import { WatchHistory } from "./watch-history.ts";
 const SIGN_OF_LIFE_MS = 100;
 
 /** The run that the studio's worker holds, for its commands to work on. */
-export class Session {
+export class StudioSession {
   readonly loop: FrameLoop = new FrameLoop();
   private readonly prints = new PrintRelay();
   /** Absent until a game has started. */

@@ -2,10 +2,10 @@ import { messageOf } from "../../../board/errors.ts";
 import { completeExpression, pinExpression } from "../../../snapshot/expressions/authoring.ts";
 import { Expression, type GameView } from "../../../snapshot/expressions/expression.ts";
 import type { StudioCommands, WatchedValue } from "../protocol.ts";
-import type { Session } from "./session.ts";
+import type { StudioSession } from "./session.ts";
 
 /** Expressions about the frame that the game is at. */
-export function watchCommands(session: Session): Pick<StudioCommands, "watch" | "complete"> {
+export function watchCommands(session: StudioSession): Pick<StudioCommands, "watch" | "complete"> {
   return {
     watch(expressions) {
       const view = session.observe();

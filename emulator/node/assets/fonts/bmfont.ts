@@ -6,7 +6,7 @@ import type { AssetContext } from "../asset-import.ts";
 import { readImage } from "../pictures/read-image.ts";
 import type { RgbaImage } from "../pictures/rgba-image.ts";
 import type { BitmapFont, BitmapGlyph } from "./bitmap-font.ts";
-import { type Ink, inkOf, SHADES_LOST } from "./ink.ts";
+import { type Lettering, letteringOf, SHADES_LOST } from "./lettering.ts";
 
 const MAX_PAGES = 64;
 /** In a packed font each glyph is in one channel: by its `chnl`, that byte of a pixel. */
@@ -21,10 +21,10 @@ export async function decodeBmFont(file: Buffer, path: string, { sources, warn }
   const [common] = all("common");
   if (!common) throw new Error("it is neither a BDF font nor a BMFont in UTF-8. Save it as one of those");
   if (all("page").length > MAX_PAGES) throw new Error(`it has more than the limit of ${MAX_PAGES} pages`);
-  const pages = new Map<number, RgbaImage & Ink>();
+  const pages = new Map<number, RgbaImage & Lettering>();
   for (const { id, file } of all("page")) {
     const image = await readImage(follow(path, String(file), sources));
-    pages.set(Number(id), { ...image, ...inkOf(image) });
+    pages.set(Number(id), { ...image, ...letteringOf(image) });
   }
   const isPacked = Number(common.packed) === 1;
   const glyphs = new Map<number, BitmapGlyph>();

@@ -2,7 +2,7 @@ import type { AssetContext } from "../asset-import.ts";
 import { arrangeFrames } from "../pictures/frames.ts";
 import type { Artwork } from "../pictures/rgba-image.ts";
 import { type BitmapFont, type BitmapGlyph, codePointsOf, SPACE, trim } from "./bitmap-font.ts";
-import { inkOf, SHADES_LOST } from "./ink.ts";
+import { letteringOf, SHADES_LOST } from "./lettering.ts";
 
 /** Characters that stand on the baseline in any font. */
 const STANDING = codePointsOf("HEAx10");
@@ -21,7 +21,7 @@ export interface GridOptions {
 export function gridFont(artwork: Artwork, options: GridOptions, { warn }: AssetContext): BitmapFont {
   const { image, count } = arrangeFrames(artwork, { frame: options.font, transparent: options.transparent });
   const [width, height] = [image.width, image.height / count];
-  const { hasDot, hasShades } = inkOf(image);
+  const { hasDot, hasShades } = letteringOf(image);
   if (hasShades) warn(SHADES_LOST);
   const cells = Array.from({ length: count }, (_, cell) =>
     trim({ width, height, xAdvance: width, xOffset: 0, yOffset: 0, hasDot: (x, y) => hasDot(x, cell * height + y) }),

@@ -2,10 +2,10 @@ import { type Rgb565, rgb565 } from "../../../../core/pixels/color.ts";
 import { PALETTE_SIZE } from "../../../../core/pixels/palette.ts";
 import { blaming, readAssetText } from "../asset-file.ts";
 import { type AssetExports, type AssetImport, attributesOf } from "../asset-import.ts";
+import { MAGENTA } from "../pictures/rgba-image.ts";
 import { paletteCode } from "./palette-code.ts";
 
 const MAX_FILE_MIB = 1;
-const MAGENTA = 0xf81f;
 
 /** Lines of GIMP's and Paint Shop Pro's palettes that hold no colour. */
 const HEADING = /^(GIMP Palette|(Name|Columns|Channels):.*|JASC-PAL|0100|\d{1,3}|#.*)$/i;

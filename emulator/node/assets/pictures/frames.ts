@@ -4,9 +4,7 @@ import { NO_KEY, type Surface } from "../../../../core/pixels/surface.ts";
 import type { Size } from "../../../../core/tiles/camera.ts";
 import { counted } from "../../../board/wording.ts";
 import type { AssetContext } from "../asset-import.ts";
-import { type Artwork, checkFrameCount, type RgbaImage, stackCells } from "./rgba-image.ts";
-
-const MAGENTA = 0xf81f;
+import { type Artwork, checkFrameCount, MAGENTA, type RgbaImage, stackCells } from "./rgba-image.ts";
 
 /** How to take a picture, as the user wrote it. */
 export interface FrameOptions {

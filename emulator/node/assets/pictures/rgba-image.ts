@@ -11,6 +11,9 @@ const MAX_SIDE = 32_767;
 /** An Image counts its frames in 16 bits. */
 const MAX_FRAMES = 0xffff;
 
+/** By custom, the colour that stands for transparent pixels. */
+export const MAGENTA: Rgb565 = 0xf81f;
+
 /** A decoded image file: red, green, blue and alpha bytes, row by row from the top. */
 export interface RgbaImage {
   width: number;

@@ -9,8 +9,8 @@ import { readArtwork } from "../pictures/read-image.ts";
 import { toSamples } from "../sounds/mono-sound.ts";
 import { readSound } from "../sounds/read-sound.ts";
 import { fontSource } from "./font-source.ts";
+import { GeneratedSource, type SourceLanguage } from "./generated-source.ts";
 import { type ArrayTarget, addPalette, pictureSource } from "./picture-source.ts";
-import { SourceFile, type SourceLanguage } from "./source-file.ts";
 
 /** The options of `gbmeta convert` that say how to take a file. */
 export interface Conversion {
@@ -33,7 +33,7 @@ interface Job extends AssetContext {
 }
 
 /** A file as source code, or a sound as the WAV that a console plays. */
-export async function convertAsset(job: Job): Promise<SourceFile | Uint8Array> {
+export async function convertAsset(job: Job): Promise<GeneratedSource | Uint8Array> {
   const { path, options, format: language } = job;
   const kind = kindOf(path);
   if (kind === "sound") return convertSound(job);
@@ -41,7 +41,7 @@ export async function convertAsset(job: Job): Promise<SourceFile | Uint8Array> {
   if (kind === "map") throw new Error("A cart imports a map as it is, and the library has no form for one.");
   if (kind === "palette") {
     allowOnly(options, "a palette", []);
-    const source = new SourceFile(path, "a palette, for setPalette", language);
+    const source = new GeneratedSource(path, "a palette, for setPalette", language);
     addPalette(source, fillPalette(await readPalette(path)));
     return source;
   }
@@ -54,7 +54,7 @@ export async function convertAsset(job: Job): Promise<SourceFile | Uint8Array> {
   return fontSource(path, gridFont(await readArtwork(path), { ...options, font: options.font }, job), language, job);
 }
 
-async function convertPicture(job: Job, language: SourceLanguage): Promise<SourceFile> {
+async function convertPicture(job: Job, language: SourceLanguage): Promise<GeneratedSource> {
   const { path, options, sources } = job;
   allowOnly(options, "a picture without --font", ["for", "frame", "frameLoop", "transparent", "palette"]);
   const { palette, frameLoop = 0, for: target = palette === undefined ? "display" : "index" } = options;
@@ -66,12 +66,12 @@ async function convertPicture(job: Job, language: SourceLanguage): Promise<Sourc
   return pictureSource(path, artwork, { ...options, target, language, frameLoop }, job);
 }
 
-async function convertSound(job: Job): Promise<SourceFile | Uint8Array> {
+async function convertSound(job: Job): Promise<GeneratedSource | Uint8Array> {
   const { path, options, format } = job;
   allowOnly(options, "a sound", ["sampleRate"]);
   const sound = toSamples(await readSound(path, job), options.sampleRate ?? CONSOLE_WAV_RATE);
   if (format === "wav") return (await import("../sounds/wav.ts")).encodeWav(sound);
-  const source = new SourceFile(path, `8-bit samples at ${sound.sampleRate} Hz, for gb.sound.play`, format);
+  const source = new GeneratedSource(path, `8-bit samples at ${sound.sampleRate} Hz, for gb.sound.play`, format);
   source.array("Data", { values: sound.samples });
   return source;
 }

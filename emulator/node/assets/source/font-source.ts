@@ -1,7 +1,7 @@
 import { counted } from "../../../board/wording.ts";
 import type { AssetContext } from "../asset-import.ts";
 import { type BitmapFont, toGfxFont } from "../fonts/bitmap-font.ts";
-import { SourceFile, type SourceLanguage } from "./source-file.ts";
+import { GeneratedSource, type SourceLanguage } from "./generated-source.ts";
 
 /** The library's `GFXglyph`. */
 const GLYPH_BYTES = 8;
@@ -13,14 +13,14 @@ export function fontSource(
   font: BitmapFont,
   language: SourceLanguage,
   context: AssetContext,
-): SourceFile {
-  const source = new SourceFile(path, "a GFXfont, for setFont", language);
+): GeneratedSource {
+  const source = new GeneratedSource(path, "a GFXfont, for setFont", language);
   if (language === "ts") addForCart(source, font);
   else addForConsole(source, font, context);
   return source;
 }
 
-function addForCart(source: SourceFile, font: BitmapFont): void {
+function addForCart(source: GeneratedSource, font: BitmapFont): void {
   const { bitmap, glyph, unicode = {}, first, last, yAdvance } = toGfxFont(font);
   const glyphs = glyph.map((one) => `    ${JSON.stringify(one)},\n`).join("");
   const others = Object.entries(unicode)
@@ -31,7 +31,7 @@ function addForCart(source: SourceFile, font: BitmapFont): void {
   source.add(`  first: ${first},\n  last: ${last},\n  yAdvance: ${yAdvance},\n  unicode: {\n${others}  },\n};`);
 }
 
-function addForConsole(source: SourceFile, font: BitmapFont, { warn }: AssetContext): void {
+function addForConsole(source: GeneratedSource, font: BitmapFont, { warn }: AssetContext): void {
   const glyphs = new Map([...font.glyphs].filter(([code]) => code <= 0xff));
   const dropped = font.glyphs.size - glyphs.size;
   if (dropped > 0) warn(`A console prints codes up to 255, which leaves out ${counted(dropped, "character")}.`);

@@ -3,11 +3,12 @@ import type { Palette } from "../../../../core/pixels/palette.ts";
 import { HALF_OPAQUE } from "../../../../core/pixels/pixel-conversion.ts";
 import { NO_KEY } from "../../../../core/pixels/surface.ts";
 import type { NamedAnimations } from "../../../../core/sprites/atlas.ts";
+import { hex } from "../../../board/wording.ts";
 import type { AssetContext } from "../asset-import.ts";
 import { indexFrames } from "../palettes/indexed-frames.ts";
 import { cutFrames, type FrameOptions, type Frames, warnOfAlpha } from "../pictures/frames.ts";
 import type { Artwork } from "../pictures/rgba-image.ts";
-import { hex, SourceFile, type SourceLanguage, toPascalCase } from "./source-file.ts";
+import { GeneratedSource, type SourceLanguage, toPascalCase } from "./generated-source.ts";
 
 const MAX_INDEXED_SIDE = 0xff;
 const MODE_RGB565 = 0;
@@ -36,9 +37,9 @@ export async function pictureSource(
   artwork: Artwork,
   options: PictureSourceOptions,
   context: AssetContext,
-): Promise<SourceFile> {
+): Promise<GeneratedSource> {
   const { target, frameLoop, palette } = options;
-  const source = new SourceFile(path, PURPOSES[target], options.language);
+  const source = new GeneratedSource(path, PURPOSES[target], options.language);
   if (target === "index") {
     const frames = await indexFrames(
       artwork,
@@ -66,7 +67,7 @@ function keyedFrames(artwork: Artwork, options: FrameOptions, context: AssetCont
   return frames;
 }
 
-function addForPanel(source: SourceFile, { surface: { width, height, pixels, key }, count }: Frames): void {
+function addForPanel(source: GeneratedSource, { surface: { width, height, pixels, key }, count }: Frames): void {
   source.constant("Width", width);
   source.constant("Height", height / count);
   source.constant("Frames", count);
@@ -75,7 +76,7 @@ function addForPanel(source: SourceFile, { surface: { width, height, pixels, key
 }
 
 function addForDisplay(
-  source: SourceFile,
+  source: GeneratedSource,
   { surface: { width, height, pixels, key }, count }: Frames,
   frameLoop: number,
 ): void {
@@ -90,7 +91,7 @@ function addForDisplay(
   source.array("Data", { header, values: pixels, valuesPerRow: width });
 }
 
-function addIndexed(source: SourceFile, { surface, count }: Frames, frameLoop: number): void {
+function addIndexed(source: GeneratedSource, { surface, count }: Frames, frameLoop: number): void {
   const { width, pixels, stride, key } = surface;
   const height = surface.height / count;
   if (Math.max(width, height) > MAX_INDEXED_SIDE) {
@@ -111,7 +112,7 @@ function addIndexed(source: SourceFile, { surface, count }: Frames, frameLoop: n
 }
 
 /** For `setPalette`. Declaring the library's `Color` lets the file come before its header or after. */
-export function addPalette(source: SourceFile, palette: Palette): void {
+export function addPalette(source: GeneratedSource, palette: Palette): void {
   const values = Uint16Array.from(palette);
   if (source.language === "ts") {
     source.array("Palette", { values });
@@ -123,7 +124,7 @@ export function addPalette(source: SourceFile, palette: Palette): void {
 }
 
 /** In TypeScript, as a `SpriteSheet` takes them. In C++, each has its frames, their times, and whether it loops. */
-function addAnimations(source: SourceFile, animations: NamedAnimations): void {
+function addAnimations(source: GeneratedSource, animations: NamedAnimations): void {
   const entries = Object.entries(animations);
   if (source.language === "ts") {
     const lines = entries.map(([name, steps]) => `  [${JSON.stringify(name)}]: ${JSON.stringify(steps)},\n`);

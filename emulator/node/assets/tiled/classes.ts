@@ -1,8 +1,9 @@
 // A map stores only the properties that differ from their class's. The classes are in the project's file.
-import { readdirSync } from "node:fs";
+
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Properties } from "../../../../core/tiles/layer.ts";
+import { listNames } from "../../files/read.ts";
 import { blaming } from "../asset-file.ts";
 import { check, readDocument } from "./document.ts";
 import { PROJECT, type TiledProperty } from "./schema.ts";
@@ -93,17 +94,9 @@ function overlay(defaults: unknown, given: unknown): unknown {
 
 /** The search ends at the top of a repository, so that it gives the same on every machine. */
 function nearestProjects(folder: string): string[] {
-  const names = listIfAllowed(folder);
-  const projects = names.filter((name) => name.endsWith(".tiled-project") && !name.startsWith(".")).sort();
+  const names = listNames(folder);
+  const projects = names.filter((name) => name.endsWith(".tiled-project") && !name.startsWith("."));
   if (projects.length > 0 || names.includes(".git") || dirname(folder) === folder)
     return projects.map((name) => join(folder, name));
   return nearestProjects(dirname(folder));
-}
-
-function listIfAllowed(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

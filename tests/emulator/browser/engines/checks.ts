@@ -8,8 +8,8 @@ import * as assert from "uvu/assert";
 import { distPath } from "../../../../emulator/node/installation/package-paths.ts";
 import { buildPage, until } from "../../../helpers/browser.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
-import { testNeeding } from "../../../helpers/needs.ts";
 import { startPlay } from "../../../helpers/play.ts";
+import { testWith } from "../../../helpers/programs.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 import type { Engine, EngineKind } from "./engine.ts";
 import { SPEAKER_PROGRAMS, startSpeakers } from "./speakers.ts";
@@ -45,7 +45,7 @@ const pixel = (x: number, y: number) =>
     find("canvas")?.getContext("2d").getImageData(${x}, ${y}, 1, 1).data)`;
 
 export function checkEngine({ name, programs, launch }: EngineKind) {
-  const engineTest = testNeeding(`The tests in ${name}`, [...programs, ...SPEAKER_PROGRAMS]);
+  const engineTest = testWith(...programs, ...SPEAKER_PROGRAMS);
   let engine: Engine;
   let speakers: Awaited<ReturnType<typeof startSpeakers>>;
   const servers: Awaited<ReturnType<typeof startPlay>>[] = [];

@@ -6,7 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ColorMode, Image } from "../../../../emulator/cart/index.ts";
 import { openCart } from "../../../../emulator/cart/open-cart.ts";
-import { SourceFile } from "../../../../emulator/node/assets/source/source-file.ts";
+import { GeneratedSource } from "../../../../emulator/node/assets/source/generated-source.ts";
 import { convert } from "../../../../emulator/node/commands/convert.ts";
 import { bundleCart } from "../../../../emulator/node/loading/bundle-cart.ts";
 import { locateGame } from "../../../../emulator/node/loading/locate-game.ts";
@@ -91,7 +91,7 @@ testWith("g++")("the C++ compiles without a warning, under awkward names too", a
 test("any file name gives one valid identifier, and stays inside its comment", () => {
   const names = fc.string({ unit: fc.constantFrom(...'aZ9_$ .-é日\n\r\u2028*\\"`') });
   const property = fc.property(names, (name) => {
-    const source = new SourceFile(name, "a test", "ts");
+    const source = new GeneratedSource(name, "a test", "ts");
     source.array("Data", { values: Uint8Array.of(7) });
     const [[identifier, data], ...others] = Object.entries(exportsOf(source.text));
     return /^[a-z][a-zA-Z\d]*Data$/.test(identifier) && data[0] === 7 && others.length === 0;

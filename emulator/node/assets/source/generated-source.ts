@@ -1,4 +1,5 @@
 import { parse } from "node:path";
+import { hex } from "../../../board/wording.ts";
 
 const MAX_VALUES_PER_LINE = 16;
 
@@ -14,7 +15,7 @@ export interface SourceArray {
 }
 
 /** Source code that declares an asset, under names that start with one made from its file's. */
-export class SourceFile {
+export class GeneratedSource {
   readonly name: string;
   /** How much of a console's flash the declarations take. */
   bytes = 0;
@@ -71,10 +72,6 @@ export function toPascalCase(text: string): string {
       .replace(/\p{M}/gu, "")
       .match(/[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])/g) ?? [];
   return words.map((word) => word[0].toUpperCase() + word.slice(1).toLowerCase()).join("");
-}
-
-export function hex(value: number, digits: number): string {
-  return `0x${value.toString(16).padStart(digits, "0")}`;
 }
 
 function formatValues({ header = {}, values, valuesPerRow = values.length }: SourceArray): string {

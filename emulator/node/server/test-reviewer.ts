@@ -38,7 +38,7 @@ interface Run {
   played?: Played;
 }
 
-export class OpenedTest {
+export class TestReviewer {
   readonly game: GameLocation;
   /** One run at a time, so that a change never meets another's half-written files. */
   private queue: Promise<unknown> = Promise.resolve();

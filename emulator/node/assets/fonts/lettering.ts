@@ -9,14 +9,14 @@ export const SHADES_LOST: string =
   "Its letters have several colours or soft edges, which are lost: a font is drawn in one colour.";
 
 /** Which pixels of a font's picture are its letters. */
-export interface Ink {
+export interface Lettering {
   hasDot(x: number, y: number): boolean;
   /** Whether the picture holds more than the dots can tell. */
   hasShades: boolean;
 }
 
 /** Letters are what is opaque. In a picture with no transparency, they are what stands out from its commonest colour. */
-export function inkOf({ width, height, rgba }: RgbaImage): Ink {
+export function letteringOf({ width, height, rgba }: RgbaImage): Lettering {
   const view = new DataView(rgba.buffer, rgba.byteOffset, rgba.length);
   const pixelAt = (at: number): number => (rgba[at + 3] === 0 ? 0 : view.getUint32(at));
   const counts = new Map<number, number>();

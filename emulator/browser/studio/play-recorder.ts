@@ -5,7 +5,7 @@ import type { Check } from "../../formats/dev-protocol.ts";
 import type { Recording } from "../../playback/rewindable-run.ts";
 
 /** The page's own copy of what has been played, which outlives a thread that hangs, and the checks on it. */
-export class Recorder implements Recording {
+export class PlayRecorder implements Recording {
   readonly seed: number;
   readonly card: CardOverlay;
   readonly choices: Recording["choices"];
