@@ -17,6 +17,8 @@ export const WEBKIT: EngineKind = {
       ...env,
       DISPLAY: `:${String(displayNumber).trim()}`,
       HOME: scratch(),
+      // Otherwise it paints on a graphics card that is itself emulated.
+      WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1",
     });
     const ask = async (method: string, path: string, body?: object) => {
       const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
