@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { basename, join, relative } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { API_NAMES } from "../../emulator/node/loading/api-names.ts";
@@ -8,6 +8,10 @@ import manifest from "../../package.json" with { type: "json" };
 import { Licences } from "./licences.ts";
 
 const SOURCE = join(PACKAGE_ROOT, "emulator/node");
+/** Those on the way to a game's first frame. Imported as packages, commander takes 3 ms longer, and fflate 10. */
+const BUNDLED_PACKAGES = ["commander", "fflate"];
+/** commander is CommonJS, and asks for Node's own modules by `require`. */
+const DEFINE_REQUIRE = 'import { createRequire } from "node:module";\nconst require = createRequire(import.meta.url);';
 const licences = new Licences();
 
 /**
@@ -19,11 +23,11 @@ export async function buildNode(): Promise<void> {
     .filter((path) => path.endsWith(".worker.ts"))
     .map((path) => join(SOURCE, path));
   const commands: string[] = [];
-  await bundle({ cli: join(SOURCE, "cli.ts") }, [leaveCommandsOut(commands)]);
+  await bundle({ cli: join(SOURCE, "cli.ts") }, [leaveCommandsOut(commands)], { js: DEFINE_REQUIRE });
   await Promise.all([
     bundle({ node: join(SOURCE, "index.ts"), index: join(PACKAGE_ROOT, "emulator/cart/host-index.ts") }),
-    ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path })),
-    ...workers.map((path) => bundle({ [basename(path, ".ts")]: path })),
+    ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path }, [keepEntryWhole(path)])),
+    ...workers.map((path) => bundle({ [basename(path, ".ts")]: path }, [keepEntryWhole(path)])),
   ]);
   writeAtomically(distPath("LICENSES.txt"), licences.text);
 }
@@ -49,7 +53,32 @@ function leaveCommandsOut(commands: string[]): Plugin {
   };
 }
 
-async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = []): Promise<void> {
+/**
+ * esbuild cuts a chunk for each set of lazy parts that share some code, so an entry would start by loading dozens. Once
+ * every lazy part imports the entry, all that the entry needs at once is one chunk.
+ */
+function keepEntryWhole(entry: string): Plugin {
+  return {
+    name: "keep-entry-whole",
+    setup(plugin): void {
+      plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
+        kind === "dynamic-import"
+          ? { path: relative(PACKAGE_ROOT, join(resolveDir, path)), namespace: "lazy" }
+          : undefined,
+      );
+      plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+        contents: `import ${JSON.stringify(entry)}; export * from ${JSON.stringify(`./${path}`)};`,
+        resolveDir: PACKAGE_ROOT,
+      }));
+    },
+  };
+}
+
+async function bundle(
+  entryPoints: Record<string, string>,
+  plugins: Plugin[] = [],
+  banner?: BuildOptions["banner"],
+): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: PACKAGE_ROOT,
     entryPoints,
@@ -60,17 +89,17 @@ async function bundle(entryPoints: Record<string, string>, plugins: Plugin[] = [
     format: "esm",
     platform: "node",
     target: "node20",
-    // Every compiled game loads the zip reader. All of fflate takes 15 ms to import, and the part that it uses under 1.
     alias: { fflate: "fflate/browser" },
-    external: Object.keys(manifest.dependencies).filter((name) => name !== "fflate"),
+    external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED_PACKAGES.includes(name)),
     plugins: [writeOutApiNames, licences.plugin, ...plugins],
+    banner,
     write: false,
     logLevel: "warning",
   });
   for (const { path, text } of outputFiles) writeAtomically(path, restoreConstants(text));
 }
 
-/** esbuild declares everything with `var`, which the engine must look up at each use. That costs games about 7%. */
+/** esbuild declares everything with `var`, which the engine must look up at each use. That costs compiled games 3.5%. */
 function restoreConstants(code: string): string {
   return code.replace(/^var (?=[A-Z][A-Z\d_]+ = |\w+ = class\b)/gm, "const ");
 }

@@ -8,8 +8,8 @@ import {
   readEntries,
 } from "../../formats/folder-entries.ts";
 import { isZip, listZip } from "../../formats/zip.ts";
-import { findPrograms, folderOf, hasBootloader, hasElfName, isLoader, isUnder } from "./find-programs.ts";
-import { type ElfEntry, isElfOf, readProgram } from "./read-program.ts";
+import { findPrograms, folderOf, hasBootloader, hasElfName, isElfOf, isLoader, isUnder } from "./find-programs.ts";
+import { type ElfEntry, readProgram } from "./read-program.ts";
 
 const CHOICES_SHOWN = 20;
 

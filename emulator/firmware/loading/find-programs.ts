@@ -41,6 +41,11 @@ export function hasElfName({ path }: Placed): boolean {
   return isElfName(path);
 }
 
+/** Whether `path` is the `.elf` with the same name as this `.bin`. */
+export function isElfOf(bin: string, path: string): boolean {
+  return path.toLowerCase() === `${bin.toLowerCase().replace(/(\.with_bootloader)?\.bin$/, "")}.elf`;
+}
+
 export function hasBootloader({ path }: Placed): boolean {
   return /\.with_bootloader\.bin$/i.test(path);
 }

@@ -14,11 +14,6 @@ export interface ElfEntry {
 
 type Program = Pick<FirmwareBundle, "image" | "symbols" | "symbolsWarning">;
 
-/** Whether `path` is the `.elf` with the same name as this `.bin`. */
-export function isElfOf(bin: string, path: string): boolean {
-  return path.toLowerCase() === `${bin.toLowerCase().replace(/(\.with_bootloader)?\.bin$/, "")}.elf`;
-}
-
 /** The image in an `.elf` or a `.bin`. A `.bin` takes its symbols from `findElf`, if that is of the same build. */
 export function readProgram(name: string, bytes: Uint8Array, findElf?: () => ElfEntry | undefined): Program {
   if (isElf(bytes)) {

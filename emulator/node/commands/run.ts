@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { CardOverlay } from "../../board/card.ts";
 import { InputError, reviveError } from "../../board/errors.ts";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import type { SetUpChoices } from "../../board/machine.ts";
@@ -9,7 +10,6 @@ import { type GameLocation, gameLabel, locateGame } from "../loading/locate-game
 import { readInput } from "../loading/read-input.ts";
 import { frameChecksum } from "../pictures/frame-checksum.ts";
 import { encodeFramePng } from "../pictures/png.ts";
-import { readCardFolders } from "../saves/card-folders.ts";
 import type { SaveSession } from "../saves/save-session.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { exitOnSignals, finallyOrAtExit } from "../terminal/signals.ts";
@@ -85,7 +85,7 @@ async function play(
   const { frames, seed, usb, coldBoot, interpret, without, scale } = options;
   const bundle = await loadBundle(location);
   const saves = await openSaves(location, bundle, options);
-  const { card, folder } = saves ?? { card: readCardFolders(options), folder: options.folder };
+  const { card, folder } = saves ?? { card: await readCard(options), folder: options.folder };
   const [gif, wav] = [options.gif, options.wav].map((path) => (path === undefined ? undefined : new AtomicFile(path)));
   const job: RunJob = {
     bundle,
@@ -105,6 +105,10 @@ async function play(
   gif?.commit();
   wav?.commit();
   return result;
+}
+
+async function readCard({ sd }: RunOptions): Promise<CardOverlay | undefined> {
+  return sd === undefined ? undefined : (await import("../saves/card-folders.ts")).readCardFolders({ sd });
 }
 
 async function openSaves(

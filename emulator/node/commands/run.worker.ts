@@ -45,7 +45,8 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   const gif = job.gif && new (await import("./record-gif.ts")).GifRecorder(job.gif);
   const wav = job.wav && new (await import("./record-wav.ts")).WavRecorder(job.wav);
   const begin = await loadPlayback(input);
-  const startMs = performance.now();
+  // The first use of `performance` loads modules of Node's, for 2 ms.
+  const startNs = process.hrtime.bigint();
   let isOver = false;
   let saves: SaveReporter | undefined;
   const game: Game = {
@@ -86,7 +87,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   machine.finish?.();
   const result: RunResult = {
     ...totals,
-    wallMs: performance.now() - startMs,
+    wallMs: Number(process.hrtime.bigint() - startNs) / 1e6,
     screen: machine.readScreen(),
     instructions: machine.processor?.instructions,
     instructionsReached: machine.debug?.instructionsReached,

@@ -1,9 +1,8 @@
 // What gbmeta knows of Arduino and PlatformIO projects: how to tell one, and where its tools put a build.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { hasBinName, hasBootloader, hasElfName } from "../../firmware/loading/find-programs.ts";
+import { hasBinName, hasBootloader, hasElfName, isElfOf } from "../../firmware/loading/find-programs.ts";
 import { startsLikeProgram } from "../../firmware/loading/flash-image.ts";
-import { isElfOf } from "../../firmware/loading/read-program.ts";
 import { withAncestors } from "../files/paths.ts";
 import { listNames } from "../files/read.ts";
 
