@@ -39,15 +39,14 @@ export interface Window {
   writeCount: number;
 }
 
-/** Devices are found by pages of 1 KiB, in a table for each 16 MiB. */
+/** Devices are found by pages of 1 KiB. */
 const PAGE_BITS = 10;
-const PAGES_PER_AREA = 1 << (24 - PAGE_BITS);
 
 /** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
 export class Bus {
   readonly windows: Window[] = [];
-  /** A page has its window's place in `windows` plus one, or 0. */
-  private readonly areas: Uint8Array[] = new Array(256).fill(new Uint8Array(0));
+  /** A page has its window's place in `windows` plus one, or 0. The host gives memory only to the parts in use. */
+  private readonly pages = new Uint8Array(1 << (32 - PAGE_BITS));
 
   constructor(readonly memory: Memory) {}
 
@@ -59,15 +58,11 @@ export class Bus {
     const { read, write, altersExecution } = device;
     const window = { base: base | 0, device, read, write, extraCycles, altersExecution, writeCount: 0 };
     const number = this.windows.push(window);
-    for (let address = base; address < base + bytes; address += 1 << PAGE_BITS) {
-      if (this.areas[address >>> 24].length === 0) this.areas[address >>> 24] = new Uint8Array(PAGES_PER_AREA);
-      this.areas[address >>> 24][(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)] = number;
-    }
+    this.pages.fill(number, base >>> PAGE_BITS, Math.ceil(((base >>> 0) + bytes) / (1 << PAGE_BITS)));
   }
 
   find(address: number): Window | undefined {
-    const pages = this.areas[address >>> 24];
-    const number = pages.length === 0 ? 0 : pages[(address >> PAGE_BITS) & (PAGES_PER_AREA - 1)];
+    const number = this.pages[address >>> PAGE_BITS];
     return number === 0 ? undefined : this.windows[number - 1];
   }
 

@@ -19,8 +19,8 @@ export enum Write {
 }
 
 /**
- * `storage` is given for a plain register: a steady word that holds just what is there, in `Memory.allocate`'s space,
- * and where writing what it holds does nothing. Generated code uses it without calling the device.
+ * `storage` is given for a plain register: a steady word that holds just what is there, in `Memory.allocate`'s space.
+ * Unless writes act, writing what it holds does nothing. Generated code uses it without calling the device.
  */
 export type Register = readonly [
   name: string,
@@ -45,6 +45,6 @@ export function setting(name: string, offset: number, bytes: number, storage?: I
 }
 
 /** One that reads steadily, but where each write sets something going. */
-export function command(name: string, offset: number, bytes: number): Register {
-  return [name, offset, bytes, Read.Steady, Write.Acts];
+export function command(name: string, offset: number, bytes: number, storage?: Int32Array): Register {
+  return [name, offset, bytes, Read.Steady, Write.Acts, storage];
 }

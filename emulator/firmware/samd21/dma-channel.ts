@@ -29,6 +29,8 @@ export interface DmaController {
   writeBackAddress(channel: number): number;
   /** The channel has stopped, or its flags have changed. */
   onChannelChange(channel: DmaChannel): void;
+  /** It has become busy. */
+  showChannels(): void;
 }
 
 /** One DMA channel: walks its list of descriptors and moves their beats (datasheet 20.6.2 and 20.6.3). */
@@ -188,6 +190,7 @@ export class DmaChannel {
     state.sourceEnd = words[descriptor + SRCADDR];
     state.destinationEnd = words[descriptor + DSTADDR];
     state.nextDescriptor = words[descriptor + DESCADDR];
+    this.controller.showChannels();
   }
 
   private finishBlock(): void {

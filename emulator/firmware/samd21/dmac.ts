@@ -21,24 +21,18 @@ const CHCTRLB = 0x44;
 const CHINTENCLR = 0x4c;
 const CHINTENSET = 0x4d;
 const CHINTFLAG = 0x4e;
-const CHSTATUS = 0x4f;
+const REGISTER_BYTES = 0x50;
 
+/** The plain registers are added to these. */
 const REGISTERS: RegisterTable = [
   command("CTRL", CTRL, 2),
   command("SWTRIGCTRL", SWTRIGCTRL, 4),
-  setting("INTPEND", INTPEND, 2),
   setting("INTSTATUS", INTSTATUS, 4),
   setting("BUSYCH", BUSYCH, 4),
   setting("PENDCH", PENDCH, 4),
   ["ACTIVE", ACTIVE, 4, Read.Live, Write.Idempotent],
   setting("BASEADDR", BASEADDR, 4),
   setting("WRBADDR", WRBADDR, 4),
-  command("CHCTRLA", CHCTRLA, 1),
-  command("CHCTRLB", CHCTRLB, 4),
-  setting("CHINTENCLR", CHINTENCLR, 1),
-  setting("CHINTENSET", CHINTENSET, 1),
-  setting("CHINTFLAG", CHINTFLAG, 1),
-  setting("CHSTATUS", CHSTATUS, 1),
 ];
 
 const CMD_MASK = 3 << 24;
@@ -75,6 +69,7 @@ export interface DmaClient {
 export class Dmac implements Device {
   readonly state;
   readonly table: RegisterTable;
+  private readonly words: Int32Array;
   private readonly registers: RegisterFile;
   private readonly channels: DmaChannel[];
   private readonly clients: (DmaClient | undefined)[] = new Array(TRIGGER_COUNT).fill(undefined);
@@ -85,9 +80,17 @@ export class Dmac implements Device {
     private readonly events: EventQueue,
     private readonly line: InterruptLine,
   ) {
-    const words = bus.memory.allocate(CHCTRLA);
-    this.registers = new RegisterFile(words);
-    this.table = [...REGISTERS, setting("CHID", CHID & ~3, 4, words.subarray(CHID >> 2))];
+    this.words = bus.memory.allocate(REGISTER_BYTES);
+    this.registers = new RegisterFile(this.words);
+    const storageOf = (offset: number): Int32Array => this.words.subarray(offset >> 2);
+    this.table = [
+      ...REGISTERS,
+      command("INTPEND", INTPEND, 2, storageOf(INTPEND)),
+      setting("CHID", CHID & ~3, 4, storageOf(CHID)),
+      command("CHCTRLA", CHCTRLA, 1, storageOf(CHCTRLA)),
+      command("CHCTRLB", CHCTRLB, 4, storageOf(CHCTRLB)),
+      command("CHINTENCLR to CHSTATUS", CHINTENCLR, 4, storageOf(CHINTENCLR)),
+    ];
     // CHID has room for 16 channels; the last four never run.
     this.channels = Array.from({ length: 16 }, (_, id) => new DmaChannel(id, bus, this));
     this.blockAlarm = events.createAlarm(() => this.moveTriggeredBlock());
@@ -122,23 +125,22 @@ export class Dmac implements Device {
     if (channel.running && this.registers.get(CTRL) & ENABLE) state.waitingByTrigger[channel.triggerSource] |= bit;
     else state.waitingByTrigger[channel.triggerSource] &= ~bit;
     this.updateInterrupt(channel);
+    this.showChannels();
+  }
+
+  /** Brings the registers that show channels up to date. A handler reads several for each row of the screen. */
+  showChannels(): void {
+    const { words, selected } = this;
+    const { enabled, ctrlb, enabledFlags, flags } = selected.state;
+    const { interrupting } = this.state;
+    words[INTPEND >> 2] = interrupting === 0 ? 0 : intpendOf(this.channels[lowestBit(interrupting)]);
+    words[CHCTRLA >> 2] = enabled ? ENABLE : 0;
+    words[CHCTRLB >> 2] = ctrlb;
+    words[CHINTENCLR >> 2] = enabledFlags | (enabledFlags << 8) | (flags << 16) | (statusOf(selected) << 24);
   }
 
   read(offset: number): number {
-    const { state } = this.selected;
-    switch (offset) {
-      case CHCTRLA:
-        return state.enabled ? ENABLE : 0;
-      case CHINTENCLR:
-      case CHINTENSET:
-        return state.enabledFlags;
-      case CHINTFLAG:
-        return state.flags;
-      case CHSTATUS:
-        return statusOf(this.selected);
-      default:
-        return fromWord(offset, this.readWord(offset & ~3));
-    }
+    return fromWord(offset, this.readWord(offset & ~3));
   }
 
   write(offset: number, value: number, size: AccessSize): void {
@@ -153,19 +155,16 @@ export class Dmac implements Device {
     else if ((offset & ~3) === SWTRIGCTRL) this.triggerBySoftware(inWord(offset, value));
     else if (offset === CTRL) this.writeCtrl(value, size);
     else if (offset < (CHID & ~3)) this.registers.set(offset, value, size);
+    this.showChannels();
   }
 
   private get selected(): DmaChannel {
-    return this.channels[this.registers.get(CHID) & 15];
+    return this.channels[(this.words[CHID >> 2] >> 24) & 15];
   }
 
   private readWord(offset: number): number {
     const { interrupting, triggered } = this.state;
     switch (offset) {
-      case CHCTRLB:
-        return this.selected.state.ctrlb;
-      case INTPEND:
-        return interrupting === 0 ? 0 : intpendOf(this.channels[lowestBit(interrupting)]);
       case INTSTATUS:
         return interrupting;
       case BUSYCH:

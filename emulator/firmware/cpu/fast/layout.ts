@@ -37,7 +37,7 @@ export const PLAIN_REGISTERS_OFFSET: number = CANDIDATES_OFFSET + 0x1000;
 /** Loops are told apart by these bits of their address. */
 export const LOOP_HASH_MASK: number = 0x1ffe;
 /** A halfword for each: how many more services to let pass before trying again to skip it. */
-export const BACKOFF_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x1000;
+export const BACKOFF_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x4000;
 /** A halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + LOOP_HASH_MASK + 2;
 /** Likewise: the instructions interpreted from there since the translator was last told. */

@@ -108,7 +108,7 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
       const state = snapshot();
       const held = ((storage[0] >> (8 * (access.offset & 3))) & (-1 >>> (32 - 8 * access.size))) | 0;
       demand(read(access) === held, access, "a plain register holds its storage");
-      write(access, held);
+      if (kind !== Write.Acts) write(access, held);
       demand(isDeepStrictEqual(snapshot(), state), access, "writing what a plain register holds does nothing");
     }
     if (kind === Write.Acts) continue;

@@ -37,7 +37,7 @@ export function writeQuickLoad(code: Code): void {
 export function writeQuickStore(code: Code): void {
   const [value, size] = [1, 2].map(local);
   ifPlainRegister(code, size, () => {
-    code.if(x.equal(lowBytes(size, value), CONTENTS));
+    code.if(x.and(x.equal(lowBytes(size, value), CONTENTS), load(4, x.add(ENTRY, Entry.IsSetting))));
     code.emit(storeWord(CYCLES_LEFT, CYCLES));
     code.return(0);
     code.end();
