@@ -36,7 +36,8 @@ export interface Window {
   readonly write: Device["write"];
   readonly altersExecution: Device["altersExecution"];
   readonly extraCycles: number;
-  writeCount: number;
+  /** Whether writes to it are counted in `Bus.watchedWrites`. */
+  isWatched: boolean;
 }
 
 /** Devices are found by pages of 1 KiB. */
@@ -45,6 +46,7 @@ const PAGE_BITS = 10;
 /** The address map. Its own `read` and `write` are for the DMA controller: they take no time and never fault. */
 export class Bus {
   readonly windows: Window[] = [];
+  watchedWrites = 0;
   /** A page has its window's place in `windows` plus one, or 0. The host gives memory only to the parts in use. */
   private readonly pages = new Uint8Array(1 << (32 - PAGE_BITS));
 
@@ -56,7 +58,7 @@ export class Bus {
    */
   map({ base, bytes, device, extraCycles = 0 }: Mapping): void {
     const { read, write, altersExecution } = device;
-    const window = { base: base | 0, device, read, write, extraCycles, altersExecution, writeCount: 0 };
+    const window = { base: base | 0, device, read, write, extraCycles, altersExecution, isWatched: false };
     const number = this.windows.push(window);
     this.pages.fill(number, base >>> PAGE_BITS, Math.ceil(((base >>> 0) + bytes) / (1 << PAGE_BITS)));
   }
@@ -82,7 +84,7 @@ export class Bus {
     }
     const window = this.find(address);
     if (window === undefined) return;
-    window.writeCount++;
+    if (window.isWatched) this.watchedWrites++;
     window.device.write((address - window.base) & -size, cutTo(size, value), size);
   }
 

@@ -1,5 +1,5 @@
+import { hex } from "../../board/wording.ts";
 import { PC } from "../cpu/isa/registers.ts";
-import { hex } from "../cpu/model/fault.ts";
 import { FIRST_IRQ_NUMBER } from "../cpu/model/nvic.ts";
 import type { Processor } from "../cpu/processor.ts";
 import { IRQ_NAMES } from "../samd21/samd21.ts";

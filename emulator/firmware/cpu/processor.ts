@@ -7,10 +7,12 @@ import { Accelerator } from "./fast/accelerator.ts";
 import { BYTES_WITHOUT_WASM, TRACE_OFFSET } from "./fast/layout.ts";
 import { createPlatform } from "./fast/runtime/linker.ts";
 import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
+import { NUMBERS } from "./isa/numbers.ts";
 import { PC } from "./isa/registers.ts";
 import { BusPort } from "./model/bus-port.ts";
-import { CORE_WORD_COUNT, packXpsr, STATE_WORD_COUNT, unpackFlags } from "./model/core-words.ts";
+import { CORE_WORD_COUNT, STATE_WORD_COUNT } from "./model/core-words.ts";
 import { Countdown } from "./model/countdown.ts";
+import { packXpsr, unpackFlags } from "./model/exception-frame.ts";
 import { Exceptions } from "./model/exceptions.ts";
 import { ProcessorFault } from "./model/fault.ts";
 import { type Ending, Interpreter } from "./model/interpreter.ts";
@@ -98,7 +100,7 @@ export class Processor {
       (comment) => options.onBreakpoint?.(comment) ?? false,
     );
     const sysTick = new SysTick(events, () => nvic.setPending(SYSTICK));
-    const device = new SystemControl(nvic, exceptions, sysTick, () => {
+    const device = new SystemControl(nvic, exceptions, countdown, sysTick, () => {
       this.stop();
       options.onResetRequest?.();
     });
@@ -144,7 +146,7 @@ export class Processor {
   }
 
   get xpsr(): number {
-    return packXpsr(this.registers);
+    return packXpsr(NUMBERS, this.registers);
   }
 
   /** Takes only the flags. */

@@ -8,7 +8,7 @@ import { CallNamer, callsByAddress } from "./stacks/name-calls.ts";
 import { type StackFrame, Unwinder } from "./stacks/unwinder.ts";
 import { type Symbols, symbolsOf } from "./symbols.ts";
 
-export type Program = Pick<FirmwareBundle, "image" | "symbols">;
+type Program = Pick<FirmwareBundle, "image" | "symbols">;
 
 /** The program that is in flash, with its symbols for as long as they can be read. */
 export class LoadedProgram {

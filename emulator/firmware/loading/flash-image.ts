@@ -1,4 +1,5 @@
 import { InputError } from "../../board/errors.ts";
+import { grouped } from "../../board/wording.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES, RAM_BYTES, RAM_START } from "../bus/memory.ts";
 
 export const MAX_IMAGE_BYTES: number = FLASH_BYTES - BOOTLOADER_BYTES;
@@ -40,7 +41,7 @@ function describe(bytes: Uint8Array): string {
   const lookalike = LOOKALIKES.find(([pattern]) => pattern.test(start));
   if (lookalike) return lookalike[1];
   if (bytes.length > MAX_IMAGE_BYTES) {
-    const [size, limit] = [bytes.length, MAX_IMAGE_BYTES].map((count) => count.toLocaleString("en"));
+    const [size, limit] = [bytes.length, MAX_IMAGE_BYTES].map(grouped);
     return `too large: ${size} bytes, where the META's flash holds a game of ${limit} at most. Is it for another board?`;
   }
   return `not a program for the META: it does not start with a vector table for address 0x4000. ${EXPORT_BINARY}`;

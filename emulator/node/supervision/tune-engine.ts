@@ -4,7 +4,8 @@ const FLAGS = [
   // A region is optimised once it has run for about as long as that takes. Node 20 would do it seven times sooner.
   "--wasm-tiering-budget=13000000",
   // The devices are many small functions.
-  "--max-inlined-bytecode-size-small=100",
+  "--max-inlined-bytecode-size-small=150",
+  "--max-inlined-bytecode-size-cumulative=1500",
 ];
 
 /**

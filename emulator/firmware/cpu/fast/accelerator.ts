@@ -4,19 +4,19 @@
 // Generated code and the model call each other through `Host`. The compiled timer handler serves alarms behind the
 // model's back, so each call into the model is bracketed: `settle` first, and `arm` before generated code goes on.
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
-import { cutTo, type Window } from "../../bus/bus.ts";
-import { type AccessSize, FLASH_BYTES } from "../../bus/memory.ts";
+import { FLASH_BYTES } from "../../bus/memory.ts";
 import { CYCLES_LEFT } from "../model/core-words.ts";
 import { type Ending, type Exit, Interpreter, Served } from "../model/interpreter.ts";
 import type { Parts } from "../model/parts.ts";
 import type { Instruction } from "../model/program.ts";
-import { accessCyclesAt, Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
+import { Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
+import { DevicePath } from "./device-path.ts";
 import { TimerHandler } from "./handler/timer-handler.ts";
 import { ENTRY_MASK, TIMING_WORDS } from "./layout.ts";
 import { Translator } from "./regions/translator.ts";
 import { Linker, type Platform } from "./runtime/linker.ts";
 import { enterPlainRegisters } from "./runtime/plain-registers.ts";
-import { DECLINED, type Host } from "./runtime/runtime.ts";
+import type { Host } from "./runtime/runtime.ts";
 import type { Shortcut } from "./shortcuts.ts";
 import { WaitLoops } from "./waits/wait-loops.ts";
 
@@ -25,6 +25,8 @@ import { WaitLoops } from "./waits/wait-loops.ts";
  * they rest, until that has lasted this long and takes over. Some games slow their flash for a moment in every frame.
  */
 const NEW_TIMING_CYCLES = 2 * CYCLES_PER_MS;
+/** Translating and compiling an instruction takes as long as interpreting it about this many times. */
+const BREAK_EVEN_RUNS = 3000;
 
 export interface AcceleratorOptions {
   readonly shortcuts: ReadonlySet<Shortcut>;
@@ -39,6 +41,7 @@ export class Accelerator extends Interpreter {
   private readonly translator?: Translator;
   private readonly handler?: TimerHandler;
   private readonly waitLoops?: WaitLoops;
+  private readonly compilesHandler: boolean;
   private readonly usesPlainRegisters: boolean;
   private windowsSeen = 0;
   private usualTiming: MemoryTiming | undefined = undefined;
@@ -46,19 +49,20 @@ export class Accelerator extends Interpreter {
   private unusualSince: number | undefined = undefined;
   private isStepping = false;
 
-  constructor(parts: Parts, { shortcuts, platform, breakEvenRuns }: AcceleratorOptions) {
+  constructor(parts: Parts, { shortcuts, platform, breakEvenRuns = BREAK_EVEN_RUNS }: AcceleratorOptions) {
     super(parts);
-    const linker = platform && new Linker(platform, this.createHost());
-    this.linker = linker;
-    if (linker && shortcuts.has("regions")) {
-      this.translator = new Translator(parts, linker, shortcuts.has("inlining"), breakEvenRuns);
+    this.compilesHandler = shortcuts.has("timer-handler");
+    this.usesPlainRegisters = platform !== undefined && shortcuts.has("plain-registers");
+    this.linker = platform && new Linker(platform);
+    if (shortcuts.has("waits")) this.waitLoops = new WaitLoops(parts, this.linker, breakEvenRuns);
+    if (this.linker === undefined) return;
+    this.handler = new TimerHandler(parts, this.linker);
+    this.port = this.handler.recorder;
+    this.linker.connect(this.createHost(this.handler));
+    parts.exceptions.stackFrame = this.linker.stackFrame;
+    if (shortcuts.has("regions")) {
+      this.translator = new Translator(parts, this.linker, shortcuts.has("inlining"), breakEvenRuns);
     }
-    if (linker && shortcuts.has("timer-handler")) {
-      this.handler = new TimerHandler(parts, linker);
-      this.port = this.handler.recorder;
-    }
-    if (shortcuts.has("waits")) this.waitLoops = new WaitLoops(parts);
-    this.usesPlainRegisters = linker !== undefined && shortcuts.has("plain-registers");
   }
 
   override run(): Ending {
@@ -87,10 +91,11 @@ export class Accelerator extends Interpreter {
 
   protected override runFunction(depth: number): Exit {
     const { linker, handler } = this;
-    if (linker === undefined || this.isStepping || handler?.recorder.instructions) return super.runFunction(depth);
-    handler?.arm();
+    if (linker === undefined || handler === undefined) return super.runFunction(depth);
+    if (this.isStepping || handler.recorder.instructions !== undefined) return super.runFunction(depth);
+    handler.arm();
     const exit = linker.runFunction(depth);
-    handler?.settle();
+    handler.settle();
     return exit;
   }
 
@@ -138,7 +143,7 @@ export class Accelerator extends Interpreter {
     this.unusualSince = isUsual ? undefined : Math.min(this.unusualSince ?? countdown.now, countdown.now);
     const usesCompiledCode = isUsual && !this.isStepping && monitor.trace === this.translator?.trace;
     memory.words[ENTRY_MASK] = usesCompiledCode ? ~(FLASH_BYTES - 2) : -1;
-    this.handler?.enable(usesCompiledCode && monitor.trace === undefined);
+    this.handler?.enable(this.compilesHandler && usesCompiledCode && monitor.trace === undefined);
   }
 
   /** Says whether it has adopted the present timing. */
@@ -153,87 +158,33 @@ export class Accelerator extends Interpreter {
     return true;
   }
 
-  /**
-   * Generated code's way to devices. A region's registers are not in memory, so with `mayDecline` any access after which
-   * they might be looked at is left to the interpreter.
-   */
-  private load(address: number, size: AccessSize, mayDecline: boolean): number {
-    const { handler } = this;
-    const window = this.deviceAt(address, size);
-    if (window === undefined) return mayDecline ? this.decline() : this.loadSlowly(address, size);
-    handler?.settle();
-    const value = this.parts.port.readDevice(window, address, size);
-    if (handler?.recorder.accesses) handler.recorder.noteAccess(window, address, size, false, value);
-    handler?.arm();
-    return value;
-  }
-
-  private store(address: number, value: number, size: AccessSize, mayDecline: boolean): void {
-    const { handler } = this;
-    const window = this.deviceAt(address, size);
-    if (
-      mayDecline &&
-      (!window || window.altersExecution?.call(window.device, (address - window.base) | 0, value, size))
-    ) {
-      this.decline();
-    } else if (window === undefined) this.storeSlowly(address, value, size);
-    else {
-      handler?.settle();
-      this.parts.port.writeDevice(window, address, value, size);
-      if (handler?.recorder.accesses) handler.recorder.noteAccess(window, address, size, true, cutTo(size, value));
-      handler?.noteWrite(window);
-      handler?.arm();
-    }
-  }
-
-  /** Undefined for an access that faults, or goes to flash. */
-  private deviceAt(address: number, size: AccessSize): Window | undefined {
-    return address & (size - 1) || !(address & -FLASH_BYTES) ? undefined : this.parts.bus.find(address);
-  }
-
-  private loadSlowly(address: number, size: AccessSize): number {
-    const value = this.inModel(() => this.port.load(address, size));
-    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, false);
-    return value;
-  }
-
-  private storeSlowly(address: number, value: number, size: AccessSize): void {
-    this.inModel(() => this.port.store(address, value, size));
-    this.parts.core[CYCLES_LEFT] -= accessCyclesAt(this.parts.timing, address, true);
-  }
-
-  private decline(): number {
-    this.parts.core[CYCLES_LEFT] = DECLINED;
-    return 0;
-  }
-
-  private inModel<Result>(act: () => Result): Result {
-    this.handler?.settle();
-    const result = act();
-    this.handler?.arm();
-    return result;
-  }
-
-  private createHost(): Host {
+  private createHost(handler: TimerHandler): Host {
     const { port, program } = this.parts;
+    const devices = new DevicePath(this.parts, handler);
     const at = (address: number): Instruction => program.at(address) as Instruction;
+    const inModel = <Result>(act: () => Result): Result => {
+      handler.settle();
+      const result = act();
+      handler.arm();
+      return result;
+    };
     return {
       // As `inModel`, but this is called too often to make a function each time.
       serve: (depth, boundary) => {
-        this.handler?.settle();
+        handler.settle();
         const served = this.serve(depth, boundary);
-        this.handler?.arm();
+        handler.arm();
         return served;
       },
-      finishSystem: (depth, address) => this.inModel(() => this.finishSystem(at(address), depth)),
-      interpret: (depth) => this.inModel(() => this.interpret(depth)),
-      load: (address, size) => this.load(address, size, false),
-      store: (address, value, size) => this.store(address, value, size, false),
-      tryLoad: (address, size) => this.load(address, size, true),
-      tryStore: (address, value, size) => this.store(address, value, size, true),
-      stackOutsideRam: (address) => this.inModel(() => port.stackOutsideRam(address)),
-      stackBelowMark: (address) => this.inModel(() => port.stackBelowMark(address)),
-      writeOutput: (value, cycles) => this.handler?.writeOutput(value, cycles),
+      finishSystem: (depth, address) => inModel(() => this.finishSystem(at(address), depth)),
+      interpret: (depth) => inModel(() => this.interpret(depth)),
+      load: (address, size) => devices.load(address, size, false),
+      store: (address, value, size) => devices.store(address, value, size, false),
+      tryLoad: (address, size) => devices.load(address, size, true),
+      tryStore: (address, value, size) => devices.store(address, value, size, true),
+      stackOutsideRam: (address) => inModel(() => port.stackOutsideRam(address)),
+      stackBelowMark: (address) => inModel(() => port.stackBelowMark(address)),
+      writeOutput: (value, cycles) => handler.writeOutput(value, cycles),
       boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
       warm: (entry) => this.considerTiming() || (this.translator?.warm(entry) ?? false),
     };

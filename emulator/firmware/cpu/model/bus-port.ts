@@ -1,14 +1,15 @@
+import { hex } from "../../../board/wording.ts";
 import { type Bus, cutTo, type Window } from "../../bus/bus.ts";
 import { type AccessSize, isNull, isRam, type Memory, offsetOf } from "../../bus/memory.ts";
 import { PC } from "../isa/registers.ts";
 import { CYCLES_LEFT } from "./core-words.ts";
 import type { Countdown } from "./countdown.ts";
-import { hex, ProcessorFault, stackFault } from "./fault.ts";
-import type { Port } from "./microcode.ts";
+import { ProcessorFault, stackFault } from "./fault.ts";
+import type { MemoryPort } from "./microcode.ts";
 import type { Monitor } from "./monitor.ts";
 
 /** The processor's loads and stores. A device sees the exact cycle of each, with every earlier alarm rung. */
-export class BusPort implements Port {
+export class BusPort implements MemoryPort {
   private readonly memory: Memory;
 
   constructor(
@@ -49,7 +50,7 @@ export class BusPort implements Port {
 
   writeDevice(window: Window, address: number, value: number, size: AccessSize): void {
     this.reach(window);
-    window.writeCount++;
+    if (window.isWatched) this.bus.watchedWrites++;
     window.write.call(window.device, (address - window.base) | 0, cutTo(size, value), size);
     if (!this.countdown.isPlanned) this.countdown.plan();
   }

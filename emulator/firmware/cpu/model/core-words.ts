@@ -1,6 +1,5 @@
 // The processor's working state is a few 32-bit words at the start of the memory buffer: those of `isa/registers.ts`,
 // and then these.
-import { C, N, PC, V, Z } from "../isa/registers.ts";
 
 /** Cycles until the next thing that needs attention; negative once that is overdue. */
 export const CYCLES_LEFT: number = 21;
@@ -21,21 +20,3 @@ export const ZERO_CYCLE: number = 26;
 export const OUTCOME: number = 27;
 export const FIRST_TEMPORARY: number = 28;
 export const CORE_WORD_COUNT: number = 80;
-
-export const XPSR_THUMB: number = 1 << 24;
-
-/** The flags as the top four bits of APSR. */
-export function packFlags(core: Int32Array): number {
-  return (core[N] << 31) | (core[Z] << 30) | (core[C] << 29) | (core[V] << 28);
-}
-
-export function packXpsr(core: Int32Array): number {
-  return packFlags(core) | (core[PC] & 1 ? 0 : XPSR_THUMB) | core[EXCEPTION_NUMBER];
-}
-
-export function unpackFlags(core: Int32Array, apsr: number): void {
-  core[N] = apsr >>> 31;
-  core[Z] = (apsr >> 30) & 1;
-  core[C] = (apsr >> 29) & 1;
-  core[V] = (apsr >> 28) & 1;
-}

@@ -1,32 +1,29 @@
+import { hex } from "../../../board/wording.ts";
 import { fitsInRam, type Memory, offsetOf } from "../../bus/memory.ts";
+import { NUMBERS } from "../isa/numbers.ts";
 import { LR, PC, PRIMASK, SP } from "../isa/registers.ts";
+import { CYCLES_LEFT, EXCEPTION_NUMBER, STACK_MARK } from "./core-words.ts";
 import {
-  CYCLES_LEFT,
-  EXCEPTION_NUMBER,
+  excReturnOf,
+  FRAME_BYTES,
+  fillFrame,
+  frameBelow,
   packFlags,
-  packXpsr,
-  STACK_MARK,
+  RETURN_ADDRESS_WORD,
+  STACKED_REGISTERS,
+  TO_HANDLER,
+  TO_THREAD,
+  TO_THREAD_ON_PROCESS_STACK,
   unpackFlags,
+  XPSR_PADDED,
   XPSR_THUMB,
-} from "./core-words.ts";
-import { hex, ProcessorFault, stackFault } from "./fault.ts";
+  XPSR_WORD,
+} from "./exception-frame.ts";
+import { ProcessorFault, stackFault } from "./fault.ts";
 import type { Monitor } from "./monitor.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
 import { EXCEPTION_RETURN_CYCLES, exceptionEntryCycles, type MemoryTiming } from "./timing.ts";
 
-/** An exception's frame holds these registers, the lowest address first, and then the return address and xPSR. */
-export const STACKED_REGISTERS: readonly number[] = [0, 1, 2, 3, 12, LR];
-const RETURN_ADDRESS_WORD = 6;
-const XPSR_WORD = 7;
-export const FRAME_BYTES: number = 32;
-export const FRAME_ALIGNMENT: number = 8;
-
-/** EXC_RETURN: the values of LR in a handler. */
-export const TO_HANDLER: number = 0xfffffff1 | 0;
-export const TO_THREAD: number = 0xfffffff9 | 0;
-const TO_THREAD_ON_PROCESS_STACK = 0xfffffffd | 0;
-
-export const XPSR_PADDED: number = 1 << 9;
 const XPSR_NUMBER = 0x3f;
 
 /** Special registers, as MRS and MSR number them. Those below MSP are views of xPSR. */
@@ -51,6 +48,8 @@ export class Exceptions {
     sleeping: false,
     sleepOnExit: false,
   };
+  /** Writes the frame from this word of the memory buffer on. A faster way may be put in its place. */
+  stackFrame = (index: number): void => fillFrame(NUMBERS, this.core, this.memory.words, index);
 
   constructor(
     private readonly core: Int32Array,
@@ -94,20 +93,16 @@ export class Exceptions {
 
   enter(exception: number): void {
     const { core, state } = this;
-    const { words } = this.memory;
-    this.monitor.onException?.(numberOf(exception));
-    const frame = frameBelow(core[SP]);
+    const number = numberOf(exception);
+    this.monitor.onException?.(number);
+    const frame = frameBelow(NUMBERS, core);
     if (frame < core[STACK_MARK]) this.monitor.onStackLimit?.(frame >>> 0);
-    const at = this.frameIndex(frame);
-    for (let word = 0; word < RETURN_ADDRESS_WORD; word++) words[at + word] = core[STACKED_REGISTERS[word]];
-    words[at + RETURN_ADDRESS_WORD] = core[PC] & ~1;
-    words[at + XPSR_WORD] = packXpsr(core) | (core[SP] & 4 ? XPSR_PADDED : 0);
+    this.stackFrame(this.frameIndex(frame));
     core[SP] = frame;
-    core[LR] =
-      core[EXCEPTION_NUMBER] !== 0 ? TO_HANDLER : state.onProcessStack ? TO_THREAD_ON_PROCESS_STACK : TO_THREAD;
+    core[LR] = excReturnOf(NUMBERS, core, state.onProcessStack);
     this.selectStack(false);
-    core[EXCEPTION_NUMBER] = numberOf(exception);
-    core[PC] = this.vector(core[EXCEPTION_NUMBER]) ^ 1;
+    core[EXCEPTION_NUMBER] = number;
+    core[PC] = this.vector(number) ^ 1;
     core[CYCLES_LEFT] -= exceptionEntryCycles(this.timing);
     this.nvic.activate(exception);
   }
@@ -136,7 +131,8 @@ export class Exceptions {
     const { core, state } = this;
     if (register < SYSM_MSP) {
       return (
-        (register & SYSM_WITHOUT_APSR ? 0 : packFlags(core)) | (register & SYSM_WITH_IPSR ? core[EXCEPTION_NUMBER] : 0)
+        (register & SYSM_WITHOUT_APSR ? 0 : packFlags(NUMBERS, core)) |
+        (register & SYSM_WITH_IPSR ? core[EXCEPTION_NUMBER] : 0)
       );
     }
     if (register === SYSM_MSP || register === SYSM_PSP) return this.isInUse(register) ? core[SP] : state.otherStack;
@@ -161,7 +157,9 @@ export class Exceptions {
   private selectStack(processStack: boolean): void {
     const { core, state } = this;
     if (processStack === state.onProcessStack) return;
-    [core[SP], state.otherStack] = [state.otherStack, core[SP]];
+    const { otherStack } = state;
+    state.otherStack = core[SP];
+    core[SP] = otherStack;
     state.onProcessStack = processStack;
   }
 
@@ -173,8 +171,4 @@ export class Exceptions {
   private vector(number: number): number {
     return this.memory.words[this.vectorOffset(number) >> 2];
   }
-}
-
-export function frameBelow(stackPointer: number): number {
-  return (stackPointer - FRAME_BYTES) & -FRAME_ALIGNMENT;
 }

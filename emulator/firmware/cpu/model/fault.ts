@@ -1,3 +1,5 @@
+import { hex } from "../../../board/wording.ts";
+
 /** A bad load or store; the stack's leaving RAM; a jump to where no code can run; or an instruction that cannot. */
 export type FaultKind = "access" | "stack" | "jump" | "instruction";
 
@@ -17,8 +19,4 @@ export class ProcessorFault extends Error {
 
 export function stackFault(stackAddress: number, instructionAddress: number): ProcessorFault {
   return new ProcessorFault("stack", `the stack has left RAM, at ${hex(stackAddress)}`, instructionAddress);
-}
-
-export function hex(value: number, digits: number = 8): string {
-  return `0x${(value >>> 0).toString(16).padStart(digits, "0")}`;
 }

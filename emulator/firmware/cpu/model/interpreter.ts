@@ -5,13 +5,15 @@
 // A guest call is a call on the host too, and a handler runs on top of the code that it interrupts. Both are only
 // guesses at where control will come back. All state is in the core words, so the host's stack can be dropped at any
 // time: at the end of a run, at a context switch, and when it grows deep.
+
+import { hex } from "../../../board/wording.ts";
 import { NEVER } from "../../bus/event-queue.ts";
 import { Flow } from "../isa/datapath.ts";
 import { LR, PC, PRIMASK } from "../isa/registers.ts";
 import { Mark } from "./code-marks.ts";
 import { CYCLES_LEFT } from "./core-words.ts";
-import { hex, ProcessorFault } from "./fault.ts";
-import type { Port } from "./microcode.ts";
+import { ProcessorFault } from "./fault.ts";
+import type { MemoryPort } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
 import type { Instruction } from "./program.ts";
 import { step } from "./step.ts";
@@ -41,7 +43,7 @@ export enum Served {
 export type Ending = "stop" | "limit" | "breakpoint";
 
 export class Interpreter {
-  protected port: Port;
+  protected port: MemoryPort;
   private ending: Ending | undefined = undefined;
 
   constructor(protected readonly parts: Parts) {

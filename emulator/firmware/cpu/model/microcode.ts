@@ -44,7 +44,7 @@ export interface Microcode {
 }
 
 /** The processor's way to memory and devices. */
-export interface Port {
+export interface MemoryPort {
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): void;
   stackOutsideRam(address: number): void;
@@ -70,7 +70,7 @@ export function microcodeOf(instruction: Decoded): Microcode {
   return microcode;
 }
 
-export function runSteps(steps: readonly number[], core: Int32Array, port: Port, timing: MemoryTiming): void {
+export function runSteps(steps: readonly number[], core: Int32Array, port: MemoryPort, timing: MemoryTiming): void {
   for (let at = 0; at < steps.length; at += STEP_LENGTH) {
     const kind = steps[at];
     const result = steps[at + RESULT];

@@ -1,7 +1,7 @@
 import { Flow, isTransfer } from "../isa/datapath.ts";
 import { PC } from "../isa/registers.ts";
 import { CYCLES_LEFT, EXECUTED, OUTCOME } from "./core-words.ts";
-import { type Port, runSteps } from "./microcode.ts";
+import { type MemoryPort, runSteps } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
 import type { Instruction } from "./program.ts";
 
@@ -9,7 +9,7 @@ import type { Instruction } from "./program.ts";
 export function step(
   instruction: Instruction,
   core: Int32Array,
-  port: Port,
+  port: MemoryPort,
   { timing, program }: Pick<Parts, "timing" | "program">,
 ): boolean {
   const { flow, microcode } = instruction;

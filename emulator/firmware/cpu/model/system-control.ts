@@ -1,6 +1,7 @@
 import type { Device } from "../../bus/bus.ts";
 import type { AccessSize } from "../../bus/memory.ts";
 import { Read, type RegisterTable, setting, Write } from "../../bus/registers.ts";
+import type { Countdown } from "./countdown.ts";
 import type { Exceptions } from "./exceptions.ts";
 import { FIRST_IRQ_BIT, FIRST_IRQ_NUMBER, NMI, type Nvic, numberOf, PENDSV, SYSTICK } from "./nvic.ts";
 import type { SysTick } from "./systick.ts";
@@ -66,6 +67,7 @@ export class SystemControl implements Device {
   constructor(
     private readonly nvic: Nvic,
     private readonly exceptions: Exceptions,
+    private readonly countdown: Countdown,
     private readonly sysTick: SysTick,
     private readonly requestReset: () => void,
   ) {
@@ -83,6 +85,9 @@ export class SystemControl implements Device {
   }
 
   write(offset: number, value: number, size: AccessSize): void {
+    // The Arduino core enables a serial port's interrupt again for each transfer.
+    if (offset === ISER && ((value << FIRST_IRQ_BIT) & ~this.nvic.state.enabled) === 0) return;
+    this.countdown.invalidate();
     const first = rankedAt(offset);
     if (first === undefined) this.writeWord(offset & ~3, value << (8 * (offset & 3)));
     else this.writePriorities(first, value, size);

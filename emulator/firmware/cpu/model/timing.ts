@@ -54,7 +54,7 @@ export function isSameTiming(a: MemoryTiming, b: MemoryTiming): boolean {
 /** What it costs to go on from the instruction at `address`, with these marks, to the one that follows at `next`. */
 export function fallThroughCycles<V>(x: Operations<V>, timing: MemoryTiming<V>, marks: V, address: V, next: V): V {
   const entersLine = x.and(x.xor(address, next), x.subtract(0, timing.lineBytes));
-  return x.select(entersLine, missCycles(x, timing, marks, timing.missingMark), 0);
+  return x.multiply(x.lessUnsigned(0, entersLine), missCycles(x, timing, marks, timing.missingMark));
 }
 
 /** What it costs to go anywhere else. A conditional branch takes a cycle more, and a call or return always misses. */
@@ -63,8 +63,9 @@ export function jumpCycles<V>(x: Operations<V>, timing: MemoryTiming<V>, marks: 
   return x.add(miss, flow === Flow.Branch ? 1 : 0);
 }
 
+/** These multiply rather than select, which would be a branch that the host cannot predict. */
 function missCycles<V>(x: Operations<V>, timing: MemoryTiming<V>, marks: V, missing: V | number): V {
-  return x.select(x.and(marks, missing), timing.flashCycles, 0);
+  return x.multiply(x.lessUnsigned(0, x.and(marks, missing)), timing.flashCycles);
 }
 
 /**

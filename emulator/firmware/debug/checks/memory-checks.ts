@@ -7,11 +7,10 @@
  */
 import { quotable } from "../../../board/call-stack.ts";
 import type { Finding } from "../../../board/debug-probe.ts";
-import { grouped } from "../../../board/wording.ts";
+import { grouped, hex } from "../../../board/wording.ts";
 import { isLibraryNullRead } from "../../arduino/library-null-read.ts";
 import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
-import { hex } from "../../cpu/model/fault.ts";
 import type { Processor } from "../../cpu/processor.ts";
 import type { LoadedProgram } from "../loaded-program.ts";
 import { MachineCode } from "../machine-code.ts";

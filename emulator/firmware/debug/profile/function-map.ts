@@ -1,7 +1,7 @@
+import { hex } from "../../../board/wording.ts";
 import type { ProfiledFunction } from "../../../formats/call-tree.ts";
 import { BOOTLOADER_BYTES, FLASH_BYTES } from "../../bus/memory.ts";
 import { Flow } from "../../cpu/isa/datapath.ts";
-import { hex } from "../../cpu/model/fault.ts";
 import type { Instruction } from "../../cpu/model/program.ts";
 import type { FunctionCode } from "../dwarf/functions.ts";
 import type { MachineCode } from "../machine-code.ts";

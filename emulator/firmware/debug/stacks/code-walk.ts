@@ -10,7 +10,7 @@ import { RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { Flow, isTransfer } from "../../cpu/isa/datapath.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
 import { CORE_WORD_COUNT, OUTCOME } from "../../cpu/model/core-words.ts";
-import { type Port, runSteps } from "../../cpu/model/microcode.ts";
+import { type MemoryPort, runSteps } from "../../cpu/model/microcode.ts";
 import type { Instruction } from "../../cpu/model/program.ts";
 import { NO_WAIT_STATES, timingOf } from "../../cpu/model/timing.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
@@ -26,7 +26,7 @@ const MOV_PC_MASK = 0xff87;
 const MOV_PC = 0x4687;
 
 /** One way through a function. */
-class Path implements Port {
+class Path implements MemoryPort {
   private isPushing = false;
 
   constructor(

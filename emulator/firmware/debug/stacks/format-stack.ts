@@ -1,5 +1,5 @@
 import { type Call, type CallStack, quotable, quoteAuthorsLine } from "../../../board/call-stack.ts";
-import { hex } from "../../cpu/model/fault.ts";
+import { hex } from "../../../board/wording.ts";
 import { baseName } from "../source-paths.ts";
 
 /** The longest cycle of functions that is recognised as recursion. */

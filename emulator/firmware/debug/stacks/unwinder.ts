@@ -7,7 +7,7 @@
  */
 import { NULL_BYTES, RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
-import { FRAME_BYTES, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exceptions.ts";
+import { FRAME_BYTES, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exception-frame.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
 import { isLinked } from "../dwarf/linking.ts";
 import type { MachineCode } from "../machine-code.ts";

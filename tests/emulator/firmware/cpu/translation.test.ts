@@ -56,6 +56,44 @@ test("a wait that makes calls and rewrites the stack is skipped", () => {
   assert.ok(processor.idleCycles > 370_000);
 });
 
+test("a compiled wait notices another way, another address, another stack, and a turn that changes something", () => {
+  // By the bits of the count of ticks, it reads other words, takes another branch, counts in memory, and pushes.
+  const main = code(`
+    f000 f807  1: bl 2f
+    42a0       cmp r0, r4
+    d0fb       beq 1b
+    3401       adds r4, #1
+    05e0       lsls r0, r4, #23
+    d1f8       bne 1b
+    b410       push {r4}
+    e7f6       b 1b
+    b530       2: push {r4, r5, lr}
+    6838       ldr r0, [r7]
+    7278       strb r0, [r7, #9]
+    2530       movs r5, #0x30
+    4005       ands r5, r0
+    08ad       lsrs r5, #2
+    597d       ldr r5, [r7, r5]
+    0641       lsls r1, r0, #25
+    d504       bpl 3f
+    6939       ldr r1, [r7, #16]
+    0602       lsls r2, r0, #24
+    0fd2       lsrs r2, #31
+    1889       adds r1, r2
+    6139       str r1, [r7, #16]
+    bd30       3: pop {r4, r5, pc}`);
+  const machines = Object.values(WAYS_TO_RUN).map((options) => {
+    const machine = boot({ main, handlers: { [SYSTICK]: COUNT_TICKS }, registers: { 7: RAM }, ...options });
+    startSysTick(machine.processor, 4000);
+    return machine;
+  });
+  for (let cycle = 50_001; cycle < 5_000_000; cycle += 50_001) {
+    for (const { processor } of machines) processor.run({ cycle });
+    for (const machine of machines) assert.equal(outcomeOf(machine), outcomeOf(machines[0]));
+  }
+  assert.ok(machines[2].processor.idleCycles > 2_000_000);
+});
+
 test("a loop that counts in memory is not a wait", () => {
   const main = code(`
     6878  1: ldr r0, [r7, #4]

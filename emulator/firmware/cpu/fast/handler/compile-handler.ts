@@ -1,24 +1,19 @@
 import { Flow } from "../../isa/datapath.ts";
-import { C, N, PC, PRIMASK, SP, V, Z } from "../../isa/registers.ts";
-import { EXCEPTION_NUMBER, EXECUTED, STACK_MARK, XPSR_THUMB } from "../../model/core-words.ts";
-import {
-  FRAME_ALIGNMENT,
-  FRAME_BYTES,
-  STACKED_REGISTERS,
-  TO_HANDLER,
-  TO_THREAD,
-  XPSR_PADDED,
-} from "../../model/exceptions.ts";
+import { PC, PRIMASK } from "../../isa/registers.ts";
+import { EXECUTED, STACK_MARK } from "../../model/core-words.ts";
+import { excReturnOf, FRAME_BYTES, frameBelow } from "../../model/exception-frame.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
 import { EXCEPTION_RETURN_CYCLES } from "../../model/timing.ts";
 import { HANDLER_MISSES, HANDLER_OUTPUT, HANDLER_QUIET_EXECUTED } from "../layout.ts";
+import { CORE, writeFrame } from "../runtime/frame.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { addToWord, callHelper, Helper } from "../runtime/runtime.ts";
-import { Code, type Expression, load, local, Op, store } from "../wasm/code.ts";
+import { MISS } from "../runtime/straight-line.ts";
+import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
 import { loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import type { DeviceScript } from "./device-script.ts";
-import { HandlerLocal, MISS, TraceEmitter } from "./trace-emitter.ts";
+import { HandlerLocal, TraceEmitter } from "./trace-emitter.ts";
 import type { TraceTree } from "./trace-tree.ts";
 
 /** Set in PC by an exception return, or a jump that is about to fault. */
@@ -68,12 +63,12 @@ class HandlerWriter {
     private readonly parts: Parts,
   ) {}
 
-  /** Writes the frame that `Exceptions.enter` would. What is unusual is left to that. */
+  /** What is unusual is left to `Exceptions.enter`. */
   writeEntry(): void {
     const { code, emitter: x } = this;
     const frame = local(HandlerLocal.Frame);
-    code.set(HandlerLocal.Frame, x.and(x.subtract(loadWord(SP), FRAME_BYTES), -FRAME_ALIGNMENT));
-    code.set(HandlerLocal.ExcReturn, x.select(loadWord(EXCEPTION_NUMBER), TO_HANDLER, TO_THREAD));
+    code.set(HandlerLocal.Frame, frameBelow(x, CORE));
+    code.set(HandlerLocal.ExcReturn, excReturnOf(x, CORE, false));
     // With no room at all the run may be over, and the interrupt not taken.
     code.returnIf(x.lessSigned(local(HandlerLocal.Room), 1), 0);
     code.returnIf(x.or(loadWord(PRIMASK), x.and(loadWord(PC), NOT_CODE_BITS)), 0);
@@ -81,12 +76,7 @@ class HandlerWriter {
       x.or(x.lessUnsigned(frame, loadWord(STACK_MARK)), x.lessUnsigned(RAM.start + RAM.bytes - FRAME_BYTES, frame)),
       0,
     );
-    const flags = [N, Z, C, V].map((flag, index) => x.shiftLeft(loadWord(flag), 31 - index));
-    const padding = x.select(x.and(loadWord(SP), 4), XPSR_PADDED, 0);
-    const xpsr = [...flags, padding, loadWord(EXCEPTION_NUMBER)].reduce((bits, more) => x.or(bits, more), XPSR_THUMB);
-    for (const [word, value] of [...STACKED_REGISTERS.map(loadWord), loadWord(PC), xpsr].entries()) {
-      code.emit(store(4, offsetIn(RAM, x.add(frame, 4 * word)), value));
-    }
+    writeFrame(code, offsetIn(RAM, frame));
   }
 
   /** Each follower is tried in turn. Control that falls out of one's code has missed. */
@@ -99,7 +89,7 @@ class HandlerWriter {
     if (node.followers.length === 0) this.writeReturn(instruction, outcome);
     for (const [index, follower] of node.followers.entries()) {
       const { address } = follower.instruction as Instruction;
-      const condition = this.goesTo(instruction, outcome, address);
+      const condition = emitter.goesTo(instruction, outcome, address);
       const isLast = index === node.followers.length - 1;
       if (isLast) emitter.require(condition);
       else code.if(condition);
@@ -110,12 +100,6 @@ class HandlerWriter {
       this.writeTraces(follower);
       if (!isLast) code.end();
     }
-  }
-
-  private goesTo({ flow, target }: Instruction, outcome: Expression, address: number): Expression {
-    if (flow === Flow.Next || flow === Flow.Goto) return 1;
-    if (flow === Flow.Branch) return address === target ? outcome : this.emitter.not(outcome);
-    return this.emitter.equal(outcome, address);
   }
 
   private writeReturn(instruction: Instruction, target: Expression): void {

@@ -1,4 +1,3 @@
-import type { Window } from "../../../bus/bus.ts";
 import { FLASH_BYTES } from "../../../bus/memory.ts";
 import { Flow } from "../../isa/datapath.ts";
 import { Mark } from "../../model/code-marks.ts";
@@ -7,6 +6,7 @@ import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
 import { HANDLER_MISSES, HANDLER_OUTPUT } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
+import { showsItsWay } from "../runtime/straight-line.ts";
 import { type CompiledHandler, compileHandler } from "./compile-handler.ts";
 import { type DeviceAccess, type DeviceScript, isOutput, isRepeatable, isSameScript } from "./device-script.ts";
 import { addTrace, type TraceTree } from "./trace-tree.ts";
@@ -24,7 +24,6 @@ export class HandlerLearner {
   /** The vector table for which `compiled` was made. */
   private vectorTable = 0;
   private script: DeviceScript = [];
-  private windows: Window[] = [];
   private traces: TraceTree = { followers: [] };
   private treeSize = 0;
   /** The count of writes to the script's devices after the last run, and whether that run repeated the one before. */
@@ -38,13 +37,9 @@ export class HandlerLearner {
 
   /** Whether it is compiled, and the devices are as two like runs in a row have left them. */
   get isReady(): boolean {
-    const isCompiled = this.compiled !== undefined && this.vectorTable === this.parts.exceptions.state.vectorTable;
-    return isCompiled && this.settled && this.countWrites() === this.knownWrites;
-  }
-
-  uses(window: Window): boolean {
-    for (let i = 0; i < this.windows.length; i++) if (this.windows[i] === window) return true;
-    return false;
+    const { exceptions, bus } = this.parts;
+    const isCompiled = this.compiled !== undefined && this.vectorTable === exceptions.state.vectorTable;
+    return isCompiled && this.settled && bus.watchedWrites === this.knownWrites;
   }
 
   /** Whether to note the trace of the ordinary run that is starting. */
@@ -89,7 +84,7 @@ export class HandlerLearner {
       if (script[i].isWrite) ownWrites++;
       if (this.script[i] === this.output) this.parts.memory.words[HANDLER_OUTPUT] = script[i].value;
     }
-    const writes = this.countWrites();
+    const writes = this.parts.bus.watchedWrites;
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
     this.settled = undisturbed && (this.settled || isRepeatable(script));
     this.knownWrites = writes;
@@ -97,16 +92,11 @@ export class HandlerLearner {
   }
 
   private adopt(script: DeviceScript): void {
+    for (const { window } of this.script) window.isWatched = false;
+    for (const { window } of script) window.isWatched = true;
     this.script = script;
-    this.windows = [...new Set(script.map(({ window }) => window))];
     this.output = script.find(isOutput);
     this.forgetTraces();
-  }
-
-  private countWrites(): number {
-    let count = 0;
-    for (let i = 0; i < this.windows.length; i++) count += this.windows[i].writeCount;
-    return count;
   }
 
   private grow(exception: number, trace: readonly Instruction[]): void {
@@ -125,7 +115,6 @@ export class HandlerLearner {
   }
 }
 
-/** A trace does not show whether a branch to the next instruction was taken. */
-function canBeCompiled({ address, flow, target, next }: Instruction): boolean {
-  return address < FLASH_BYTES && flow !== Flow.System && !(flow === Flow.Branch && target === next);
+function canBeCompiled(instruction: Instruction): boolean {
+  return instruction.address < FLASH_BYTES && instruction.flow !== Flow.System && showsItsWay(instruction);
 }

@@ -1,6 +1,6 @@
 import { type Bus, cutTo, type Window } from "../../../bus/bus.ts";
 import { type AccessSize, offsetOf } from "../../../bus/memory.ts";
-import type { Port } from "../../model/microcode.ts";
+import type { MemoryPort } from "../../model/microcode.ts";
 import type { Instruction } from "../../model/program.ts";
 import type { DeviceAccess } from "./device-script.ts";
 
@@ -8,16 +8,15 @@ const MAX_ACCESSES = 32;
 const MAX_INSTRUCTIONS = 600;
 
 /** Stands before the processor's port, and notes what an ordinary run of a handler does. A list that grows long is dropped. */
-export class Recorder implements Port {
+export class Recorder implements MemoryPort {
   /** While there is one, device accesses are added to it. */
   accesses: DeviceAccess[] | undefined = undefined;
   /** Likewise. The reference interpreter must run them. */
   instructions: Instruction[] | undefined = undefined;
 
   constructor(
-    private readonly port: Port,
+    private readonly port: MemoryPort,
     private readonly bus: Bus,
-    private readonly onDeviceWrite: (window: Window) => void,
   ) {}
 
   noteInstruction(instruction: Instruction): void {
@@ -33,10 +32,8 @@ export class Recorder implements Port {
 
   store(address: number, value: number, size: AccessSize): void {
     this.port.store(address, value, size);
-    const window = this.bus.find(address);
-    if (window === undefined) return;
-    this.onDeviceWrite(window);
-    this.noteAccess(window, address, size, true, cutTo(size, value));
+    const window = this.accesses && this.bus.find(address);
+    if (window) this.noteAccess(window, address, size, true, cutTo(size, value));
   }
 
   stackOutsideRam(address: number): void {

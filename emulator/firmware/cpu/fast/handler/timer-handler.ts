@@ -7,13 +7,13 @@
 //    and stores wait for the end, so a trace that turns out wrong has changed nothing, and the ordinary handler runs.
 // 3. While nothing else falls due before it would return, the compiled handler replaces the alarm, the interrupt and
 //    the handler. If it interrupts a wait that it does not disturb, the two take turns in one small loop.
-import type { Window } from "../../../bus/bus.ts";
+import type { Bus } from "../../../bus/bus.ts";
 import { offsetOf } from "../../../bus/memory.ts";
-import { SP } from "../../isa/registers.ts";
+import { NUMBERS } from "../../isa/numbers.ts";
 import { CYCLES_LEFT } from "../../model/core-words.ts";
-import { FRAME_BYTES, frameBelow } from "../../model/exceptions.ts";
+import type { Countdown } from "../../model/countdown.ts";
+import { FRAME_BYTES, frameBelow } from "../../model/exception-frame.ts";
 import type { Parts } from "../../model/parts.ts";
-import { SYSTEM_CONTROL_BASE } from "../../model/system-control.ts";
 import { HANDLER_MISSES, HANDLER_PERIOD, HANDLER_RUNS, HANDLER_SHIFT, HANDLER_SPAN } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import type { DryRun } from "../waits/dry-run.ts";
@@ -29,18 +29,20 @@ export class TimerHandler {
   private isEnabled = false;
   private readonly learner: HandlerLearner;
   private readonly words: Int32Array;
-  private readonly systemControl: Window;
-  /** The countdown's revision on which HANDLER_SPAN rests, or -1. */
+  private readonly countdown: Countdown;
+  private readonly bus: Bus;
+  /** The `revision` on which HANDLER_SPAN rests, or -1. */
   private armedRevision = -1;
 
   constructor(
     private readonly parts: Parts,
     private readonly linker: Linker,
   ) {
-    this.recorder = new Recorder(parts.port, parts.bus, (window) => this.noteWrite(window));
+    this.recorder = new Recorder(parts.port, parts.bus);
     this.learner = new HandlerLearner(parts, linker);
     this.words = parts.memory.words;
-    this.systemControl = parts.bus.find(SYSTEM_CONTROL_BASE | 0) as Window;
+    this.countdown = parts.countdown;
+    this.bus = parts.bus;
   }
 
   enable(isEnabled: boolean): void {
@@ -61,18 +63,16 @@ export class TimerHandler {
 
   /** Tells generated code whether it may serve the deadline with the compiled handler. */
   arm(): void {
-    if (this.parts.countdown.revision !== this.armedRevision) this.findSpan();
-  }
-
-  /** The processor has written to this device. */
-  noteWrite(window: Window): void {
-    if (window === this.systemControl || this.learner.uses(window)) this.armedRevision = -1;
+    if (this.revision !== this.armedRevision) this.findSpan();
   }
 
   /** Tells the event queue and the countdown of the alarms that generated code has served. */
   settle(): void {
+    if (this.words[HANDLER_RUNS] !== 0) this.countRuns();
+  }
+
+  private countRuns(): void {
     const { words } = this;
-    if (words[HANDLER_RUNS] === 0) return;
     this.parts.events.skipFirst(words[HANDLER_RUNS]);
     this.parts.countdown.rebase(words[HANDLER_SHIFT]);
     words[HANDLER_RUNS] = words[HANDLER_SHIFT] = 0;
@@ -138,9 +138,14 @@ export class TimerHandler {
     else learner.forgetDevices();
   }
 
+  /** Changes with the countdown, and with each write to a device that the handler uses. */
+  private get revision(): number {
+    return this.countdown.revision + this.bus.watchedWrites;
+  }
+
   private findSpan(): void {
     const { countdown, events } = this.parts;
-    this.armedRevision = countdown.revision;
+    this.armedRevision = this.revision;
     const { first, firstDue, secondDue, periods } = events.state;
     const mayServe =
       first === this.alarm && firstDue === countdown.state.zeroCycle && periods[first] > 0 && this.isLetIn;
@@ -176,7 +181,7 @@ export class TimerHandler {
   }
 
   private leavesAlone(wait: DryRun): boolean {
-    const frame = offsetOf(frameBelow(this.parts.core[SP])) >> 2;
+    const frame = offsetOf(frameBelow(NUMBERS, this.parts.core)) >> 2;
     const written = this.learner.compiled?.writtenWords;
     return (
       written !== undefined &&

@@ -1,25 +1,16 @@
-import { cutTo } from "../../../bus/bus.ts";
 import { type AccessSize, FLASH_OFFSET, isFlash, isNull, offsetOf } from "../../../bus/memory.ts";
 import type { Datapath } from "../../isa/datapath.ts";
 import { LR, N, PRIMASK, SP } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
 import { STACK_MARK } from "../../model/core-words.ts";
-import { FRAME_BYTES } from "../../model/exceptions.ts";
+import { FRAME_BYTES } from "../../model/exception-frame.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
 import { accessCycles, exceptionEntryCycles } from "../../model/timing.ts";
 import { SLOT_COUNT } from "../layout.ts";
+import { StraightLine } from "../runtime/straight-line.ts";
 import { type Code, type Expression, load, local, Op, store } from "../wasm/code.ts";
-import {
-  Expressions,
-  FLASH,
-  FLASH_PAST_NULL,
-  fixedOffset,
-  isIn,
-  loadWord,
-  offsetIn,
-  RAM,
-} from "../wasm/expressions.ts";
+import { FLASH, FLASH_PAST_NULL, fixedOffset, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
 import { type DeviceScript, isOutput } from "./device-script.ts";
 
 /** The first local variables of a compiled handler. */
@@ -34,8 +25,6 @@ export enum HandlerLocal {
 
 /** How much of the stack, below its frame, a compiled handler may use. */
 export const STACK_BYTES: number = 256;
-/** The label of the block that a trace leaves when it turns out not to be the one taken. */
-export const MISS: string = "miss";
 
 const FRAME = local(HandlerLocal.Frame);
 const ENTRY_SLOTS = Array.from({ length: SLOT_COUNT }, (_, slot) =>
@@ -72,7 +61,7 @@ export interface Progress {
  * The datapath that writes code for one trace through a handler. With no joins, loops unroll and addresses become
  * constants. Stores wait for the end, so that a trace can be given up at any point with nothing changed.
  */
-export class TraceEmitter extends Expressions implements Datapath {
+export class TraceEmitter extends StraightLine implements Datapath {
   progress: Progress = {
     slots: [...ENTRY_SLOTS],
     stores: [],
@@ -84,14 +73,13 @@ export class TraceEmitter extends Expressions implements Datapath {
     nextTemporary: HandlerLocal.FirstTemporary,
     possible: true,
   };
-  private instruction!: Instruction;
 
   constructor(
-    private readonly code: Code,
+    code: Code,
     private readonly parts: Pick<Parts, "memory" | "program" | "timing">,
     private readonly script: DeviceScript,
   ) {
-    super();
+    super(code);
   }
 
   execute(instruction: Instruction): Expression {
@@ -118,10 +106,6 @@ export class TraceEmitter extends Expressions implements Datapath {
   /** The frame is aligned, so an address on the stack needs no aligning. */
   override and(a: Expression, b: Expression): Expression {
     return b === ~3 && (offsetFromFrame(a) ?? 1) % 4 === 0 ? a : super.and(a, b);
-  }
-
-  pc(): Expression {
-    return this.instruction.address + 4;
   }
 
   get(word: number): Expression {
@@ -176,11 +160,6 @@ export class TraceEmitter extends Expressions implements Datapath {
     this.store(this.add(words, offset), value, 4);
   }
 
-  /** Leaves the trace unless `condition` holds. */
-  require(condition: Expression): void {
-    if (condition !== 1) this.code.branch(MISS, this.not(condition));
-  }
-
   /** Whether the trace could end here, with the registers and the devices as a compiled handler must leave them. */
   get isComplete(): boolean {
     const { slots, accessCount } = this.progress;
@@ -197,6 +176,10 @@ export class TraceEmitter extends Expressions implements Datapath {
     for (const { place, size, value } of stores) {
       this.code.emit(store(size, place < 0 ? this.add(stack, RAM.offset + STACK_BYTES + place) : place, value));
     }
+  }
+
+  protected newLocal(): number {
+    return this.progress.nextTemporary++;
   }
 
   private get mayReadNull(): boolean {
@@ -242,16 +225,6 @@ export class TraceEmitter extends Expressions implements Datapath {
     if (isOutput(access)) progress.output = { value: written, cycle: progress.cycles };
     else this.require(this.equal(written, access.value));
     return 0;
-  }
-
-  private cut(value: Expression, size: AccessSize): Expression {
-    return size === 4 ? value : this.and(value, cutTo(size, -1));
-  }
-
-  private hold(value: Expression): Expression {
-    if (typeof value === "number" || value.op === Op.LocalGet) return value;
-    this.code.set(this.progress.nextTemporary, value);
-    return local(this.progress.nextTemporary++);
   }
 
   private giveUp(): Expression {

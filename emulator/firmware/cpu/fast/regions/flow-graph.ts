@@ -47,7 +47,7 @@ export interface Edge {
 }
 
 /** What decides which code a region takes in. */
-export interface Scope {
+export interface RegionScope {
   readonly program: Program;
   readonly profile: Profile;
   /** An instruction that has run only this often is left out. */
@@ -64,7 +64,7 @@ export function isInlined({ edges }: Node): boolean {
 }
 
 /** The flash code that has often run and can be reached from `entry`, busy calls included, in reverse postorder. */
-export function buildFlowGraph(entry: number, scope: Scope): Node[] {
+export function buildFlowGraph(entry: number, scope: RegionScope): Node[] {
   const root = new Explorer(scope).explore(entry);
   if (root === undefined) return [];
   const ordered = postorder(root, new Set(), []).reverse();
@@ -80,7 +80,7 @@ class Explorer {
   private size = 0;
   private inlined = 0;
 
-  constructor(private readonly scope: Scope) {}
+  constructor(private readonly scope: RegionScope) {}
 
   /** Breadth first, so that a region that is cut short loses what lies furthest from its entry. */
   explore(entry: number): Node | undefined {

@@ -6,13 +6,16 @@ import { ENTRIES_OFFSET } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { Profile } from "../runtime/profile.ts";
 import { TableIndex } from "../runtime/runtime.ts";
+import type { Code } from "../wasm/code.ts";
 import { buildFlowGraph, type Node } from "./flow-graph.ts";
 import { writeRegion } from "./region-writer.ts";
 
-/** Translating and compiling an instruction takes as long as interpreting it about this many times. */
-const BREAK_EVEN_RUNS = 3000;
-/** A module costs as much to make as this many instructions in it. */
-const MODULE_INSTRUCTIONS = 30;
+/** A region costs as much to make as this many instructions in it. */
+const OVERHEAD_INSTRUCTIONS = 15;
+/** A candidate is translated once it has repaid this share of its cost, or the second share if it can join another. */
+const DUE_SHARE = 2.5;
+const JOINING_SHARE = 0.5;
+const MAX_REGIONS_IN_MODULE = 64;
 /** Paths that have had less than this share of the break-even runs stay with the interpreter. */
 const RARE_SHARE = 0.1;
 /** Busy is this many times, this few cycles apart on average: 50 times in a usual frame. */
@@ -32,11 +35,16 @@ interface Candidate {
   spent: number;
   /** Of the region that would start there, when that was last explored. */
   size: number;
+  /** Whether it has been heard of since the last module was made. If not, that may have taken its work. */
+  isActive: boolean;
 }
 
 /**
  * Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. Once a
  * region's calls have cost as much again, it is compiled a second time, with the functions that it calls copied in.
+ *
+ * Regions that are nearly due join the one that is, in one module. A module is slow to link, and V8 puts each at a random
+ * address: code that is spread over more than a few dozen places defeats the host's branch predictor.
  */
 export class Translator {
   /** What the regions log to. */
@@ -51,7 +59,7 @@ export class Translator {
     private readonly parts: Pick<Parts, "memory" | "program" | "timing" | "countdown">,
     private readonly linker: Linker,
     private readonly inlines: boolean,
-    private readonly breakEvenRuns: number = BREAK_EVEN_RUNS,
+    private readonly breakEvenRuns: number,
   ) {
     const { buffer } = linker.platform.memory;
     this.entries = new Uint16Array(buffer, ENTRIES_OFFSET, FLASH_BYTES / 2);
@@ -64,20 +72,13 @@ export class Translator {
    */
   warm(entry: number): boolean {
     // Address 0 stands for all those outside flash.
-    if (entry === 0 || this.finished.has(entry) || this.linker.regionCount === MAX_REGIONS) return false;
-    const candidate = this.candidates.get(entry) ?? { firstCycle: this.parts.countdown.now, spent: 0, size: 0 };
-    this.candidates.set(entry, candidate);
+    if (entry === 0 || this.finished.has(entry) || this.linker.regionCount >= MAX_REGIONS) return false;
+    const candidate = this.candidates.get(entry) ?? this.addCandidate(entry);
     candidate.spent += HEAT_STEP;
-    if (candidate.spent < this.costOf(candidate.size)) return false;
-    const isSecond = this.hasRegion(entry);
-    const nodes = this.explore(entry, candidate, isSecond);
-    candidate.size = nodes.length;
-    // Near enough will do, since exploring again has its cost too.
-    if (nodes.length === 0 || candidate.spent < 0.75 * this.costOf(nodes.length)) return false;
-    this.candidates.delete(entry);
-    if (isSecond) this.finished.add(entry);
-    this.translate(entry, nodes, this.inlines && !isSecond);
-    return true;
+    candidate.isActive = true;
+    const nodes = this.exploreIfRepaid(entry, candidate, DUE_SHARE);
+    if (nodes) this.makeModule(entry, nodes);
+    return nodes !== undefined;
   }
 
   /**
@@ -105,8 +106,38 @@ export class Translator {
     return this.entries[address >> 1] > TableIndex.Interpreter;
   }
 
-  private costOf(size: number): number {
-    return this.breakEvenRuns * (MODULE_INSTRUCTIONS + size);
+  private addCandidate(entry: number): Candidate {
+    const candidate = { firstCycle: this.parts.countdown.now, spent: 0, size: 0, isActive: true };
+    this.candidates.set(entry, candidate);
+    return candidate;
+  }
+
+  private exploreIfRepaid(entry: number, candidate: Candidate, share: number): Node[] | undefined {
+    const costOf = (size: number): number => share * this.breakEvenRuns * (OVERHEAD_INSTRUCTIONS + size);
+    if (candidate.spent < costOf(candidate.size)) return undefined;
+    const nodes = this.explore(entry, candidate, this.hasRegion(entry));
+    candidate.size = nodes.length;
+    // Near enough will do, since exploring again has its cost too.
+    return nodes.length > 0 && candidate.spent >= 0.75 * costOf(nodes.length) ? nodes : undefined;
+  }
+
+  private makeModule(firstEntry: number, firstNodes: Node[]): void {
+    const regions: Code[] = [];
+    const covered = new Set<number>();
+    const add = (entry: number, nodes: Node[]): void => {
+      for (const { instruction } of nodes) covered.add(instruction.address);
+      const tableIndex = this.linker.nextRegion + regions.length;
+      regions.push(this.translate(entry, nodes));
+      this.entries[entry >> 1] = tableIndex;
+    };
+    add(firstEntry, firstNodes);
+    for (const [entry, candidate] of this.candidates) {
+      const mayJoin = candidate.isActive && !covered.has(entry) && regions.length < MAX_REGIONS_IN_MODULE;
+      const nodes = mayJoin && this.exploreIfRepaid(entry, candidate, JOINING_SHARE);
+      if (nodes) add(entry, nodes);
+      candidate.isActive = false;
+    }
+    this.linker.addRegions(regions);
   }
 
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
@@ -123,18 +154,15 @@ export class Translator {
     });
   }
 
-  private translate(entry: number, nodes: Node[], countsCalls: boolean): void {
+  private translate(entry: number, nodes: Node[]): Code {
+    const isSecond = this.hasRegion(entry);
+    this.candidates.delete(entry);
+    if (isSecond) this.finished.add(entry);
     for (const { instruction } of nodes) {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }
-    const code = writeRegion(
-      this.parts,
-      nodes,
-      countsCalls,
-      (address, size) => this.readConstant(address, size),
-      this.trace,
-    );
-    this.entries[entry >> 1] = this.linker.addRegion(code);
+    const readConstant = (address: number, size: AccessSize): number => this.readConstant(address, size);
+    return writeRegion(this.parts, nodes, this.inlines && !isSecond, readConstant, this.trace);
   }
 
   private readConstant(address: number, size: AccessSize): number {

@@ -96,7 +96,7 @@ export abstract class Emitter extends Expressions implements Datapath {
 
   stackWords(address: Expression, bytes: Expression): Expression {
     const { code } = this;
-    code.set(Local.Scratch, this.subtract(address, RAM.start));
+    code.set(Local.Scratch, this.xor(address, RAM.start));
     code.if(this.lessUnsigned(this.subtract(RAM.bytes, bytes), SCRATCH));
     code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();

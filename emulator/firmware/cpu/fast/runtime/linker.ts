@@ -3,7 +3,7 @@ import type { Exit } from "../../model/interpreter.ts";
 import { writeInterpreter } from "../interpreter/interpreter-writer.ts";
 import { CANDIDATES_OFFSET, MEMORY_PAGES } from "../layout.ts";
 import type { Code } from "../wasm/code.ts";
-import { encodeModule } from "../wasm/module.ts";
+import { encodeModule, type FunctionDefinition } from "../wasm/module.ts";
 import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
 
 /** What generated code shares with JavaScript. */
@@ -28,20 +28,23 @@ export function createPlatform(): Platform | undefined {
   }
 }
 
-/** Compiles generated functions, each as a module of its own, and enters them in the table that they call through. */
+/** Compiles generated functions, and enters them in the table that they call through. */
 export class Linker {
   /** As `Interpreter.runFunction`. */
   runFunction!: (depth: number) => Exit;
   /** See `writeTakeHandler`. */
   takeHandler!: (waitCycles: number) => number;
+  /** As `Exceptions.stackFrame`. */
+  stackFrame!: (index: number) => void;
   regionCount = 0;
+  private host!: Host;
   private table!: WebAssembly.Table;
   private isTraced = false;
 
-  constructor(
-    readonly platform: Platform,
-    private readonly host: Host,
-  ) {
+  constructor(readonly platform: Platform) {}
+
+  connect(host: Host): void {
+    this.host = host;
     this.reset();
   }
 
@@ -53,6 +56,7 @@ export class Linker {
     this.addInterpreter();
     this.runFunction = exports.runFunction as Linker["runFunction"];
     this.takeHandler = exports.takeHandler as Linker["takeHandler"];
+    this.stackFrame = exports.stackFrame as Linker["stackFrame"];
     this.regionCount = 0;
   }
 
@@ -63,21 +67,31 @@ export class Linker {
     this.addInterpreter();
   }
 
-  /** Returns its index in the table. */
-  addRegion(code: Code): number {
-    const tableIndex = FIRST_REGION + this.regionCount++;
-    if (tableIndex === this.table.length) this.table.grow(tableIndex);
-    this.instantiate(compile(code, tableIndex), this.table);
-    return tableIndex;
+  /** The index in the table that the next region will have. */
+  get nextRegion(): number {
+    return FIRST_REGION + this.regionCount;
   }
 
-  /** Replaces the compiled handler, and returns it. It has a table of its own, so that the old one can be freed. */
+  addRegions(regions: readonly Code[]): void {
+    const { table, nextRegion } = this;
+    const functions = regions.map((code, index) => functionOf(code, nextRegion + index));
+    this.regionCount += regions.length;
+    while (table.length < this.nextRegion) table.grow(table.length);
+    this.instantiate(new WebAssembly.Module(encodeModule(HEADER, functions)), table);
+  }
+
+  /** Replaces the compiled handler, and returns it. */
   setHandler(code: Code): (room: number) => number {
-    const table = newTable(FIRST_REGION);
-    table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
-    const handler = this.instantiate(compile(code), table).exports.run as (room: number) => number;
+    const handler = this.compileApart(code);
     this.table.set(TableIndex.Handler, handler);
     return handler;
+  }
+
+  /** For code that calls no region. It has a table of its own, so that it can be freed. */
+  compileApart(code: Code): (argument: number) => number {
+    const table = newTable(FIRST_REGION);
+    table.set(placeOf(Helper.WriteOutput), this.table.get(placeOf(Helper.WriteOutput)));
+    return this.instantiate(compile(code), table).exports.run as (argument: number) => number;
   }
 
   private addInterpreter(): void {
@@ -95,7 +109,11 @@ function compile(code: Code, tableIndex?: number): WebAssembly.Module {
 }
 
 function encodeFunction(code: Code, tableIndex?: number): Uint8Array<ArrayBuffer> {
-  return encodeModule(HEADER, [{ name: "run", parameterCount: 1, code, tableIndex }]);
+  return encodeModule(HEADER, [functionOf(code, tableIndex)]);
+}
+
+function functionOf(code: Code, tableIndex: number | undefined): FunctionDefinition {
+  return { name: "run", parameterCount: 1, code, tableIndex };
 }
 
 function newTable(length: number): WebAssembly.Table {

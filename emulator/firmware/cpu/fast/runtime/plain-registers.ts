@@ -11,7 +11,7 @@ const HASH_BITS = 10;
 const ENTRY_BYTES = 16;
 
 /** The bytes of an entry. The address is that of the word's last byte, so that no empty entry matches. */
-export enum Entry {
+export enum PlainEntry {
   Address = 0,
   Place = 4,
   ExtraCycles = 8,
@@ -30,6 +30,9 @@ export function enterPlainRegisters(words: Int32Array, { base, device, extraCycl
   for (const [, offset, , , write, storage] of device.table) {
     if (storage === undefined) continue;
     const lastByte = (base + offset) | 3;
-    words.set([lastByte, storage.byteOffset, extraCycles, write === Write.Acts ? 0 : 1], entryOf(NUMBERS, lastByte) >> 2);
+    words.set(
+      [lastByte, storage.byteOffset, extraCycles, write === Write.Acts ? 0 : 1],
+      entryOf(NUMBERS, lastByte) >> 2,
+    );
   }
 }

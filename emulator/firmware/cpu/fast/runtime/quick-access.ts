@@ -8,7 +8,7 @@ import { TIMING_WORDS } from "../layout.ts";
 import { type Code, type Expression, load, local } from "../wasm/code.ts";
 import { Expressions, FLASH, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { MOST_PARAMETERS } from "../wasm/module.ts";
-import { Entry, entryOf } from "./plain-registers.ts";
+import { entryOf, PlainEntry } from "./plain-registers.ts";
 
 const x = new Expressions();
 
@@ -37,7 +37,7 @@ export function writeQuickLoad(code: Code): void {
 export function writeQuickStore(code: Code): void {
   const [value, size] = [1, 2].map(local);
   ifPlainRegister(code, size, () => {
-    code.if(x.and(x.equal(lowBytes(size, value), CONTENTS), load(4, x.add(ENTRY, Entry.IsSetting))));
+    code.if(x.and(x.equal(lowBytes(size, value), CONTENTS), load(4, x.add(ENTRY, PlainEntry.IsSetting))));
     code.emit(storeWord(CYCLES_LEFT, CYCLES));
     code.return(0);
     code.end();
@@ -73,10 +73,10 @@ function writeMemoryLoad(code: Code, size: Expression): void {
 function ifPlainRegister(code: Code, size: Expression, writeAccess: () => void): void {
   const lastByte = x.or(ADDRESS, 3);
   code.set(ENTRY.index, entryOf(x, lastByte));
-  code.if(x.equal(load(4, x.add(ENTRY, Entry.Address)), lastByte));
-  code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, Entry.ExtraCycles))));
+  code.if(x.equal(load(4, x.add(ENTRY, PlainEntry.Address)), lastByte));
+  code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, PlainEntry.ExtraCycles))));
   code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.and(ADDRESS, x.subtract(size, 1)))));
-  const word = load(4, load(4, x.add(ENTRY, Entry.Place)));
+  const word = load(4, load(4, x.add(ENTRY, PlainEntry.Place)));
   code.set(CONTENTS.index, lowBytes(size, x.shiftRight(word, x.multiply(ADDRESS, 8))));
   writeAccess();
   code.end();

@@ -20,6 +20,7 @@ import {
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
 import { Expressions, loadWord, storeWord } from "../wasm/expressions.ts";
 import { encodeHeader, encodeModule, type Header } from "../wasm/module.ts";
+import { writeFrame } from "./frame.ts";
 import { writeQuickLoad, writeQuickStore } from "./quick-access.ts";
 
 export enum TableIndex {
@@ -38,10 +39,10 @@ export interface Host {
   finishSystem(depth: number, address: number): Served;
   interpret(depth: number): Exit;
   load(address: number, size: AccessSize): number;
-  store(address: number, value: number, size: AccessSize): void;
+  store(address: number, value: number, size: AccessSize): number;
   /** These two are for code whose registers are not in memory, and may be `DECLINED`. */
   tryLoad(address: number, size: AccessSize): number;
-  tryStore(address: number, value: number, size: AccessSize): void;
+  tryStore(address: number, value: number, size: AccessSize): number;
   stackOutsideRam(address: number): void;
   stackBelowMark(address: number): void;
   writeOutput(value: number, cycles: number): void;
@@ -108,6 +109,7 @@ export function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const functions = [
     { name: "takeHandler", parameterCount: 1, code: writeTakeHandler() },
     { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
+    { name: "stackFrame", parameterCount: 1, code: writeStackFrame() },
     { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: placeOf(Helper.FinishCall) },
     ...WRAPPERS,
   ];
@@ -135,6 +137,14 @@ export function regionAt(pc: Expression): Expression {
 /** An address that is odd or outside flash is looked up as 0, where no region ever starts. */
 export function asEntry(pc: Expression): Expression {
   return x.select(x.and(pc, loadWord(ENTRY_MASK)), 0, pc);
+}
+
+/** stackFrame(index), as `Exceptions.stackFrame` */
+function writeStackFrame(): Code {
+  const code = new Code();
+  writeFrame(code, x.multiply(local(0), 4));
+  code.return(0);
+  return code;
 }
 
 /** runFunction(depth) */

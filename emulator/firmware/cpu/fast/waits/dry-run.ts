@@ -6,10 +6,11 @@ import { Flow } from "../../isa/datapath.ts";
 import { PC, PRIMASK } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
 import { CORE_WORD_COUNT, CYCLES_LEFT, EXECUTED, STACK_MARK } from "../../model/core-words.ts";
-import type { Port } from "../../model/microcode.ts";
+import type { MemoryPort } from "../../model/microcode.ts";
 import type { Parts } from "../../model/parts.ts";
 import { step } from "../../model/step.ts";
 import { Boundary } from "../../model/timing.ts";
+import type { Course } from "./compile-turn.ts";
 
 const MAX_INSTRUCTIONS = 160;
 const MAX_WORDS = 48;
@@ -18,8 +19,12 @@ const MAX_WORDS = 48;
  * One turn of a loop, run on a copy of the registers and with its stores held back. It may make calls and read steady
  * registers. It may not write to a device, contain another loop, or do anything that the monitor should hear of.
  */
-export class DryRun implements Port {
+export class DryRun implements MemoryPort {
   readsDevice = false;
+  /** While there is one, a run adds to it. */
+  course: Course | undefined = undefined;
+  /** The turn as `writeTurn` has it, which then stands in for the values that are kept here. */
+  compiled: ((applies: number) => number) | undefined = undefined;
   private readonly before = new Int32Array(PRIMASK + 1);
   private readonly after = new Int32Array(CORE_WORD_COUNT);
   /** The words of memory that it touches: where they are, whether it reads what they held, and what they end as. */
@@ -87,6 +92,7 @@ export class DryRun implements Port {
       const { reads, writes } = instruction.microcode;
       this.reads |= reads & ~this.writes;
       this.writes |= writes;
+      this.course?.instructions.push(instruction);
       const hasJumped = step(instruction, after, this, parts);
       if (hasJumped && instruction.target >= 0 && program.closesLoop(instruction)) {
         return this.possible && after[PC] === before[PC];
@@ -104,7 +110,8 @@ export class DryRun implements Port {
 
   /** Whether a turn from the present state would be this one again. */
   recurs(core: Int32Array): boolean {
-    const { words, indexes, isInput, initial } = this;
+    const { words, indexes, isInput, initial, compiled } = this;
+    if (compiled !== undefined) return compiled(0) === 1;
     if (!this.startsFrom(core) || core[STACK_MARK] !== this.after[STACK_MARK]) return false;
     for (let i = 0; i < this.wordCount; i++) if (isInput[i] && words[indexes[i]] !== initial[i]) return false;
     return true;
@@ -112,7 +119,8 @@ export class DryRun implements Port {
 
   /** Writes what the turn writes. */
   apply(core: Int32Array): void {
-    const { words, indexes, final } = this;
+    const { words, indexes, final, compiled } = this;
+    if (compiled !== undefined) return void compiled(1);
     for (let i = 0; i < this.wordCount; i++) words[indexes[i]] = final[i];
     for (let rest = this.writes; rest !== 0; rest &= rest - 1) core[lowestBit(rest)] = this.after[lowestBit(rest)];
   }
@@ -120,6 +128,7 @@ export class DryRun implements Port {
   load(address: number, size: AccessSize): number {
     const { bus, program } = this.parts;
     const offset = offsetOf(address);
+    this.course?.addresses.push(address);
     if (address & (size - 1) || (isNull(address) && !program.hasMark(this.after[PC], Mark.NullIsKnown)))
       return this.giveUp();
     if (isFlash(offset)) return bus.memory.read(offset, size);
@@ -134,6 +143,7 @@ export class DryRun implements Port {
 
   store(address: number, value: number, size: AccessSize): void {
     const offset = offsetOf(address);
+    this.course?.addresses.push(address);
     if (!isRam(offset) || address & (size - 1)) this.giveUp();
     else {
       const i = this.touch(offset, size < 4);

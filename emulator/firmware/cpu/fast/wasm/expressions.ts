@@ -28,7 +28,7 @@ export class Expressions implements Operations<Expression> {
     return binary(Op.And, a, b, NUMBERS.and);
   }
   or(a: Expression, b: Expression): Expression {
-    return binary(Op.Or, a, b, NUMBERS.or);
+    return b === 0 ? a : binary(Op.Or, a, b, NUMBERS.or);
   }
   /** Cancels a repeated operand, which makes a signed condition after CMP the comparison itself. */
   xor(a: Expression, b: Expression): Expression {
@@ -86,15 +86,27 @@ export const FLASH_PAST_NULL: Area = {
   offset: FLASH_OFFSET + NULL_BYTES,
 };
 
-/** One test for both range and alignment. A rotation moves the bits that must be 0 to the top. */
-export function isIn({ start, bytes }: Area, address: Expression, size: AccessSize): Expression {
-  const distance = x.subtract(address, start);
-  if ((bytes & (bytes - 1)) === 0) return x.not(x.and(distance, ~(bytes - size)));
-  return x.lessUnsigned(size === 1 ? distance : operation(Op.RotateLeft, distance, -(size >> 1)), bytes / size);
+/** One test for both range and alignment. */
+export function isIn(area: Area, address: Expression, size: AccessSize): Expression {
+  const distance = distanceInto(area, address);
+  if (isAligned(area)) return x.not(x.and(distance, ~(area.bytes - size)));
+  // The bits that must be 0 are copied to the top.
+  const misalignment = size === 1 ? 0 : x.shiftLeft(distance, 32 - (size >> 1));
+  return x.lessUnsigned(x.or(distance, misalignment), area.bytes);
 }
 
-export function offsetIn({ start, offset }: Area, address: Expression): Expression {
-  return x.add(address, offset - start);
+/** For an address that lies in the area. */
+export function offsetIn(area: Area, address: Expression): Expression {
+  return x.add(distanceInto(area, address), area.offset);
+}
+
+/** An engine would fold a subtraction into the constants about it, which then no longer fit in an instruction. */
+function distanceInto(area: Area, address: Expression): Expression {
+  return isAligned(area) ? x.xor(address, area.start) : x.subtract(address, area.start);
+}
+
+function isAligned({ start, bytes }: Area): boolean {
+  return ((start | bytes) & (bytes - 1)) === 0;
 }
 
 /** Where an access goes in the memory buffer, if it is already known to be aligned and direct; else -1. */
