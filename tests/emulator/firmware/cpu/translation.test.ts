@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { setting } from "../../../../emulator/firmware/bus/registers.ts";
@@ -34,9 +35,9 @@ const WAIT_FOR_TICKS = code(`
   0020       movs r0, r4
   bd10       pop {r4, pc}`);
 
-function startTicking(rig: Rig) {
+function startTicking(rig: Rig, periodCycles = 48_000) {
   const machine = boot({ handlers: { [SYSTICK]: COUNT_TICKS }, ...rig, registers: { 7: RAM, ...rig.registers } });
-  startSysTick(machine.processor, 48_000);
+  startSysTick(machine.processor, periodCycles);
   return machine;
 }
 
@@ -56,42 +57,42 @@ test("a wait that makes calls and rewrites the stack is skipped", () => {
   assert.ok(processor.idleCycles > 370_000);
 });
 
-test("a compiled wait notices another way, another address, another stack, and a turn that changes something", () => {
-  // By the bits of the count of ticks, it reads other words, takes another branch, counts in memory, and pushes.
-  const main = code(`
-    f000 f807  1: bl 2f
-    42a0       cmp r0, r4
-    d0fb       beq 1b
-    3401       adds r4, #1
-    05e0       lsls r0, r4, #23
-    d1f8       bne 1b
-    b410       push {r4}
-    e7f6       b 1b
-    b530       2: push {r4, r5, lr}
-    6838       ldr r0, [r7]
-    7278       strb r0, [r7, #9]
-    2530       movs r5, #0x30
-    4005       ands r5, r0
-    08ad       lsrs r5, #2
-    597d       ldr r5, [r7, r5]
-    0641       lsls r1, r0, #25
-    d504       bpl 3f
-    6939       ldr r1, [r7, #16]
-    0602       lsls r2, r0, #24
-    0fd2       lsrs r2, #31
-    1889       adds r1, r2
-    6139       str r1, [r7, #16]
-    bd30       3: pop {r4, r5, pc}`);
-  const machines = Object.values(WAYS_TO_RUN).map((options) => {
-    const machine = boot({ main, handlers: { [SYSTICK]: COUNT_TICKS }, registers: { 7: RAM }, ...options });
-    startSysTick(machine.processor, 4000);
-    return machine;
+/** Each is done with one bit of the count of ticks in r0, and the flags set by that. */
+const USES_OF_A_BIT = {
+  countInMemory: code(`
+    6939  ldr r1, [r7, #16]
+    1809  adds r1, r0
+    6139  str r1, [r7, #16]`),
+  countInARegister: code("1824  adds r4, r0"),
+  chooseALoad: code("5c3a  ldrb r2, [r7, r0]"),
+  chooseAStore: code(`
+    3015  adds r0, #21
+    5438  strb r0, [r7, r0]`),
+  chooseAWay: code(`
+    d000  beq 1f
+    2307  movs r3, #7`),
+  storeAHalfword: code("8378  strh r0, [r7, #26]"),
+  useTheStack: code(`
+    b401  push {r0}
+    bc20  pop {r5}`),
+};
+
+test("a compiled turn of a wait is used only while it would go the same way and change nothing", () => {
+  const use = fc.tuple(fc.integer({ min: 1, max: 4 }), fc.constantFrom(...Object.values(USES_OF_A_BIT)));
+  let idleCycles = 0;
+  const property = fc.property(fc.array(use, { minLength: 1, maxLength: 3 }), (uses) => {
+    // ldr r0, [r7]; lsls r0, #(31 - bit); lsrs r0, #31
+    const body = uses.flatMap(([bit, work]) => [0x6838, (31 - bit) << 6, 0x0fc0, ...work]);
+    const main = [...body, 0xe800 - body.length - 2];
+    const machines = [{ shortcuts: [] }, {}].map((options) => startTicking({ main, ...options }, 3000));
+    for (let cycle = 5000; cycle < 150_000; cycle += 5000) {
+      for (const { processor } of machines) processor.run({ cycle });
+      assert.equal(outcomeOf(machines[1]), outcomeOf(machines[0]));
+    }
+    idleCycles += machines[1].processor.idleCycles;
   });
-  for (let cycle = 50_001; cycle < 5_000_000; cycle += 50_001) {
-    for (const { processor } of machines) processor.run({ cycle });
-    for (const machine of machines) assert.equal(outcomeOf(machine), outcomeOf(machines[0]));
-  }
-  assert.ok(machines[2].processor.idleCycles > 2_000_000);
+  fc.assert(property, { seed: 1, numRuns: 40 });
+  assert.ok(idleCycles > 2_000_000);
 });
 
 test("a loop that counts in memory is not a wait", () => {
