@@ -52,7 +52,7 @@ export class Bootloader {
     private readonly exits: BootloaderExits,
   ) {}
 
-  /** Fills the flash with the stand-in and this game. */
+  /** Puts the stand-in and this game into blank flash. */
   install(image: Uint8Array): void {
     const words = new Uint32Array(BOOTLOADER_BYTES / 4);
     words[0] = RAM_START + RAM_BYTES - 4;
@@ -98,6 +98,7 @@ export class Bootloader {
   private start(path: string): void {
     const image = this.card.readFile(path);
     if (image && image.length <= MAX_IMAGE_BYTES && startsLikeProgram(image)) {
+      this.nvmctrl.erase(BOOTLOADER_BYTES, FLASH_BYTES);
       this.flash(image);
       this.exits.restart();
     } else {
@@ -107,9 +108,7 @@ export class Bootloader {
   }
 
   private flash(image: Uint8Array): void {
-    const contents = new Uint8Array(MAX_IMAGE_BYTES).fill(0xff);
-    contents.set(image);
-    this.processor.memory.programFlash(BOOTLOADER_BYTES, contents);
+    this.processor.memory.programFlash(BOOTLOADER_BYTES, image);
     this.exits.installed(image);
   }
 

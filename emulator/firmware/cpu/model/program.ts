@@ -1,4 +1,4 @@
-import { FLASH_BYTES, FLASH_OFFSET, MEMORY_BYTES, type Memory, offsetOf } from "../../bus/memory.ts";
+import { FLASH_BYTES, FLASH_OFFSET, type Memory, offsetOf } from "../../bus/memory.ts";
 import { Decoded } from "../isa/decode.ts";
 import { NUMBERS } from "../isa/numbers.ts";
 import { MARK_COUNT, MARKS_OFFSET, Mark } from "./code-marks.ts";
@@ -13,6 +13,11 @@ import {
   type MemoryTiming,
   SHORT_LOOP_BYTES,
 } from "./timing.ts";
+
+const PAGE_BITS = 8;
+const PAGE_MASK = (1 << PAGE_BITS) - 1;
+
+type Page = (Instruction | undefined)[];
 
 export class Instruction extends Decoded {
   /** Its place in `Program.marks`. */
@@ -33,7 +38,8 @@ export class Instruction extends Decoded {
 export class Program {
   /** A byte of `Mark` bits for each halfword of the memory buffer. */
   readonly marks: Uint8Array;
-  private readonly decoded: (Instruction | undefined)[] = new Array(MEMORY_BYTES / 2);
+  /** By the same index, in pages that are made on demand. */
+  private readonly decoded: (Page | undefined)[] = new Array(MARK_COUNT >> PAGE_BITS).fill(undefined);
   private readonly loopBranches = new Map<number, boolean>();
   private costsRevision = 0;
 
@@ -52,10 +58,8 @@ export class Program {
     const index = offset >> 1;
     const { halfwords } = this.memory;
     const opcode = (halfwords[index] << 16) | halfwords[index + 1];
-    const known = this.decoded[index];
-    if (known !== undefined && known.opcode === opcode) return known;
-    this.decoded[index] = new Instruction(opcode, address);
-    return this.decoded[index];
+    const known = this.decoded[index >> PAGE_BITS]?.[index & PAGE_MASK];
+    return known !== undefined && known.opcode === opcode ? known : this.keep(new Instruction(opcode, address));
   }
 
   /** What an instruction costs beyond its base cycles and its accesses. */
@@ -105,6 +109,14 @@ export class Program {
     });
     this.loopBranches.clear();
     this.forgetCosts();
+  }
+
+  private keep(instruction: Instruction): Instruction {
+    const { index } = instruction;
+    const page = this.decoded[index >> PAGE_BITS] ?? new Array(1 << PAGE_BITS).fill(undefined);
+    this.decoded[index >> PAGE_BITS] = page;
+    page[index & PAGE_MASK] = instruction;
+    return instruction;
   }
 
   private findCosts(instruction: Instruction): void {
