@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { posix, sep } from "node:path";
-import { transformSync } from "esbuild";
+import { buildSync, transformSync } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 
@@ -106,6 +106,17 @@ test("no file imports itself by way of others, not even for types", () => {
     done.add(path);
   };
   for (const path of ["core", "emulator", "carts", "scripts"].flatMap(sources)) visit(path, []);
+});
+
+test("a compiled game's built page has no symbols, stacks, checks, profile, coverage or debugger", () => {
+  const entryPoints = ["page/firmware-page.ts", "worker/firmware.worker.ts"].map((path) => `emulator/browser/${path}`);
+  const options = { bundle: true, write: false, metafile: true, outdir: "pages", external: ["*?inline"] };
+  const paths = Object.keys(buildSync({ entryPoints, ...options }).metafile.inputs);
+  assert.ok(paths.includes("emulator/firmware/cpu/processor.ts"));
+  assert.equal(
+    paths.filter((path) => /\/debug|call-stack|call-tree|coverage|frame-profile/.test(path)),
+    [],
+  );
 });
 
 test('carts import only "gbmeta" and the files of carts', () => {

@@ -17,7 +17,7 @@ export class LibraryProbes {
   private removers: (() => void)[] = [];
 
   constructor(
-    private readonly processor: Pick<Processor, "monitor" | "registers">,
+    private readonly processor: Pick<Processor, "parts">,
     seed: number,
     private readonly onFrameStart: (millis: number, budgetMs: number) => void,
   ) {
@@ -38,7 +38,7 @@ export class LibraryProbes {
 
   /** Call when the state has been restored. */
   setProbes(): void {
-    const { monitor, registers } = this.processor;
+    const { hooks, core: registers } = this.processor.parts;
     const { sites } = this.state;
     const wanted = JSON.stringify(sites);
     if (wanted === this.probed) return;
@@ -49,9 +49,9 @@ export class LibraryProbes {
       registers[register] = 1 + this.random.below(2 ** 32 - 1);
     };
     this.removers = [
-      ...sites.seeds.map(({ address, register }) => monitor.setProbe(address, () => pickSeed(register))),
+      ...sites.seeds.map(({ address, register }) => hooks.setProbe(address, () => pickSeed(register))),
       ...sites.frameStarts.map(({ address, register }) =>
-        monitor.setProbe(address, () => this.onFrameStart(registers[0], registers[register])),
+        hooks.setProbe(address, () => this.onFrameStart(registers[0], registers[register])),
       ),
     ];
   }

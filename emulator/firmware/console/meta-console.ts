@@ -209,7 +209,6 @@ export class MetaConsole {
   /** Nobody hears of what `act` causes, and the console is then put back as it was. */
   private undoing(act: () => void): void {
     const { fault, processor } = this;
-    const { breakpointPosition } = processor.monitor;
     const checkpoint = this.save();
     this.board.muted(() => {
       processor.catchUp();
@@ -217,7 +216,6 @@ export class MetaConsole {
     });
     this.restore(checkpoint);
     this.fault = fault;
-    processor.monitor.breakpointPosition = breakpointPosition;
   }
 
   private requestReset(cause: ResetCause, warning?: string): void {

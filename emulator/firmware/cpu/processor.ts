@@ -1,22 +1,23 @@
 import type { Clock } from "../../board/clock.ts";
 import { Bus, type InterruptLine } from "../bus/bus.ts";
 import { EventQueue, NEVER } from "../bus/event-queue.ts";
-import { Memory } from "../bus/memory.ts";
+import { Memory, RAM_START } from "../bus/memory.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
 import { Accelerator } from "./fast/accelerator.ts";
-import { BYTES_WITHOUT_WASM, TRACE_OFFSET } from "./fast/layout.ts";
+import { BYTES_WITHOUT_WASM } from "./fast/layout.ts";
+import type { Instrumentation } from "./fast/runtime/instrumentation.ts";
 import { createPlatform } from "./fast/runtime/linker.ts";
 import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
 import { NUMBERS } from "./isa/numbers.ts";
 import { PC } from "./isa/registers.ts";
 import { BusPort } from "./model/bus-port.ts";
-import { CORE_WORD_COUNT, STATE_WORD_COUNT } from "./model/core-words.ts";
+import { CORE_WORD_COUNT, STACK_MARK, STATE_WORD_COUNT } from "./model/core-words.ts";
 import { Countdown } from "./model/countdown.ts";
 import { packXpsr, unpackFlags } from "./model/exception-frame.ts";
 import { Exceptions } from "./model/exceptions.ts";
 import { ProcessorFault } from "./model/fault.ts";
+import { Hooks } from "./model/hooks.ts";
 import { type Ending, Interpreter } from "./model/interpreter.ts";
-import { Monitor } from "./model/monitor.ts";
 import { Nvic, PRIORITY_BYTES, SYSTICK } from "./model/nvic.ts";
 import type { Parts } from "./model/parts.ts";
 import { Program } from "./model/program.ts";
@@ -31,7 +32,6 @@ import {
   timingOf,
   URGENT_CYCLES,
 } from "./model/timing.ts";
-import { TRACE_BYTES, Trace } from "./model/trace.ts";
 
 /** A pause comes fewer than this many instructions after its cycle: see `Boundary.Page`. */
 const STEPPED_INSTRUCTIONS = 2 * Boundary.Page;
@@ -68,10 +68,9 @@ export class Processor {
   readonly memory: Memory;
   readonly bus: Bus;
   readonly events: EventQueue;
-  readonly monitor: Monitor;
-  /** Those of `isa/registers.ts`, and then the core words. Current between runs and in the monitor's callbacks. */
+  /** Those of `isa/registers.ts`, and then the core words. Current between runs and in its hooks. */
   readonly registers: Int32Array;
-  private readonly parts: Parts;
+  readonly parts: Parts;
   private readonly sysTick: SysTick;
   private readonly interpreter: Interpreter;
   private readonly stateful: StatefulParts;
@@ -92,9 +91,9 @@ export class Processor {
     const program = new Program(memory, timing);
     const nvic = new Nvic(memory.allocate(PRIORITY_BYTES));
     const countdown = new Countdown(core, clock, events, nvic);
-    const monitor = new Monitor(core, program, countdown, (address) => this.forgetCode(address, address + 2));
-    const exceptions = new Exceptions(core, memory, nvic, timing, monitor);
-    const port = new BusPort(core, bus, countdown, monitor);
+    const hooks = new Hooks(program, (address) => this.forgetCode(address, address + 2));
+    const exceptions = new Exceptions(core, memory, nvic, timing, hooks);
+    const port = new BusPort(core, bus, countdown, program, hooks);
     const system = new SystemInstructions(
       { core, countdown, nvic, exceptions },
       (comment) => options.onBreakpoint?.(comment) ?? false,
@@ -109,9 +108,9 @@ export class Processor {
     this.memory = memory;
     this.bus = bus;
     this.events = events;
-    this.monitor = monitor;
+    core[STACK_MARK] = RAM_START;
     this.sysTick = sysTick;
-    this.parts = { core, memory, timing, bus, port, events, countdown, nvic, exceptions, system, program, monitor };
+    this.parts = { core, memory, timing, bus, port, events, countdown, nvic, exceptions, system, program, hooks };
     this.interpreter =
       shortcuts.size === 0
         ? new Interpreter(this.parts)
@@ -168,14 +167,9 @@ export class Processor {
     this.parts.countdown.pauseAtNextBoundary();
   }
 
-  /** Logs where time goes from the next run on: see `Trace`. Returns a function that ends it. */
-  startTrace(zones: Uint16Array, onEntries: (entries: Int32Array) => void): () => void {
-    const { bytes } = this.memory;
-    const storage = bytes.length > TRACE_OFFSET ? bytes.subarray(TRACE_OFFSET) : new Uint8Array(TRACE_BYTES);
-    this.monitor.trace = new Trace(storage, zones, onEntries);
-    return () => {
-      this.monitor.trace = undefined;
-    };
+  /** Adds to the code that is generated from the next run on. The shortcuts that could not take it rest meanwhile. */
+  instrument(instrumentation: Instrumentation | undefined): void {
+    if (this.interpreter instanceof Accelerator) this.interpreter.instrumentation = instrumentation;
   }
 
   /** Starts from the vector table at this address. Memory and time carry on. Call it between runs. */
@@ -190,31 +184,30 @@ export class Processor {
 
   /** Runs until there is a reason not to. A hard fault throws `ProcessorFault`. */
   run({ cycle = NEVER, instructions = NEVER }: Limit = {}): StopReason {
-    const { countdown, monitor, core } = this.parts;
-    monitor.watchHit = undefined;
+    const { countdown, hooks, core } = this.parts;
+    hooks.monitor?.beginRun();
     this.wantsPause = false;
     try {
       while (this.cycles < cycle) {
         // No instruction takes less than a cycle, so all but the last few can run at full speed.
         const ahead = instructions - this.instructions - STEPPED_INSTRUCTIONS;
         const isNear = ahead < STEPPED_INSTRUCTIONS;
-        monitor.instructionLimit = isNear ? instructions : NEVER;
+        hooks.instructionLimit = isNear ? instructions : NEVER;
         countdown.pauseAt(isNear ? cycle : Math.min(cycle, this.cycles + ahead));
         const ending = this.interpreter.run();
-        if (monitor.watchHit) return "watchpoint";
-        if (ending !== "limit") return ending;
+        const reason = hooks.monitor?.endRun() ?? ending;
+        if (reason !== "limit") return reason;
         if (this.wantsPause) return "pause";
         if (this.instructions >= instructions && !countdown.isPausing) break;
       }
       return "limit";
     } catch (error) {
       if (!(error instanceof ProcessorFault)) throw error;
+      hooks.monitor?.endRun();
       core[PC] = error.address;
       // How far the devices lag depends on how the code was run.
       countdown.catchUp();
       throw error;
-    } finally {
-      monitor.trace?.flush();
     }
   }
 
@@ -256,7 +249,6 @@ export class Processor {
     this.memory.restoreFlash(flash);
     restoreStates(this.stateful, parts);
     this.parts.program.forgetCosts();
-    this.monitor.breakpointPosition = -1;
     this.interpreter.forgetDevices();
   }
 

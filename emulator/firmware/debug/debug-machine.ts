@@ -1,5 +1,6 @@
 // A compiled game's machine as everything but a built page has it: each failure and warning gets a stack, and the memory
 // checks are on. It plays exactly as the plain machine does.
+
 import type { ButtonMask } from "../../board/buttons.ts";
 import type { CallStack } from "../../board/call-stack.ts";
 import { CYCLES_PER_MS } from "../../board/clock.ts";
@@ -17,6 +18,7 @@ import { openFirmware } from "../open-firmware.ts";
 import { MemoryChecks } from "./checks/memory-checks.ts";
 import { LoadedProgram } from "./loaded-program.ts";
 import { MachineCode } from "./machine-code.ts";
+import { monitorOf } from "./monitor/monitor.ts";
 import { withStack } from "./stacks/format-stack.ts";
 import { SAMPLE_CYCLES, type Sample, StackSampler } from "./stacks/stack-sampler.ts";
 
@@ -91,7 +93,7 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
   }
 
   get instructionsReached(): number {
-    return this.console.processor.monitor.reachedCount;
+    return monitorOf(this.console.processor).reachedCount;
   }
 
   override get overrunWarning(): string | undefined {
@@ -125,7 +127,7 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
   }
 
   readReached(): Uint8Array {
-    const reached = this.console.processor.monitor.readReached();
+    const reached = monitorOf(this.console.processor).readReached();
     const [words, before] = [new Int32Array(reached.buffer), this.reachedBefore];
     for (let i = 0; i < before.length; i++) words[i] |= before[i];
     return reached;
@@ -161,6 +163,7 @@ export class DebugMachine extends FirmwareMachine implements DebugProbe {
     // State is restored in place, which must not change the findings that callers hold.
     Object.assign(this.record.state, { findings: [], failure: undefined, failingCalls: undefined });
     super.restore(checkpoint);
+    monitorOf(this.console.processor).breakpointPosition = -1;
     if (this.loadedInstalls !== this.record.state.installs) this.load();
     this.checks.setLimit();
   }

@@ -3,6 +3,7 @@
 //
 // Generated code and the model call each other through `Host`. The compiled timer handler serves alarms behind the
 // model's back, so each call into the model is bracketed: `settle` first, and `arm` before generated code goes on.
+
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
 import { FLASH_BYTES } from "../../bus/memory.ts";
 import { CYCLES_LEFT } from "../model/core-words.ts";
@@ -14,6 +15,7 @@ import { DevicePath } from "./device-path.ts";
 import { TimerHandler } from "./handler/timer-handler.ts";
 import { ENTRY_MASK, TIMING_WORDS } from "./layout.ts";
 import { Translator } from "./regions/translator.ts";
+import type { Instrumentation } from "./runtime/instrumentation.ts";
 import { Linker, type Platform } from "./runtime/linker.ts";
 import { enterPlainRegisters } from "./runtime/plain-registers.ts";
 import type { Host } from "./runtime/runtime.ts";
@@ -37,6 +39,7 @@ export interface AcceleratorOptions {
 }
 
 export class Accelerator extends Interpreter {
+  instrumentation: Instrumentation | undefined = undefined;
   private readonly linker?: Linker;
   private readonly translator?: Translator;
   private readonly handler?: TimerHandler;
@@ -66,14 +69,14 @@ export class Accelerator extends Interpreter {
   }
 
   override run(): Ending {
-    const { bus, memory, monitor } = this.parts;
+    const { bus, memory, hooks } = this.parts;
     while (this.usesPlainRegisters && this.windowsSeen < bus.windows.length) {
       enterPlainRegisters(memory.words, bus.windows[this.windowsSeen++]);
     }
-    this.linker?.useInterpreter(monitor.trace !== undefined);
-    this.translator?.follow(monitor.trace);
+    this.linker?.useInterpreter(this.instrumentation);
+    this.translator?.follow(this.instrumentation);
     this.usualTiming ??= { ...this.parts.timing };
-    this.isStepping = monitor.isStepping;
+    this.isStepping = hooks.isStepping;
     this.chooseShortcuts();
     return super.run();
   }
@@ -112,10 +115,10 @@ export class Accelerator extends Interpreter {
   }
 
   protected override skipAhead(): boolean {
-    const { core, monitor } = this.parts;
+    const { core } = this.parts;
     if (this.isStepping || this.unusualSince !== undefined) return false;
-    // A trace has no place for turns that were run only in a dry run, and are no wait.
-    const turn = this.waitLoops?.find(monitor.trace === undefined);
+    // Instrumentation would miss the turns that were run only in a dry run, and are no wait.
+    const turn = this.waitLoops?.find(this.instrumentation === undefined);
     if (turn === undefined) return false;
     const turns = turn.turnsToSkip(core[CYCLES_LEFT]);
     if (turns === 0) return false;
@@ -137,13 +140,13 @@ export class Accelerator extends Interpreter {
   }
 
   private chooseShortcuts(): void {
-    const { memory, timing, countdown, monitor } = this.parts;
+    const { memory, timing, countdown } = this.parts;
     for (const [field, word] of Object.entries(TIMING_WORDS)) memory.words[word] = timing[field as keyof MemoryTiming];
     const isUsual = this.usualTiming === undefined || isSameTiming(timing, this.usualTiming);
     this.unusualSince = isUsual ? undefined : Math.min(this.unusualSince ?? countdown.now, countdown.now);
-    const usesCompiledCode = isUsual && !this.isStepping && monitor.trace === this.translator?.trace;
+    const usesCompiledCode = isUsual && !this.isStepping && this.instrumentation === this.translator?.instrumentation;
     memory.words[ENTRY_MASK] = usesCompiledCode ? ~(FLASH_BYTES - 2) : -1;
-    this.handler?.enable(this.compilesHandler && usesCompiledCode && monitor.trace === undefined);
+    this.handler?.enable(this.compilesHandler && usesCompiledCode && this.instrumentation === undefined);
   }
 
   /** Says whether it has adopted the present timing. */

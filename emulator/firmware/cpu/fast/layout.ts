@@ -3,7 +3,6 @@ import { FLASH_BYTES, MEMORY_BYTES } from "../../bus/memory.ts";
 import { PRIMASK } from "../isa/registers.ts";
 import { MODEL_BYTES } from "../model/code-marks.ts";
 import { CORE_WORD_COUNT } from "../model/core-words.ts";
-import { TRACE_BYTES } from "../model/trace.ts";
 
 /** The words below this are the slots: the registers and flags that generated code keeps in its own variables. */
 export const SLOT_COUNT: number = PRIMASK;
@@ -45,9 +44,11 @@ export const HEAT_OFFSET: number = ENTRIES_OFFSET + FLASH_BYTES;
 /** Two tables with a word for each halfword of the emulated memory. `Profile` reads them. */
 export const RUNS_OFFSET: number = HEAT_OFFSET + FLASH_BYTES;
 export const CALLEES_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
-export const TRACE_OFFSET: number = CALLEES_OFFSET + 2 * MEMORY_BYTES;
+/** For an `Instrumentation` to use. */
+export const TOOL_OFFSET: number = CALLEES_OFFSET + 2 * MEMORY_BYTES;
+const TOOL_BYTES = 2 * FLASH_BYTES;
 
 const WASM_PAGE_BYTES = 0x10000;
-export const MEMORY_PAGES: number = Math.ceil((TRACE_OFFSET + TRACE_BYTES) / WASM_PAGE_BYTES);
+export const MEMORY_PAGES: number = Math.ceil((TOOL_OFFSET + TOOL_BYTES) / WASM_PAGE_BYTES);
 /** Enough for skipping waits where there is no WebAssembly. */
 export const BYTES_WITHOUT_WASM: number = ENTRIES_OFFSET;

@@ -2,11 +2,13 @@ import { hex } from "../../../board/wording.ts";
 import { type Bus, cutTo, type Window } from "../../bus/bus.ts";
 import { type AccessSize, isNull, isRam, type Memory, offsetOf } from "../../bus/memory.ts";
 import { PC } from "../isa/registers.ts";
+import { Mark } from "./code-marks.ts";
 import { CYCLES_LEFT } from "./core-words.ts";
 import type { Countdown } from "./countdown.ts";
 import { ProcessorFault, stackFault } from "./fault.ts";
+import type { Hooks } from "./hooks.ts";
 import type { MemoryPort } from "./microcode.ts";
-import type { Monitor } from "./monitor.ts";
+import type { Program } from "./program.ts";
 
 /** The processor's loads and stores. A device sees the exact cycle of each, with every earlier alarm rung. */
 export class BusPort implements MemoryPort {
@@ -16,7 +18,8 @@ export class BusPort implements MemoryPort {
     private readonly core: Int32Array,
     private readonly bus: Bus,
     private readonly countdown: Countdown,
-    private readonly monitor: Monitor,
+    private readonly program: Program,
+    private readonly hooks: Hooks,
   ) {
     this.memory = bus.memory;
   }
@@ -60,14 +63,13 @@ export class BusPort implements MemoryPort {
   }
 
   stackBelowMark(address: number): void {
-    this.monitor.onStackLimit?.(address >>> 0);
+    this.hooks.monitor?.noteStack(address);
   }
 
   private announce(address: number, size: AccessSize, isWrite: boolean): void {
-    const { monitor } = this;
     if (address & (size - 1)) throw this.accessFault(address, size, isWrite);
-    if (isNull(address)) monitor.noteNullAccess(address, size, isWrite);
-    if (monitor.watchpoints.size > 0) monitor.noteAccess(address, size, isWrite);
+    const wantsMore = this.hooks.monitor?.noteAccess(address, size, isWrite);
+    if (isNull(address) && !wantsMore) this.program.setMark(this.core[PC], Mark.NullIsKnown, true);
   }
 
   private reach({ extraCycles }: Window): void {

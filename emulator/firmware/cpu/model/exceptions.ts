@@ -20,7 +20,7 @@ import {
   XPSR_WORD,
 } from "./exception-frame.ts";
 import { ProcessorFault, stackFault } from "./fault.ts";
-import type { Monitor } from "./monitor.ts";
+import type { Hooks } from "./hooks.ts";
 import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
 import { EXCEPTION_RETURN_CYCLES, exceptionEntryCycles, type MemoryTiming } from "./timing.ts";
 
@@ -56,7 +56,7 @@ export class Exceptions {
     private readonly memory: Memory,
     private readonly nvic: Nvic,
     private readonly timing: MemoryTiming,
-    private readonly monitor: Monitor,
+    private readonly hooks: Hooks,
   ) {}
 
   reset(vectorTable: number): void {
@@ -94,9 +94,9 @@ export class Exceptions {
   enter(exception: number): void {
     const { core, state } = this;
     const number = numberOf(exception);
-    this.monitor.onException?.(number);
+    this.hooks.monitor?.noteException(number);
     const frame = frameBelow(NUMBERS, core);
-    if (frame < core[STACK_MARK]) this.monitor.onStackLimit?.(frame >>> 0);
+    if (frame < core[STACK_MARK]) this.hooks.monitor?.noteStack(frame);
     this.stackFrame(this.frameIndex(frame));
     core[SP] = frame;
     core[LR] = excReturnOf(NUMBERS, core, state.onProcessStack);

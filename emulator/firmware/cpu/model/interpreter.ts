@@ -13,12 +13,12 @@ import { LR, PC, PRIMASK } from "../isa/registers.ts";
 import { Mark } from "./code-marks.ts";
 import { CYCLES_LEFT } from "./core-words.ts";
 import { ProcessorFault } from "./fault.ts";
+import { Interlude } from "./hooks.ts";
 import type { MemoryPort } from "./microcode.ts";
 import type { Parts } from "./parts.ts";
 import type { Instruction } from "./program.ts";
 import { step } from "./step.ts";
 import { Boundary } from "./timing.ts";
-import { TraceMark } from "./trace.ts";
 
 /** How deeply guest calls nest on the host's stack before it is dropped. `depth` is how many more may. */
 const MAX_DEPTH = 100;
@@ -77,7 +77,7 @@ export class Interpreter {
   /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
   protected interpret(depth: number): Exit {
     const { parts, port } = this;
-    const { core, program, exceptions, monitor } = parts;
+    const { core, program, exceptions, hooks } = parts;
     if (depth <= 0) return Exit.Unwind;
     if (exceptions.isReturning) {
       // The host's stack was dropped while the handler ran.
@@ -85,7 +85,7 @@ export class Interpreter {
       this.serve(depth, Boundary.System);
       return Exit.Unwind;
     }
-    const { isStepping } = monitor;
+    const { isStepping } = hooks;
     for (;;) {
       const instruction = this.fetch(isStepping);
       if (instruction === undefined) return Exit.Unwind;
@@ -106,13 +106,13 @@ export class Interpreter {
     }
   }
 
-  /** The instruction at PC, once the monitor has had its say; undefined if that ends the run. */
+  /** The instruction at PC, once the hooks have had their say; undefined if that ends the run. */
   protected fetch(isStepping: boolean): Instruction | undefined {
-    const { core, program, monitor, countdown } = this.parts;
+    const { core, program, hooks, countdown } = this.parts;
     const address = core[PC];
     const instruction = program.at(address);
     if (isStepping || (instruction && program.marks[instruction.index] & Mark.Hooked)) {
-      this.ending = monitor.check(address);
+      this.ending = hooks.check(address, countdown.instructions);
       if (this.ending) return undefined;
     }
     if (instruction === undefined) {
@@ -120,7 +120,7 @@ export class Interpreter {
       throw new ProcessorFault("jump", `it jumped ${problem} (LR is ${hex(core[LR])})`, address & ~1);
     }
     program.marks[instruction.index] |= Mark.Reached;
-    monitor.trace?.noteInstruction(address, countdown.now);
+    hooks.monitor?.noteInstruction(address);
     if (instruction.flow !== Flow.Fault) return instruction;
     throw new ProcessorFault(
       "instruction",
@@ -175,8 +175,8 @@ export class Interpreter {
 
   /** Runs a handler on top of the code that it interrupts. */
   protected runHandler(exception: number, depth: number): Served {
-    const { exceptions, countdown, monitor } = this.parts;
-    monitor.trace?.note(TraceMark.Enter, countdown.now);
+    const { exceptions, countdown, hooks } = this.parts;
+    hooks.monitor?.noteInterlude(Interlude.Enter, countdown.now);
     exceptions.enter(exception);
     countdown.plan();
     if (this.runFunction(depth - 1) === Exit.Unwind || !exceptions.isReturning) return Served.Unwind;
@@ -186,16 +186,16 @@ export class Interpreter {
 
   /** Lets time pass, in sleep or in a loop that changes nothing. */
   protected wait(cycles: number, instructions: number): void {
-    const { core, countdown, monitor } = this.parts;
+    const { core, countdown, hooks } = this.parts;
     core[CYCLES_LEFT] -= cycles;
     countdown.countWait(cycles, instructions);
-    monitor.trace?.note(TraceMark.Waited, cycles);
+    hooks.monitor?.noteInterlude(Interlude.Waited, cycles);
   }
 
   private leaveHandler(): void {
-    const { exceptions, countdown, monitor } = this.parts;
+    const { exceptions, countdown, hooks } = this.parts;
     exceptions.leave();
-    monitor.trace?.note(TraceMark.Leave, countdown.now);
+    hooks.monitor?.noteInterlude(Interlude.Leave, countdown.now);
   }
 
   private cross(depth: number, boundary: Boundary): Served {

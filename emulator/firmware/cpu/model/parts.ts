@@ -5,7 +5,7 @@ import type { System } from "../isa/datapath.ts";
 import type { BusPort } from "./bus-port.ts";
 import type { Countdown } from "./countdown.ts";
 import type { Exceptions } from "./exceptions.ts";
-import type { Monitor } from "./monitor.ts";
+import type { Hooks } from "./hooks.ts";
 import type { Nvic } from "./nvic.ts";
 import type { Program } from "./program.ts";
 import type { MemoryTiming } from "./timing.ts";
@@ -24,5 +24,5 @@ export interface Parts {
   readonly exceptions: Exceptions;
   readonly system: System;
   readonly program: Program;
-  readonly monitor: Monitor;
+  readonly hooks: Hooks;
 }

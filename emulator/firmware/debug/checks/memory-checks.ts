@@ -5,6 +5,7 @@
  * The heap's top follows from what `_sbrk` is asked and returns. The processor calls back when SP sinks below a limit,
  * which is kept at the lowest SP so far or the heap's top, whichever is higher. So an ordinary push costs nothing.
  */
+
 import { quotable } from "../../../board/call-stack.ts";
 import type { Finding } from "../../../board/debug-probe.ts";
 import { grouped, hex } from "../../../board/wording.ts";
@@ -14,6 +15,7 @@ import { LR, PC, SP } from "../../cpu/isa/registers.ts";
 import type { Processor } from "../../cpu/processor.ts";
 import type { LoadedProgram } from "../loaded-program.ts";
 import { MachineCode } from "../machine-code.ts";
+import { monitorOf } from "../monitor/monitor.ts";
 import type { WatchedFunction } from "./c-library.ts";
 
 const SBRK_FAILED = -1;
@@ -53,8 +55,8 @@ export class MemoryChecks {
     private readonly listener: CheckListener,
   ) {
     this.code = new MachineCode(processor.memory);
-    processor.monitor.onNullAccess = (address, size, isWrite) => this.noteNullAccess(address, size, isWrite);
-    processor.monitor.onStackLimit = (address) => this.noteStackDepth(address);
+    monitorOf(processor).onNullAccess = (address, size, isWrite) => this.noteNullAccess(address, size, isWrite);
+    monitorOf(processor).onStackLimit = (address) => this.noteStackDepth(address);
   }
 
   get peakStackBytes(): number {
@@ -74,11 +76,11 @@ export class MemoryChecks {
 
   watch(program: LoadedProgram): void {
     const { state } = this;
-    const { registers, monitor } = this.processor;
+    const { registers, parts } = this.processor;
     const { malloc, sbrk, assertFailed } = program.findCLibrary();
     for (const remove of this.removers.splice(0)) remove();
     const probe = (address: number, callback: () => void): void =>
-      void this.removers.push(monitor.setProbe(address, callback));
+      void this.removers.push(parts.hooks.setProbe(address, callback));
     const around = ({ start, returns }: WatchedFunction, before: () => void, after: () => void): void => {
       probe(start, before);
       for (const address of returns) probe(address, after);
@@ -116,13 +118,13 @@ export class MemoryChecks {
   setLimit(): void {
     const { lowestSp, heapTop, hasMet, stackTop } = this.state;
     // A heap that has passed the whole stack has been reported, and every push would meet it.
-    this.processor.monitor.stackLimit = hasMet || heapTop >= stackTop ? lowestSp : Math.max(lowestSp, heapTop);
+    monitorOf(this.processor).stackLimit = hasMet || heapTop >= stackTop ? lowestSp : Math.max(lowestSp, heapTop);
     this.lastNull.fill(0);
   }
 
   /** Hears again of the instructions that have gone through null too often. */
   rearm(): void {
-    for (const address of this.nullAccesses.keys()) this.processor.monitor.forgetNullAccess(address);
+    for (const address of this.nullAccesses.keys()) monitorOf(this.processor).forgetNullAccess(address);
     this.nullAccesses.clear();
   }
 

@@ -1,6 +1,6 @@
 /** The commands of GDB's remote protocol, for one stopped-or-running processor. Any other gets the empty reply. */
 import { PC } from "../../cpu/isa/registers.ts";
-import type { WatchKind } from "../../cpu/model/monitor.ts";
+import type { WatchKind } from "../monitor/monitor.ts";
 import { fromHex, PACKET_BYTES, PacketLink, toHex } from "./packets.ts";
 import type { Run, Stop, TimeMachine } from "./time-machine.ts";
 

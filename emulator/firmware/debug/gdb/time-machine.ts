@@ -7,15 +7,17 @@
  *
  * Long work is a generator that yields between slices, when the host may let other work in, or give it up.
  */
+
 import type { ButtonMask } from "../../../board/buttons.ts";
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
 import { GameFailure } from "../../../board/errors.ts";
 import type { Checkpoint } from "../../../board/machine.ts";
 import { PC } from "../../cpu/isa/registers.ts";
 import { EXCEPTION_NUMBER } from "../../cpu/model/core-words.ts";
-import type { WatchHit, WatchKind } from "../../cpu/model/monitor.ts";
 import type { Limit, Processor } from "../../cpu/processor.ts";
 import type { DebugMachine } from "../debug-machine.ts";
+import type { WatchHit, WatchKind } from "../monitor/monitor.ts";
+import { monitorOf } from "../monitor/monitor.ts";
 import { lastAtOrBefore } from "../sorted-search.ts";
 
 const SLICE_CYCLES = 50 * CYCLES_PER_MS;
@@ -220,7 +222,7 @@ export class TimeMachine {
     try {
       const reason = machine.advance(this.buttons[machine.frame], limit);
       if (reason === "frame" && this.position >= this.furthest) this.remember();
-      const hit = processor.monitor.watchHit;
+      const hit = monitorOf(processor).watchHit;
       if (reason === "watchpoint" && hit) return { reason, hit };
       return { reason: reason === "breakpoint" ? reason : "step" };
     } catch (error) {
@@ -234,7 +236,7 @@ export class TimeMachine {
   private arm(which: Arming): void {
     if (which === this.armed.which) return;
     for (const remove of this.armed.removers) remove();
-    const { monitor } = this.processor;
+    const monitor = monitorOf(this.processor);
     const removers = this.traps.flatMap((trap) => {
       if (trap.watch) return which === "none" ? [] : monitor.setWatchpoint(trap.address, trap.bytes, trap.watch);
       return which === "all" ? monitor.setBreakpoint(trap.address) : [];

@@ -3,6 +3,7 @@ import { FrameProfile } from "../../../formats/frame-profile.ts";
 import { BOOTLOADER_BYTES } from "../../bus/memory.ts";
 import type { DebugMachine } from "../debug-machine.ts";
 import type { LoadedProgram } from "../loaded-program.ts";
+import { monitorOf } from "../monitor/monitor.ts";
 import { FunctionMap } from "./function-map.ts";
 import { TraceReader } from "./trace-reader.ts";
 
@@ -49,7 +50,10 @@ export class Profiler {
   private start({ console: { processor }, loaded }: DebugMachine): void {
     const map = mapOf(loaded);
     this.reader.start(map, loaded.unwind(processor.registers), processor.cycles);
-    this.tracing = { program: loaded, stop: processor.startTrace(map.zones, (entries) => this.reader.read(entries)) };
+    this.tracing = {
+      program: loaded,
+      stop: monitorOf(processor).startTrace(map.zones, (entries) => this.reader.read(entries)),
+    };
   }
 }
 

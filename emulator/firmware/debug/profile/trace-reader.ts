@@ -5,11 +5,12 @@
  * the game's stack from them: a frame has the address that it will return to, and the node that called it. The time
  * between two entries belongs to the first one's function, below the top frame's node.
  */
+
 import { type ProfiledFunction, ROOT } from "../../../formats/call-tree.ts";
 import type { FrameProfile } from "../../../formats/frame-profile.ts";
 import { FLASH_BYTES } from "../../bus/memory.ts";
 import { Flow } from "../../cpu/isa/datapath.ts";
-import { TraceMark } from "../../cpu/model/trace.ts";
+import { Interlude } from "../../cpu/model/hooks.ts";
 import type { StackFrame } from "../stacks/unwinder.ts";
 import { type FunctionMap, RAM_SCOPE } from "./function-map.ts";
 
@@ -73,14 +74,14 @@ export class TraceReader {
     for (let index = 0; index < entries.length; index += 2) {
       const what = entries[index];
       const value = entries[index + 1];
-      if (what === TraceMark.Waited) {
+      if (what === Interlude.Waited) {
         this.chargeWait(value);
         this.cycle = (this.cycle + value) | 0;
         continue;
       }
       this.chargeUntil(value);
-      if (what === TraceMark.Enter) this.enterHandler();
-      else if (what === TraceMark.Leave) this.leaveHandler();
+      if (what === Interlude.Enter) this.enterHandler();
+      else if (what === Interlude.Leave) this.leaveHandler();
       else this.arrive(what);
     }
   }

@@ -4,6 +4,7 @@
  * Samples are taken as SysTick interrupts, when the registers are at hand anyway. A sample is only a copy of them and of
  * the stack's bytes. Nothing is unwound unless it is reported.
  */
+
 import type { CallStack } from "../../../board/call-stack.ts";
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
 import { type AccessSize, offsetOf, RAM_BYTES, RAM_START } from "../../bus/memory.ts";
@@ -11,6 +12,7 @@ import { PC, SP } from "../../cpu/isa/registers.ts";
 import type { Processor } from "../../cpu/processor.ts";
 import type { LoadedProgram } from "../loaded-program.ts";
 import { MachineCode } from "../machine-code.ts";
+import { monitorOf } from "../monitor/monitor.ts";
 
 const SYSTICK_NUMBER = 15;
 const TICKS_PER_SAMPLE = 3;
@@ -37,7 +39,7 @@ export class StackSampler {
 
   constructor(private readonly processor: Processor) {
     const { state } = this;
-    processor.monitor.onException = (number) => {
+    monitorOf(processor).onException = (number) => {
       if (number !== SYSTICK_NUMBER || ++state.ticks % TICKS_PER_SAMPLE !== 0) return;
       state.lastTickCycle = processor.cycles;
       this.take();

@@ -1,7 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
-import { TraceMark } from "../../../../emulator/firmware/cpu/model/trace.ts";
+import { Interlude } from "../../../../emulator/firmware/cpu/model/hooks.ts";
+import { monitorOf } from "../../../../emulator/firmware/debug/monitor/monitor.ts";
 import {
   boot,
   code,
@@ -54,7 +55,7 @@ for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
     const { processor } = boot({ main: LOAD_IN_A_CALL, registers: { 1: first, 2: then, 5: TURNS }, ...options });
     processor.bus.map({ base: DEVICE, bytes: 4, device: { table: [], read: () => 0, write() {} } });
     const registers = (...numbers: number[]) => numbers.map((number) => processor.registers[number]);
-    return { processor, monitor: processor.monitor, registers };
+    return { processor, monitor: monitorOf(processor), registers };
   };
   const atTheLoad = [TURNS, TURNS + 7, STACK_TOP - 8, RETURN_ADDRESS, LOAD];
 
@@ -80,7 +81,7 @@ for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
     const { processor, monitor, registers } = loading(RAM, RAM);
     processor.run({ cycle: 100_000 });
     const counts: number[] = [];
-    const remove = monitor.setProbe(LOAD, () => counts.push(...registers(4)));
+    const remove = processor.parts.hooks.setProbe(LOAD, () => counts.push(...registers(4)));
     processor.run({ cycle: 200_000 });
     assert.ok(counts.length > 1000);
     assert.equal(
@@ -103,7 +104,8 @@ for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
 
   test(`the stack's limit is heard of before it is passed, and its end is a fault, ${way}`, () => {
     const { processor } = boot({ main: RECURSE, ...options });
-    const { monitor, registers } = processor;
+    const { registers } = processor;
+    const monitor = monitorOf(processor);
     const heard: number[][] = [];
     monitor.stackLimit = STACK_TOP - 16 * 1500 - 8;
     monitor.onStackLimit = (address) => {
@@ -131,7 +133,7 @@ for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
     startSysTick(processor, 10_000);
     const zones = new Uint16Array(0x20000).fill(1, CALLEE / 2, CALLEE / 2 + 4);
     const entries: number[] = [];
-    processor.startTrace(zones, (more) => entries.push(...more));
+    monitorOf(processor).startTrace(zones, (more) => entries.push(...more));
     processor.run({ cycle: 205_000 });
     const cyclesFrom = (start: number) =>
       entries.reduce(
@@ -143,7 +145,7 @@ for (const [way, options] of Object.entries(WAYS_TO_RUN)) {
     // The callee takes 3 + 1 + 2 + 4 cycles, an exception's entry 15, and its handler and return 2 + 10.
     assert.ok(Math.abs(calls - processor.registers[4]) <= 1 && calls > 5000);
     assert.ok(Math.abs(cyclesFrom(CALLEE) - 10 * calls) <= 10);
-    assert.equal([cyclesFrom(TraceMark.Enter), cyclesFrom(handlerAddress(SYSTICK))], [20 * 15, 20 * 12]);
+    assert.equal([cyclesFrom(Interlude.Enter), cyclesFrom(handlerAddress(SYSTICK))], [20 * 15, 20 * 12]);
   });
 }
 

@@ -5,6 +5,7 @@ import * as assert from "uvu/assert";
 import { Random as Generator } from "../../../../core/random.ts";
 import { Read, setting, Write } from "../../../../emulator/firmware/bus/registers.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
+import { monitorOf } from "../../../../emulator/firmware/debug/monitor/monitor.ts";
 import {
   boot,
   code,
@@ -147,7 +148,7 @@ function start(rig: Rig, seed: number) {
   const outcome = () => ({
     ...outcomeOf(machine),
     levels: crc32(Int32Array.from(levels)),
-    reached: crc32(processor.monitor.readReached()),
+    reached: crc32(monitorOf(processor).readReached()),
   });
   return { processor, outcome };
 }
@@ -178,12 +179,12 @@ test("pauses, steps, breakpoints, watchpoints and probes never change when an in
     for (const { processor } of [straightThrough, ...cutUp]) processor.setStop(200_000);
     straightThrough.processor.run();
     for (const { processor, outcome } of cutUp) {
-      const { monitor } = processor;
+      const monitor = monitorOf(processor);
       const somewhere = () => MAIN + 2 * random(rig.main.length);
       for (let reason = ""; reason !== "stop"; seen.add(reason)) {
         const remove = [
           () => monitor.setBreakpoint(somewhere()),
-          () => monitor.setProbe(somewhere(), () => {}),
+          () => processor.parts.hooks.setProbe(somewhere(), () => {}),
           () => monitor.setWatchpoint(RAM + 0xf8 + random(16), 4, "access"),
         ][random(12)]?.();
         const instructions = processor.instructions + [1, random(40), random(4000)][random(3)];

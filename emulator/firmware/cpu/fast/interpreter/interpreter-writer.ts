@@ -1,6 +1,7 @@
 // The fast interpreter: one WebAssembly function that does what `Interpreter.interpret` would, and profiles the code as
 // it goes. It needs nothing decoded, and is ready to run at speed long before an engine has optimised any JavaScript.
 // Whatever is unusual it refuses, and the reference interpreter goes on from there.
+
 import { Flow } from "../../isa/datapath.ts";
 import { ENCODINGS, LEADING_BITS } from "../../isa/decode.ts";
 import type { Encoding } from "../../isa/encoding.ts";
@@ -8,14 +9,13 @@ import { PC } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
 import { Exit } from "../../model/interpreter.ts";
 import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
-import { TRACE_WORDS } from "../../model/trace.ts";
-import { CALLEES_OFFSET, CANDIDATES_OFFSET, TRACE_OFFSET } from "../layout.ts";
+import { CALLEES_OFFSET, CANDIDATES_OFFSET } from "../layout.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
+import type { Instrumentation } from "../runtime/instrumentation.ts";
 import { VARIOUS_CALLEES } from "../runtime/profile.ts";
 import { marksAt } from "../runtime/quick-access.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "../runtime/runtime.ts";
-import { writeTraceEntry } from "../runtime/trace-entry.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
 import { FLASH, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
 import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, MARKS, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
@@ -32,9 +32,9 @@ const REFUSED = "refused";
 
 const SCRATCH = local(Local.Scratch);
 
-export function writeInterpreter(isTraced: boolean): Code {
+export function writeInterpreter(instrumentation?: Instrumentation): Code {
   const code = new Code();
-  new InterpreterWriter(code).write(isTraced);
+  new InterpreterWriter(code).write(instrumentation);
   return code;
 }
 
@@ -47,7 +47,7 @@ class InterpreterWriter {
     this.boundaries = new Boundaries(code, this.emitter);
   }
 
-  write(isTraced: boolean): void {
+  write(instrumentation?: Instrumentation): void {
     const { code, emitter } = this;
     code.open(Op.Loop, START);
     this.writeStart();
@@ -56,7 +56,7 @@ class InterpreterWriter {
     code.open(Op.Block, TAKEN);
     code.open(Op.Block, ONWARDS);
     this.writeFetch();
-    if (isTraced) this.writeTraceEntry();
+    instrumentation?.({ code, emitter, address: ADDRESS, leaveIf: (condition) => code.branch(REFUSED, condition) });
     emitter.countRun();
     for (const encoding of ENCODINGS.toReversed()) code.open(Op.Block, encoding);
     code.branchTable(ENCODINGS, load(1, emitter.add(emitter.shiftRight(OPCODE, 32 - LEADING_BITS), CANDIDATES_OFFSET)));
@@ -104,13 +104,6 @@ class InterpreterWriter {
     code.emit(store(1, marksAt(PLACE), x.or(MARKS, Mark.Reached)));
     code.end();
     code.set(OPCODE.index, operation(Op.RotateLeft, load(4, PLACE), 16));
-  }
-
-  private writeTraceEntry(): void {
-    const { code, emitter: x } = this;
-    const zone = load(2, x.add(x.select(isIn(FLASH, ADDRESS, 1), ADDRESS, 0), TRACE_OFFSET + 4 * TRACE_WORDS));
-    code.set(TARGET.index, x.select(isIn(FLASH, ADDRESS, 1), zone, 0));
-    writeTraceEntry(code, x, ADDRESS, TARGET, (isFull) => code.branch(REFUSED, isFull));
   }
 
   private writeInstruction(encoding: Encoding): void {

@@ -4,12 +4,11 @@ import { Exit } from "../../model/interpreter.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Program } from "../../model/program.ts";
 import { Boundary } from "../../model/timing.ts";
-import type { Trace } from "../../model/trace.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
+import type { Instrumentation } from "../runtime/instrumentation.ts";
 import { addRun, countsOf, ONE_RUN, Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
-import { writeTraceEntry } from "../runtime/trace-entry.ts";
 import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
 import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
 import { findLiveness, handsOver, type Liveness } from "./liveness.ts";
@@ -24,7 +23,7 @@ export function writeRegion(
   nodes: Node[],
   countsCalls: boolean,
   readConstant: (address: number, size: AccessSize) => number,
-  trace: Trace | undefined,
+  instrumentation: Instrumentation | undefined,
 ): Code {
   const code = new Code();
   const emitter = new RegionEmitter(code, timing, readConstant);
@@ -37,7 +36,7 @@ export function writeRegion(
     program,
     findLiveness(nodes),
     countsCalls ? nodes[0].instruction.address : undefined,
-    trace,
+    instrumentation,
   ).writeTree(nodes[0]);
   return code;
 }
@@ -55,7 +54,7 @@ class RegionWriter {
     private readonly liveness: Liveness,
     /** The region's entry, if the translator wants to hear of its calls. */
     private readonly watchedEntry: number | undefined,
-    private readonly trace: Trace | undefined,
+    private readonly instrumentation: Instrumentation | undefined,
   ) {}
 
   /** Writes a node and all that it dominates. `previous` is given where only that can have run just before it. */
@@ -68,7 +67,13 @@ class RegionWriter {
       this.arriveAt(node);
     }
     for (let i = joins.length - 1; i >= 0; i--) code.open(Op.Block, joins[i]);
-    if (this.trace) this.writeTraceEntry(this.trace, node, node.isLoopHead ? undefined : previous);
+    this.instrumentation?.({
+      code,
+      emitter,
+      address: node.instruction.address,
+      previous: node.isLoopHead ? undefined : previous?.instruction.address,
+      leaveIf: (condition) => emitter.leaveIf(condition, () => this.writeSideExit(node)),
+    });
     this.writeInstruction(node);
     for (let i = 0; i < joins.length; i++) {
       code.end();
@@ -80,14 +85,6 @@ class RegionWriter {
 
   private arriveAt({ order }: Node): void {
     this.emitter.arriveAtJoin(this.liveness.carried[order], this.liveness.dirty[order]);
-  }
-
-  private writeTraceEntry(trace: Trace, node: Node, previous: Node | undefined): void {
-    const { code, emitter } = this;
-    const { address } = node.instruction;
-    const zone = trace.zoneAt(address);
-    if (previous && trace.zoneAt(previous.instruction.address) === zone) return;
-    writeTraceEntry(code, emitter, address, zone, (isFull) => emitter.leaveIf(isFull, () => this.writeSideExit(node)));
   }
 
   private writeInstruction(node: Node): void {

@@ -1,8 +1,8 @@
 import { type AccessSize, FLASH_BYTES, offsetOf } from "../../../bus/memory.ts";
 import type { Parts } from "../../model/parts.ts";
-import type { Trace } from "../../model/trace.ts";
 import { HEAT_STEP } from "../interpreter/interpreter-writer.ts";
 import { ENTRIES_OFFSET } from "../layout.ts";
+import type { Instrumentation } from "../runtime/instrumentation.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { Profile } from "../runtime/profile.ts";
 import { TableIndex } from "../runtime/runtime.ts";
@@ -47,8 +47,7 @@ interface Candidate {
  * address: code that is spread over more than a few dozen places defeats the host's branch predictor.
  */
 export class Translator {
-  /** What the regions log to. */
-  trace: Trace | undefined = undefined;
+  instrumentation: Instrumentation | undefined = undefined;
   private readonly entries: Uint16Array;
   private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
@@ -82,13 +81,14 @@ export class Translator {
   }
 
   /**
-   * Makes regions for this trace, or for none, from now on. One that starts when there are regions already is short, as
-   * the player's are: it is left to the interpreter, and the regions are kept for after it.
+   * Makes regions with this instrumentation, or none, from now on. Any that starts when there are regions already is
+   * brief, as the player's is: it is left to the interpreter, and the regions are kept for after it.
    */
-  follow(trace: Trace | undefined): void {
-    if (trace === this.trace || (this.trace === undefined && this.linker.regionCount > 0)) return;
+  follow(instrumentation: Instrumentation | undefined): void {
+    if (instrumentation === this.instrumentation || (this.instrumentation === undefined && this.linker.regionCount > 0))
+      return;
     this.invalidate(0, FLASH_BYTES);
-    this.trace = trace;
+    this.instrumentation = instrumentation;
   }
 
   /** Drops every region if one was made from these bytes of flash. */
@@ -162,7 +162,7 @@ export class Translator {
       this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
     }
     const readConstant = (address: number, size: AccessSize): number => this.readConstant(address, size);
-    return writeRegion(this.parts, nodes, this.inlines && !isSecond, readConstant, this.trace);
+    return writeRegion(this.parts, nodes, this.inlines && !isSecond, readConstant, this.instrumentation);
   }
 
   private readConstant(address: number, size: AccessSize): number {

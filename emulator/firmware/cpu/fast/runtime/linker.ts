@@ -4,6 +4,7 @@ import { writeInterpreter } from "../interpreter/interpreter-writer.ts";
 import { CANDIDATES_OFFSET, MEMORY_PAGES } from "../layout.ts";
 import type { Code } from "../wasm/code.ts";
 import { encodeModule, type FunctionDefinition } from "../wasm/module.ts";
+import type { Instrumentation } from "./instrumentation.ts";
 import { encodeRuntime, FIRST_REGION, HEADER, Helper, type Host, placeOf, TableIndex } from "./runtime.ts";
 
 /** What generated code shares with JavaScript. */
@@ -17,7 +18,7 @@ let fixedModules: Uint8Array<ArrayBuffer>[] | undefined;
 
 /** Undefined where WebAssembly is missing, or a page's policy forbids compiling it. */
 export function createPlatform(): Platform | undefined {
-  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(false), TableIndex.Interpreter)];
+  fixedModules ??= [encodeRuntime(), encodeFunction(writeInterpreter(), TableIndex.Interpreter)];
   try {
     const [runtime, interpreter] = fixedModules.map((bytes) => new WebAssembly.Module(bytes));
     const memory = new WebAssembly.Memory({ initial: MEMORY_PAGES, maximum: MEMORY_PAGES });
@@ -39,7 +40,7 @@ export class Linker {
   regionCount = 0;
   private host!: Host;
   private table!: WebAssembly.Table;
-  private isTraced = false;
+  private instrumentation: Instrumentation | undefined = undefined;
 
   constructor(readonly platform: Platform) {}
 
@@ -60,10 +61,9 @@ export class Linker {
     this.regionCount = 0;
   }
 
-  /** Chooses between the usual fast interpreter and the one that fills a `Trace`. */
-  useInterpreter(isTraced: boolean): void {
-    if (isTraced === this.isTraced) return;
-    this.isTraced = isTraced;
+  useInterpreter(instrumentation: Instrumentation | undefined): void {
+    if (instrumentation === this.instrumentation) return;
+    this.instrumentation = instrumentation;
     this.addInterpreter();
   }
 
@@ -95,7 +95,9 @@ export class Linker {
   }
 
   private addInterpreter(): void {
-    const module = this.isTraced ? compile(writeInterpreter(true), TableIndex.Interpreter) : this.platform.interpreter;
+    const module = this.instrumentation
+      ? compile(writeInterpreter(this.instrumentation), TableIndex.Interpreter)
+      : this.platform.interpreter;
     this.instantiate(module, this.table);
   }
 

@@ -17,7 +17,7 @@ const MAX_WORDS = 48;
 
 /**
  * One turn of a loop, run on a copy of the registers and with its stores held back. It may make calls and read steady
- * registers. It may not write to a device, contain another loop, or do anything that the monitor should hear of.
+ * registers. It may not write to a device, contain another loop, or do anything that the hooks should hear of.
  */
 export class DryRun implements MemoryPort {
   readsDevice = false;

@@ -1,14 +1,5 @@
 import { FLASH_BYTES } from "../../bus/memory.ts";
-
-/** Entries that stand in place of an address. */
-export enum TraceMark {
-  /** With the cycle before an exception's entry. */
-  Enter = -1,
-  /** With the cycle after an exception's return. */
-  Leave = -2,
-  /** With the number of cycles that were slept or skipped. */
-  Waited = -3,
-}
+import type { Interlude } from "../../cpu/model/hooks.ts";
 
 /** The words of a trace's own state, which come before its entries. */
 export enum TraceWord {
@@ -20,12 +11,12 @@ export enum TraceWord {
 }
 
 export const TRACE_WORDS: number = 0x4000;
-/** Its words, and then a zone for each halfword of flash. */
+/** Its words, and then a zone for each halfword of flash. That fits in `TOOL_BYTES`. */
 export const TRACE_BYTES: number = 4 * TRACE_WORDS + FLASH_BYTES;
 
 /**
  * A log of where time goes. Its user divides flash into zones, and RAM is zone 0. An entry is two words: the address of
- * an instruction in another zone than the last, and the low 32 bits of the cycle at which it starts.
+ * an instruction in another zone than the last, and the low 32 bits of the cycle at which it starts; or an `Interlude`.
  */
 export class Trace {
   private readonly words: Int32Array;
@@ -52,7 +43,7 @@ export class Trace {
     if (zone !== this.words[TraceWord.Zone]) this.append(zone, address, cycle);
   }
 
-  note(mark: TraceMark, cycles: number): void {
+  note(mark: Interlude, cycles: number): void {
     this.append(-1, mark, cycles);
   }
 
