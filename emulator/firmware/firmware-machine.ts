@@ -16,7 +16,7 @@ import type {
 } from "../board/machine.ts";
 import { isWholeCard } from "../formats/card-layout.ts";
 import { overlayShipped } from "../formats/shipped-files.ts";
-import { knownImage } from "./arduino/known-image.ts";
+import { type KnownImage, knownImage } from "./arduino/known-image.ts";
 import { LibraryProbes } from "./arduino/library-probes.ts";
 import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
 import { watchWavFiles } from "./arduino/wav-watch.ts";
@@ -25,6 +25,7 @@ import { SdCard } from "./card/sd-card.ts";
 import { startingFiles } from "./card/starting-files.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
+import { RegionStore } from "./cpu/fast/regions/region-store.ts";
 import { SHORTCUTS } from "./cpu/fast/shortcuts.ts";
 import type { Limit } from "./cpu/processor.ts";
 import { Overruns } from "./overruns.ts";
@@ -42,6 +43,9 @@ const LOOP_TRIAL_MS = 60_000;
 const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
 const CHECKPOINT_VERSION = 1;
+
+/** Machines that run the same image share its translated code. */
+const regionStores = new WeakMap<KnownImage, RegionStore>();
 
 export interface FirmwareCheckpoint {
   readonly version: number;
@@ -224,12 +228,15 @@ export class FirmwareMachine implements Machine {
   }
 
   protected prepareFor(image: Uint8Array): void {
-    const { guesses, sites } = knownImage(this.program, image);
+    const known = knownImage(this.program, image);
+    const { guesses, sites } = known;
     const usb = this.options.usb ?? guesses.usb;
     guesses.endTrial();
     this.console.board.computer.state.isPluggedIn = usb === "in";
     if (usb === "out" && this.options.usb === undefined) this.console.warn(CABLE_OUT_WARNING);
     this.library.use(sites);
+    if (!regionStores.has(known)) regionStores.set(known, new RegionStore());
+    this.console.processor.shareCode(regionStores.get(known));
     this.pace.forgetPace();
   }
 

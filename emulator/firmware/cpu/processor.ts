@@ -5,6 +5,7 @@ import { Memory, RAM_START } from "../bus/memory.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
 import { Accelerator } from "./fast/accelerator.ts";
 import { BYTES_WITHOUT_WASM } from "./fast/layout.ts";
+import type { RegionStore } from "./fast/regions/region-store.ts";
 import type { Instrumentation } from "./fast/runtime/instrumentation.ts";
 import { createPlatform } from "./fast/runtime/linker.ts";
 import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
@@ -84,6 +85,7 @@ export class Processor {
     const memory = new Memory(buffer, (start, end) => {
       program.onFlashChange(start, end);
       this.forgetCode(start, end);
+      this.shareCode(undefined);
     });
     const bus = new Bus(memory);
     const events = new EventQueue(clock);
@@ -165,6 +167,11 @@ export class Processor {
     this.parts.program.forgetCosts();
     this.interpreter.forgetDevices();
     this.parts.countdown.pauseAtNextBoundary();
+  }
+
+  /** Shares translated code with the other processors that have this store, until flash changes. Theirs must be the same. */
+  shareCode(store: RegionStore | undefined): void {
+    if (this.interpreter instanceof Accelerator) this.interpreter.share(store);
   }
 
   /** Adds to the code that is generated from the next run on. The shortcuts that could not take it rest meanwhile. */

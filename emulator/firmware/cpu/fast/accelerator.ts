@@ -14,6 +14,7 @@ import { Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
 import { DevicePath } from "./device-path.ts";
 import { TimerHandler } from "./handler/timer-handler.ts";
 import { ENTRY_MASK, TIMING_WORDS } from "./layout.ts";
+import type { RegionStore } from "./regions/region-store.ts";
 import { Translator } from "./regions/translator.ts";
 import type { Instrumentation } from "./runtime/instrumentation.ts";
 import { Linker, type Platform } from "./runtime/linker.ts";
@@ -85,6 +86,11 @@ export class Accelerator extends Interpreter {
     this.waitLoops?.forget();
     this.handler?.forgetCode();
     this.translator?.invalidate(start, end);
+  }
+
+  /** See `Processor.shareCode`. */
+  share(store: RegionStore | undefined): void {
+    this.translator?.share(store);
   }
 
   override forgetDevices(): void {
@@ -189,7 +195,8 @@ export class Accelerator extends Interpreter {
       stackBelowMark: (address) => inModel(() => port.stackBelowMark(address)),
       writeOutput: (value, cycles) => handler.writeOutput(value, cycles),
       boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
-      warm: (entry) => this.considerTiming() || (this.translator?.warm(entry) ?? false),
+      warm: (entry) =>
+        this.considerTiming() || (this.unusualSince === undefined && this.translator?.warm(entry) === true),
     };
   }
 }

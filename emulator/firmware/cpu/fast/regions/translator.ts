@@ -1,13 +1,15 @@
 import { type AccessSize, FLASH_BYTES, offsetOf } from "../../../bus/memory.ts";
+import { Mark } from "../../model/code-marks.ts";
 import type { Parts } from "../../model/parts.ts";
 import { HEAT_STEP } from "../interpreter/interpreter-writer.ts";
 import { ENTRIES_OFFSET } from "../layout.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
-import type { Linker } from "../runtime/linker.ts";
+import { compileRegions, type Linker } from "../runtime/linker.ts";
 import { Profile } from "../runtime/profile.ts";
-import { TableIndex } from "../runtime/runtime.ts";
+import { FIRST_REGION, TableIndex } from "../runtime/runtime.ts";
 import type { Code } from "../wasm/code.ts";
 import { buildFlowGraph, type Node } from "./flow-graph.ts";
+import { MAX_REGIONS, type Region, type RegionStore, Shelf } from "./region-store.ts";
 import { writeRegion } from "./region-writer.ts";
 
 /** A region costs as much to make as this many instructions in it. */
@@ -23,8 +25,6 @@ const BUSY_COUNT = 6;
 const BUSY_INTERVAL_CYCLES = 40_000;
 /** A busy region may copy the code of others until it has this many instructions. */
 const MAX_SIZE_TO_COPY = 100;
-/** A game needs a few hundred regions. Past this many, the rest is interpreted, so memory stays bounded. */
-const MAX_REGIONS = 4000;
 /** Regions depend on flash by rows, the unit in which it is erased. */
 const ROW_BITS = 8;
 
@@ -45,9 +45,14 @@ interface Candidate {
  *
  * Regions that are nearly due join the one that is, in one module. A module is slow to link, and V8 puts each at a random
  * address: code that is spread over more than a few dozen places defeats the host's branch predictor.
+ *
+ * A region that another machine has made is taken as soon as all its instructions have run here, so coverage stays exact.
  */
 export class Translator {
   instrumentation: Instrumentation | undefined = undefined;
+  private store: RegionStore | undefined = undefined;
+  /** Chosen when it is first needed after the regions were dropped. */
+  private shelf: Shelf | undefined = undefined;
   private readonly entries: Uint16Array;
   private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
@@ -67,17 +72,27 @@ export class Translator {
 
   /**
    * Notes that another `HEAT_STEP` instructions have been interpreted from `entry`, or that the region there has spent
-   * as long on calls. Says whether that made a region.
+   * as long on calls. Says whether that gave it a region.
    */
   warm(entry: number): boolean {
     // Address 0 stands for all those outside flash.
-    if (entry === 0 || this.finished.has(entry) || this.linker.regionCount >= MAX_REGIONS) return false;
+    if (entry === 0 || this.finished.has(entry)) return false;
+    const shelf = this.openShelf();
+    if (this.takeFrom(shelf, entry)) return true;
+    if (shelf.count >= MAX_REGIONS) return false;
     const candidate = this.candidates.get(entry) ?? this.addCandidate(entry);
     candidate.spent += HEAT_STEP;
     candidate.isActive = true;
     const nodes = this.exploreIfRepaid(entry, candidate, DUE_SHARE);
-    if (nodes) this.makeModule(entry, nodes);
+    if (nodes) this.makeModule(shelf, entry, nodes);
     return nodes !== undefined;
+  }
+
+  /** Shares regions through this store from now on, or with nobody. */
+  share(store: RegionStore | undefined): void {
+    if (store === this.store) return;
+    this.invalidate(0, FLASH_BYTES);
+    this.store = store;
   }
 
   /**
@@ -85,21 +100,48 @@ export class Translator {
    * brief, as the player's is: it is left to the interpreter, and the regions are kept for after it.
    */
   follow(instrumentation: Instrumentation | undefined): void {
-    if (instrumentation === this.instrumentation || (this.instrumentation === undefined && this.linker.regionCount > 0))
-      return;
+    if (instrumentation === this.instrumentation || (!this.instrumentation && this.rowsInUse.includes(1))) return;
     this.invalidate(0, FLASH_BYTES);
     this.instrumentation = instrumentation;
   }
 
   /** Drops every region if one was made from these bytes of flash. */
   invalidate(start: number, end: number): void {
+    if (!this.rowsInUse.includes(1)) this.shelf = undefined;
     if (!this.rowsInUse.subarray(start >> ROW_BITS, ((end - 1) >> ROW_BITS) + 1).includes(1)) return;
+    this.shelf = undefined;
     this.entries.fill(TableIndex.Interpreter);
     this.rowsInUse.fill(0);
     this.candidates.clear();
     this.finished.clear();
     this.profile.clear();
     this.linker.reset();
+  }
+
+  private openShelf(): Shelf {
+    const { store, instrumentation, inlines } = this;
+    this.shelf ??= store && !instrumentation ? store.shelfFor({ ...this.parts.timing, inlines }) : new Shelf();
+    return this.shelf;
+  }
+
+  private takeFrom(shelf: Shelf, entry: number): boolean {
+    const { program } = this.parts;
+    const mayRun = ({ address }: { address: number }): boolean =>
+      program.hasMark(address, Mark.Reached) && !program.hasMark(address, Mark.Hooked);
+    const isBetter = ({ isFinal }: Region): boolean => isFinal || !this.hasRegion(entry);
+    const region = shelf.at(entry).find((known) => isBetter(known) && known.sightings.every(mayRun));
+    if (region === undefined) return false;
+    for (const sighting of region.sightings) this.profile.takeIn(sighting);
+    this.linker.link(region.module, shelf.count);
+    this.enter(region);
+    return true;
+  }
+
+  private enter({ entry, index, isFinal, sources }: Region): void {
+    this.entries[entry >> 1] = FIRST_REGION + index;
+    this.candidates.delete(entry);
+    if (isFinal) this.finished.add(entry);
+    for (const address of sources) this.rowsInUse[address >> ROW_BITS] = 1;
   }
 
   private hasRegion(address: number): boolean {
@@ -121,25 +163,6 @@ export class Translator {
     return nodes.length > 0 && candidate.spent >= 0.75 * costOf(nodes.length) ? nodes : undefined;
   }
 
-  private makeModule(firstEntry: number, firstNodes: Node[]): void {
-    const regions: Code[] = [];
-    const covered = new Set<number>();
-    const add = (entry: number, nodes: Node[]): void => {
-      for (const { instruction } of nodes) covered.add(instruction.address);
-      const tableIndex = this.linker.nextRegion + regions.length;
-      regions.push(this.translate(entry, nodes));
-      this.entries[entry >> 1] = tableIndex;
-    };
-    add(firstEntry, firstNodes);
-    for (const [entry, candidate] of this.candidates) {
-      const mayJoin = candidate.isActive && !covered.has(entry) && regions.length < MAX_REGIONS_IN_MODULE;
-      const nodes = mayJoin && this.exploreIfRepaid(entry, candidate, JOINING_SHARE);
-      if (nodes) add(entry, nodes);
-      candidate.isActive = false;
-    }
-    this.linker.addRegions(regions);
-  }
-
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
   private explore(entry: number, { firstCycle }: Candidate, inlines: boolean): Node[] {
     const { profile } = this;
@@ -154,19 +177,38 @@ export class Translator {
     });
   }
 
-  private translate(entry: number, nodes: Node[]): Code {
-    const isSecond = this.hasRegion(entry);
-    this.candidates.delete(entry);
-    if (isSecond) this.finished.add(entry);
-    for (const { instruction } of nodes) {
-      this.rowsInUse[instruction.address >> ROW_BITS] = this.rowsInUse[(instruction.next - 1) >> ROW_BITS] = 1;
+  private makeModule(shelf: Shelf, firstEntry: number, firstNodes: Node[]): void {
+    const regions: Region[] = [];
+    const bodies: Code[] = [];
+    const covered = new Set<number>();
+    const add = (entry: number, nodes: Node[]): void => {
+      for (const { instruction } of nodes) covered.add(instruction.address);
+      const [region, body] = this.translate(entry, nodes, shelf.count + regions.length);
+      regions.push(region);
+      bodies.push(body);
+      this.enter(region);
+    };
+    add(firstEntry, firstNodes);
+    for (const [entry, candidate] of this.candidates) {
+      const mayJoin = candidate.isActive && !covered.has(entry) && regions.length < MAX_REGIONS_IN_MODULE;
+      const nodes = mayJoin && this.exploreIfRepaid(entry, candidate, JOINING_SHARE);
+      if (nodes) add(entry, nodes);
+      candidate.isActive = false;
     }
-    const readConstant = (address: number, size: AccessSize): number => this.readConstant(address, size);
-    return writeRegion(this.parts, nodes, this.inlines && !isSecond, readConstant, this.instrumentation);
+    const module = compileRegions(bodies, shelf.count);
+    for (const region of regions) shelf.add({ ...region, module });
+    this.linker.link(module, shelf.count);
   }
 
-  private readConstant(address: number, size: AccessSize): number {
-    this.rowsInUse[address >> ROW_BITS] = 1;
-    return this.parts.memory.read(offsetOf(address), size);
+  private translate(entry: number, nodes: Node[], index: number): [Region, Code] {
+    const isFinal = this.hasRegion(entry);
+    const sightings = nodes.map(({ instruction }) => this.profile.sightingAt(instruction.address));
+    const sources = nodes.flatMap(({ instruction }) => [instruction.address, instruction.next - 1]);
+    const readConstant = (address: number, size: AccessSize): number => {
+      sources.push(address);
+      return this.parts.memory.read(offsetOf(address), size);
+    };
+    const body = writeRegion(this.parts, nodes, this.inlines && !isFinal, readConstant, this.instrumentation);
+    return [{ entry, index, isFinal, sightings, sources }, body];
   }
 }

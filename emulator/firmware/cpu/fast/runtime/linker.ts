@@ -37,7 +37,7 @@ export class Linker {
   takeHandler!: (waitCycles: number) => number;
   /** As `Exceptions.stackFrame`. */
   stackFrame!: (index: number) => void;
-  regionCount = 0;
+  private readonly linked = new Set<WebAssembly.Module>();
   private host!: Host;
   private table!: WebAssembly.Table;
   private instrumentation: Instrumentation | undefined = undefined;
@@ -58,7 +58,7 @@ export class Linker {
     this.runFunction = exports.runFunction as Linker["runFunction"];
     this.takeHandler = exports.takeHandler as Linker["takeHandler"];
     this.stackFrame = exports.stackFrame as Linker["stackFrame"];
-    this.regionCount = 0;
+    this.linked.clear();
   }
 
   useInterpreter(instrumentation: Instrumentation | undefined): void {
@@ -67,17 +67,13 @@ export class Linker {
     this.addInterpreter();
   }
 
-  /** The index in the table that the next region will have. */
-  get nextRegion(): number {
-    return FIRST_REGION + this.regionCount;
-  }
-
-  addRegions(regions: readonly Code[]): void {
-    const { table, nextRegion } = this;
-    const functions = regions.map((code, index) => functionOf(code, nextRegion + index));
-    this.regionCount += regions.length;
-    while (table.length < this.nextRegion) table.grow(table.length);
-    this.instantiate(new WebAssembly.Module(encodeModule(HEADER, functions)), table);
+  /** Enters a module's regions in the table, if they are not there. All are among the first `regionCount`. */
+  link(module: WebAssembly.Module, regionCount: number): void {
+    const { table, linked } = this;
+    if (linked.has(module)) return;
+    linked.add(module);
+    while (table.length < FIRST_REGION + regionCount) table.grow(table.length);
+    this.instantiate(module, table);
   }
 
   /** Replaces the compiled handler, and returns it. */
@@ -104,6 +100,12 @@ export class Linker {
   private instantiate(module: WebAssembly.Module, table: WebAssembly.Table): WebAssembly.Instance {
     return new WebAssembly.Instance(module, { env: { memory: this.platform.memory, table } });
   }
+}
+
+/** `first` is the first one's place among all regions. */
+export function compileRegions(bodies: readonly Code[], first: number): WebAssembly.Module {
+  const functions = bodies.map((code, index) => functionOf(code, FIRST_REGION + first + index));
+  return new WebAssembly.Module(encodeModule(HEADER, functions));
 }
 
 function compile(code: Code, tableIndex?: number): WebAssembly.Module {

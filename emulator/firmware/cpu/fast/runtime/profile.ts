@@ -24,6 +24,13 @@ export function addRun(x: Expressions, counts: Expression): Expression {
   return store(4, counts, x.add(load(4, counts), ONE_RUN));
 }
 
+/** What a profile has for one instruction. */
+export interface Sighting {
+  readonly address: number;
+  readonly counts: number;
+  readonly callee: number;
+}
+
 /** What the fast interpreter has seen in flash, and regions of their calls. It shapes code, but never what that does. */
 export class Profile {
   private readonly counts: Uint32Array;
@@ -45,6 +52,16 @@ export class Profile {
 
   calleeAt(address: number): number {
     return this.callees[address >> 1];
+  }
+
+  sightingAt(address: number): Sighting {
+    return { address, counts: this.counts[address >> 1], callee: this.calleeAt(address) };
+  }
+
+  /** Code that runs in another machine's region is not counted here, yet later regions should take it in. */
+  takeIn({ address, counts, callee }: Sighting): void {
+    this.counts[address >> 1] = Math.max(this.counts[address >> 1], counts) | this.reachAt(address);
+    this.callees[address >> 1] ||= callee;
   }
 
   clear(): void {
