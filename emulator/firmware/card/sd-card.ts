@@ -102,7 +102,7 @@ export class SdCard {
   exchangeBlock(sent: Uint8Array, received: Uint8Array): void {
     const { state } = this;
     const count = sent.length;
-    if (state.expected === 0 && count <= state.queued - state.sent && sent.every((byte) => byte === SILENCE)) {
+    if (state.expected === 0 && count <= state.queued - state.sent && isSilent(sent)) {
       received.set(state.outgoing.subarray(state.sent, state.sent + count));
       state.sent += count;
     } else if (state.sent === state.queued && count < state.expected - state.received) {
@@ -256,4 +256,10 @@ export class SdCard {
 
 function copyLink(link: SdCardCheckpoint["link"]): SdCardCheckpoint["link"] {
   return { ...link, incoming: link.incoming.slice(), outgoing: link.outgoing.slice() };
+}
+
+/** `every` would cost a call for each byte. */
+function isSilent(bytes: Uint8Array): boolean {
+  for (let i = 0; i < bytes.length; i++) if (bytes[i] !== SILENCE) return false;
+  return true;
 }

@@ -130,7 +130,8 @@ class Explorer {
     if (flow === Flow.Next) return [onwards()];
     if (flow === Flow.Branch) return [taken(), onwards()];
     if (flow === Flow.Goto) return [taken()];
-    if (flow === Flow.Return && frame.caller) return [edgeTo(frame.returnAddress, frame.caller, Boundary.Transfer)];
+    if (frame.caller && isLikelyReturn(instruction))
+      return [edgeTo(frame.returnAddress, frame.caller, Boundary.Transfer)];
     if (flow === Flow.Return || flow === Flow.Jump) return [];
     if (
       flow === Flow.Call &&
@@ -148,12 +149,17 @@ class Explorer {
     const reached = new Set([callee]);
     for (const address of reached) {
       const instruction = this.translatableAt(address);
-      if (reached.size > limit || instruction?.flow === Flow.Jump) return false;
+      if (reached.size > limit || (instruction?.flow === Flow.Jump && !isLikelyReturn(instruction))) return false;
       if (instruction) for (const successor of instruction.successors) reached.add(successor);
     }
     this.inlined += reached.size;
     return this.translatableAt(callee) !== undefined;
   }
+}
+
+/** Some functions, such as libgcc's for `%`, pop their return address into a low register. */
+function isLikelyReturn({ flow, encoding }: Instruction): boolean {
+  return flow === Flow.Return || encoding.mnemonic === "bx";
 }
 
 function newFrame(caller: Frame | undefined, returnAddress: number): Frame {

@@ -162,16 +162,19 @@ function writeRunFunction(): Code {
  */
 function writeFinishCall(): Code {
   const code = new Code();
-  runWhileJumping(code);
+  const isBack = x.equal(loadWord(PC), local(2));
+  // A function may return by a computed jump.
+  runWhileJumping(code, () => code.returnIf(isBack, Exit.Returned));
   code.returnIf(local(1), Exit.Unwind);
-  code.return(x.select(x.equal(loadWord(PC), local(2)), Exit.Returned, Exit.Jumped));
+  code.return(x.select(isBack, Exit.Returned, Exit.Jumped));
   return code;
 }
 
 /** Local 0 is the depth, and local 1 the last exit. */
-function runWhileJumping(code: Code): void {
+function runWhileJumping(code: Code, beforeEach?: () => void): void {
   code.open(Op.Loop, code);
   code.if(x.equal(local(1), Exit.Jumped));
+  beforeEach?.();
   code.set(1, enter(loadWord(PC), local(0)));
   code.branch(code);
   code.end();
