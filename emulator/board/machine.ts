@@ -19,10 +19,17 @@ export interface Machine {
   readScreen(target?: Uint16Array): Uint16Array;
   /** The same picture with each pixel's bytes swapped, and not copied. Nothing if a mode of the panel alters it. */
   peekScreen(): Uint16Array | undefined;
+  /**
+   * As `peekScreen`, but later frames leave the array alone until the next call. It stays the same array if a frame
+   * only sends the whole picture again, as `differ` tells.
+   */
+  lendScreen?(differ: ScreenComparison): Uint16Array | undefined;
   /** Red, green and blue bytes for each of the eight lights, in the order of their chain. */
   readLights(): Uint8Array;
   /** The sound since the last call, 16-bit mono at `SAMPLE_RATE`. Empty unless the `sound` option is on. */
   takeSound(): Int16Array;
+  /** In place of `takeSound`, and far cheaper, if there has been only silence. Otherwise it says no, and drops nothing. */
+  dropSilence?(): boolean;
   /** Grows when the game writes to its card, so that a host can tell cheaply when to look at it. */
   readonly cardRevision: number;
   /** The files that the game has written or deleted since it started. */
@@ -61,6 +68,8 @@ export interface SetUp {
   /** Whether the official library's way of picking a seed was found, so that `random()` follows the `seed` option. */
   seedsLibrary: boolean;
 }
+
+export type ScreenComparison = (one: Uint16Array, other: Uint16Array) => boolean;
 
 export interface ProcessorProbe {
   /** Instructions executed since reset, idle ones included. */

@@ -31,9 +31,24 @@ export class Speaker {
     return samples;
   }
 
+  /** Passes over the time up to `cycle` without making its samples, if it was at rest throughout. Says whether it was. */
+  dropSilence(cycle: number): boolean {
+    if (this.pendingCount > 0 || !this.isAtRest) return false;
+    this.skipSilence(cycle);
+    this.sampleUntil(cycle);
+    this.pendingCount = 0;
+    return true;
+  }
+
+  private get isAtRest(): boolean {
+    const { state } = this;
+    return state.level === 0 && state.area === 0 && state.lastMean === 0 && state.lastOutput === 0;
+  }
+
   private sampleUntil(cycle: number): void {
     const { state } = this;
-    this.skipSilence(cycle);
+    const skipped = this.isAtRest ? this.skipSilence(cycle) : 0;
+    if (skipped > 0) this.append(0, skipped);
     for (;;) {
       const sampleEnd = (state.sampleCount + 1) * CYCLES_PER_SAMPLE;
       if (sampleEnd > cycle) break;
@@ -54,14 +69,13 @@ export class Speaker {
   }
 
   /** At rest every sample is 0, and most frames of most games are at rest. The last is left to be rounded as usual. */
-  private skipSilence(cycle: number): void {
+  private skipSilence(cycle: number): number {
     const { state } = this;
-    if (state.level !== 0 || state.area !== 0 || state.lastMean !== 0 || state.lastOutput !== 0) return;
     const count = Math.floor(cycle / CYCLES_PER_SAMPLE) - 1 - state.sampleCount;
-    if (count <= 0) return;
-    this.append(0, count);
+    if (count <= 0) return 0;
     state.sampleCount += count;
     state.cycle = state.sampleCount * CYCLES_PER_SAMPLE;
+    return count;
   }
 
   private append(sample: number, count: number = 1): void {

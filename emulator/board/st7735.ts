@@ -49,6 +49,12 @@ const RESET_REGISTERS = {
   scrollStart: 0,
 };
 
+/** Two views of one buffer. */
+export interface PanelMemory {
+  pixels: Uint16Array<ArrayBuffer>;
+  bytes: Uint8Array<ArrayBuffer>;
+}
+
 /**
  * The ST7735 panel controller. Its memory is kept in the screen's orientation and the wire's byte order, so that
  * the usual full-width transfer is one copy. A command stays in force while the chip is deselected.
@@ -70,7 +76,7 @@ export class St7735 {
     cursorX: 0,
     cursorY: 0,
   };
-  private readonly memoryBytes = new Uint8Array(this.state.memory.buffer);
+  private memoryBytes = new Uint8Array(this.state.memory.buffer);
   private readonly views = new ByteViews();
 
   /** Hears of each command that is not modelled, if a program could tell. */
@@ -168,6 +174,14 @@ export class St7735 {
     return asleep || !displayOn || inverted || idle || madctl & BGR || scrolling ? undefined : memory;
   }
 
+  /** Goes on in another memory, and gives back the present one. */
+  protected exchangeMemory(next: PanelMemory): PanelMemory {
+    const present = { pixels: this.state.memory, bytes: this.memoryBytes };
+    this.state.memory = next.pixels;
+    this.memoryBytes = next.bytes;
+    return present;
+  }
+
   /** The window becomes all of memory, as MADCTL addresses it. */
   private reset(): void {
     Object.assign(this.state, RESET_REGISTERS);
@@ -218,7 +232,7 @@ export class St7735 {
   }
 
   /** How many of the next pixels land side by side in memory, just as they are sent. */
-  private straightRun(): number {
+  protected straightRun(): number {
     const { command, receivedCount, colmod, madctl, cursorX, cursorY, left, right, top, bottom } = this.state;
     if (command !== RAMWR || receivedCount !== 0 || colmod !== COLMOD_16_BIT) return 0;
     if ((madctl & (MY | MX | MV)) !== UPRIGHT || left > right || top > bottom) return 0;
@@ -227,7 +241,7 @@ export class St7735 {
     return (Math.min(bottom + 1, SCREEN_HEIGHT) - cursorY) * SCREEN_WIDTH - cursorX;
   }
 
-  private cursorIndex(): number {
+  protected cursorIndex(): number {
     return this.state.cursorY * SCREEN_WIDTH + this.state.cursorX;
   }
 

@@ -2,7 +2,7 @@ import type { ButtonMask } from "../board/buttons.ts";
 import type { CardFollower, CardOverlay } from "../board/card.ts";
 import { CYCLES_PER_MS, CYCLES_PER_SECOND } from "../board/clock.ts";
 import { GameFailure, InputError } from "../board/errors.ts";
-import type { Machine, MachineOptions } from "../board/machine.ts";
+import type { Machine, MachineOptions, ScreenComparison } from "../board/machine.ts";
 import { CartBoard } from "./cart-board.ts";
 import { type CartFactory, type CartModule, createScope } from "./cart-scope.ts";
 import { Gamebuino } from "./gamebuino.ts";
@@ -80,6 +80,10 @@ export class CartMachine implements Machine {
     return this.board.panel.peekScreen();
   }
 
+  lendScreen(differ: ScreenComparison): Uint16Array | undefined {
+    return this.board.panel.lendScreen(differ);
+  }
+
   readLights(): Uint8Array {
     return this.board.lights.state.rgb.slice();
   }
@@ -87,6 +91,10 @@ export class CartMachine implements Machine {
   takeSound(): Int16Array {
     const { options, speaker, frameStartCycle } = this.board;
     return options.sound ? speaker.take(frameStartCycle) : new Int16Array(0);
+  }
+
+  dropSilence(): boolean {
+    return this.board.speaker.dropSilence(this.board.frameStartCycle);
   }
 
   get cardRevision(): number {

@@ -12,7 +12,8 @@ import type { Scenario } from "../../emulator/snapshot/scenario.ts";
 import { median, printFigure, printHeading } from "./report.ts";
 
 const FRAMES = 1500;
-const ROUNDS = 21;
+/** A cart's round is short, and so more easily disturbed. */
+const ROUNDS = { cart: 81, firmware: 11 };
 const TARGET = 1 / 1.05;
 const COINS = join(PACKAGE_ROOT, "tests/firmware/coins.elf");
 const PICTURE_RULES = ["$still >= 0", "pixel(80, 64) >= 0"];
@@ -21,8 +22,10 @@ const CASES: [label: string, game: string, always: string[]][] = [
   ["tilemap, exports", "tilemap", ["quest.keys >= 0 && quest.fox.x < 400", "quest.ghosts[0].y > 0"]],
   ["coins.elf, variables", COINS, ["hero.lives >= 0 && mode != SPLASH", "target->at.x > 0"]],
   ["hello, $still and pixel", "hello", PICTURE_RULES],
+  ["tilemap, $still and pixel", "tilemap", PICTURE_RULES],
   ["coins.elf, $still and pixel", COINS, PICTURE_RULES],
   ["hello, $sound", "hello", ["!$sound"]],
+  ["tilemap, $sound", "tilemap", ["$sound || $frame > 0"]],
   ["coins.elf, $sound", COINS, ["!$sound"]],
 ];
 
@@ -33,7 +36,7 @@ export async function bench(): Promise<void> {
     const start = [{ wait: 2 }, { press: "a" }, { expect: "true" }];
     const plain = { game: path, steps: [...start, { wait: FRAMES - 4 }] };
     const checked = { game: path, always, steps: [...start, { until: `$frame == ${FRAMES}` }] };
-    const rounds = Array.from({ length: ROUNDS }, () => [timeFrame(game, plain), timeFrame(game, checked)]);
+    const rounds = Array.from({ length: ROUNDS[game.kind] }, () => [timeFrame(game, plain), timeFrame(game, checked)]);
     const baseline = median(rounds.map(([without]) => without));
     const value = baseline * median(rounds.map(([without, withRules]) => withRules / without));
     printFigure({ name, value, unit: "µs", baseline, baselineName: "with wait", target: TARGET });

@@ -224,7 +224,8 @@ function wholeNumber(value: Value): number | Absent {
 }
 
 function pixelAt(view: GameView, across: Value, down: Value): Value {
-  const [x, y] = [wholeNumber(across), wholeNumber(down)];
+  const x = wholeNumber(across);
+  const y = wholeNumber(down);
   if (x instanceof Absent) return x;
   if (y instanceof Absent) return y;
   if (x >= 0 && x < SCREEN_WIDTH && y >= 0 && y < SCREEN_HEIGHT) return view.pixel(x, y);

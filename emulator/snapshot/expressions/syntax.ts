@@ -52,7 +52,23 @@ export function parseExpression(text: string): Syntax {
 
 /** The parts that a node is made of. */
 export function partsOf(node: Syntax): Syntax[] {
-  return Object.values(node).flatMap((part) => (typeof part === "object" && node.kind !== "literal" ? part : []));
+  switch (node.kind) {
+    case "member":
+      return [node.object];
+    case "index":
+      return [node.object, node.index];
+    case "pixel":
+    case "saved":
+      return node.values;
+    case "unary":
+      return [node.operand];
+    case "binary":
+      return [node.left, node.right];
+    case "conditional":
+      return [node.test, node.yes, node.no];
+    default:
+      return [];
+  }
 }
 
 /** A node and everything under it. */

@@ -18,6 +18,8 @@ export interface ObserverOptions extends Pick<MachineOptions, "compareBytes"> {
   isProxy?: ProxyTest;
   /** Whether to count `$still`, which takes a look at every frame. */
   still?: boolean;
+  /** Whether to listen for `$sound`, even if the host wants no samples. */
+  sound?: boolean;
   /** What `shows` compares with, by name, outside `masks`. */
   pictures?: ReadonlyMap<string, Uint16Array>;
   masks?: readonly Region[];
@@ -29,7 +31,7 @@ export class Observer implements GameView {
   readonly output = new PrintedText();
   $frameMs = 0;
   $still = 0;
-  /** The last frame's sound, if the machine keeps any. */
+  /** The last frame's sound, if the machine keeps any. Silence may be left out, unless the host asked for sound. */
   samples: Int16Array | undefined;
   private readonly pictures = new Map<string, KnownPicture>();
   private readonly changes: ChangeWatch | undefined;

@@ -13,7 +13,7 @@ export class Session {
   constructor(
     private readonly game: Game,
     private readonly options: MachineOptions,
-    observing: ObserverOptions = {},
+    private readonly observing: ObserverOptions = {},
   ) {
     this.card = options.card;
     // A cart can print while it starts, before there is a machine to observe.
@@ -36,7 +36,7 @@ export class Session {
   /** Runs a frame, and returns its length in emulated ms. Its sound is left in `observer.samples`. */
   step(buttons: ButtonMask): number {
     const durationMs = this.watch.step(buttons);
-    this.observer.noteFrame(durationMs, this.options.sound ? this.machine.takeSound() : undefined);
+    this.observer.noteFrame(durationMs, this.takeSound());
     return durationMs;
   }
 
@@ -55,11 +55,17 @@ export class Session {
     this.watch = new FreezeWatch(machine, this.game.name);
   }
 
+  private takeSound(): Int16Array | undefined {
+    const { machine, options, observing } = this;
+    return options.sound || (observing.sound && !machine.dropSilence?.()) ? machine.takeSound() : undefined;
+  }
+
   private start(hear: (text: string) => void): Machine {
     const onPrint = (text: string): void => {
       hear(text);
       this.options.onPrint?.(text);
     };
-    return this.game.start({ ...this.options, card: this.card, onPrint });
+    const sound = this.options.sound || this.observing.sound;
+    return this.game.start({ ...this.options, sound, card: this.card, onPrint });
   }
 }

@@ -86,8 +86,15 @@ export class PlanRunner {
     };
     this.session = new Session(
       game,
-      { ...machine, sound: machine.sound || needs.sound, onWarning },
-      { isProxy, pictures, masks: plan.masks, still: needs.still, compareBytes: machine.compareBytes },
+      { ...machine, onWarning },
+      {
+        isProxy,
+        pictures,
+        masks: plan.masks,
+        still: needs.still,
+        sound: needs.sound,
+        compareBytes: machine.compareBytes,
+      },
     );
     this.neededPictures = needs.pictures;
     this.knownPictures = new Set(host.renewPictures ? [] : pictures?.keys());

@@ -20,4 +20,24 @@ test("a steady level fades to silence, whatever it is", () => {
   assert.ok(speaker.take(SECOND).every((sample) => sample === 0));
 });
 
+test("dropping the silent frames leaves the others' samples as they were", () => {
+  const [taking, dropping] = [new Speaker(), new Speaker()];
+  const frameCycles = 1_600_001;
+  const dropped = Array.from({ length: 30 }, (_, frame) => {
+    for (const speaker of frame % 12 === 3 ? [taking, dropping] : []) {
+      speaker.setLevel(frame * frameCycles + 5000, 300);
+      speaker.setLevel(frame * frameCycles + 90_000, 0);
+    }
+    const end = (frame + 1) * frameCycles;
+    const samples = taking.take(end);
+    const isDropped = dropping.dropSilence(end);
+    assert.equal(isDropped ? new Int16Array(samples.length) : dropping.take(end), samples);
+    return isDropped;
+  });
+  assert.equal(
+    [2, 3, 14, 15].map((frame) => dropped[frame]),
+    [true, false, true, false],
+  );
+});
+
 test.run();
