@@ -1,7 +1,7 @@
 // Runs of a compiled game that begin alike play their common opening only twice. The first run leaves a trail of its
 // frames on a tree. The second replays what it shares with that, and leaves a checkpoint where they fork, with whatever
 // it read on the way. Later ones start from there. A run cannot tell which of the three it is.
-// Runs with the same settings and card also take turns on one machine, which keeps the code that it has translated.
+// Runs with the same settings and card also take turns on one machine, which keeps all that it has learnt of the game.
 import type { CardOverlay } from "../../board/card.ts";
 import type { Game, MachineOptions } from "../../board/machine.ts";
 import { sameValues } from "../../board/same-values.ts";

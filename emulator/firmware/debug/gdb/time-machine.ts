@@ -16,8 +16,7 @@ import { PC } from "../../cpu/isa/registers.ts";
 import { EXCEPTION_NUMBER } from "../../cpu/model/core-words.ts";
 import type { Limit, Processor } from "../../cpu/processor.ts";
 import type { DebugMachine } from "../debug-machine.ts";
-import type { WatchHit, WatchKind } from "../monitor/monitor.ts";
-import { monitorOf } from "../monitor/monitor.ts";
+import { monitorOf, type WatchHit, type WatchKind } from "../monitor/monitor.ts";
 import { lastAtOrBefore } from "../sorted-search.ts";
 
 const SLICE_CYCLES = 50 * CYCLES_PER_MS;

@@ -7,7 +7,14 @@
  */
 import { NULL_BYTES, RAM_BYTES, RAM_START } from "../../bus/memory.ts";
 import { LR, PC, SP } from "../../cpu/isa/registers.ts";
-import { FRAME_BYTES, TO_HANDLER, TO_THREAD, XPSR_PADDED } from "../../cpu/model/exception-frame.ts";
+import {
+  FRAME_BYTES,
+  STACKED_REGISTERS,
+  TO_HANDLER,
+  TO_THREAD,
+  XPSR_PADDED,
+  XPSR_WORD,
+} from "../../cpu/model/exception-frame.ts";
 import type { FrameLayout } from "../dwarf/call-frames.ts";
 import { isLinked } from "../dwarf/linking.ts";
 import type { MachineCode } from "../machine-code.ts";
@@ -23,8 +30,6 @@ const SHORT_FUNCTION_BYTES = 512;
 const MAX_STARTS = 3;
 /** LR at reset. */
 const NO_CALLER = -1;
-/** The registers in an exception's frame, in order. */
-const STACKED = [0, 1, 2, 3, 12, LR, PC];
 
 export interface StackFrame {
   /** The instruction that the function is at, which for a caller is its call. */
@@ -137,8 +142,9 @@ export class Unwinder {
 
   private leaveException(registers: Int32Array): void {
     const frame = registers[SP];
-    for (const [index, register] of STACKED.entries()) registers[register] = this.code.word(frame + 4 * index);
-    const isPadded = this.code.word(frame + 4 * STACKED.length) & XPSR_PADDED;
+    for (const [index, register] of [...STACKED_REGISTERS, PC].entries())
+      registers[register] = this.code.word(frame + 4 * index);
+    const isPadded = this.code.word(frame + 4 * XPSR_WORD) & XPSR_PADDED;
     registers[SP] += FRAME_BYTES + (isPadded ? 4 : 0);
   }
 }

@@ -1,5 +1,5 @@
 // A call from WebAssembly to a device costs more than most devices' work, and half of all accesses go to a dozen plain
-// registers. Generated code finds those in a hash table, reads their storage, and drops a write of what they hold.
+// registers. Generated code finds those in a hash table, reads their storage, and drops a write that would do nothing.
 import type { Window } from "../../../bus/bus.ts";
 import { Write } from "../../../bus/registers.ts";
 import type { Operations } from "../../isa/datapath.ts";

@@ -1,4 +1,4 @@
-// The fixed module that stands between generated code and JavaScript. Each region is a module that imports no functions
+// The fixed module that stands between generated code and JavaScript. A module of regions imports no functions
 // and calls helpers through a shared table, since V8 would compile glue for every module that crosses that border.
 import type { AccessSize } from "../../../bus/memory.ts";
 import { PC } from "../../isa/registers.ts";
