@@ -15,11 +15,14 @@ import { scratch } from "./scratch.ts";
 
 /** Only a test that has failed waits this long. Set it lower while working on one. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const MAX_PAUSE_MS = 200;
 
 export const browserTest = LIGHT_CHROMIUM_PATH ? test : testWith("chromium");
 
 /** As a desktop browser has by default, and the headless shell has not. */
 const OWN_PROCESS_FOR_CARTS = ["--site-per-process", "--enable-features=IsolateSandboxedIframes"];
+/** These games end before the last tier of compiling has paid for itself. The tests of the three engines keep it. */
+const LESS_COMPILING = "--js-flags=--no-turbofan";
 
 let browser: Promise<Browser> | undefined;
 const pageErrors: Error[] = [];
@@ -27,7 +30,8 @@ const pageErrors: Error[] = [];
 /** Closes each test's tabs, fails it on any uncaught error in them, and closes Chromium at the end. */
 export function useChromium(args: string[] = []) {
   test.before(() => {
-    if (LIGHT_CHROMIUM_PATH) browser = launchChromium([...OWN_PROCESS_FOR_CARTS, ...args], LIGHT_CHROMIUM_PATH);
+    if (LIGHT_CHROMIUM_PATH)
+      browser = launchChromium([...OWN_PROCESS_FOR_CARTS, LESS_COMPILING, ...args], LIGHT_CHROMIUM_PATH);
   });
   test.after.each(async () => {
     await Promise.all((await browser)?.contexts().map((context) => context.close()) ?? []);
@@ -92,8 +96,9 @@ export async function readCanvas(scope: Scope, count = 160 * 128) {
 export async function until<Value>(read: () => Promise<Value>, expected: Value) {
   const deadline = Date.now() + PATIENCE_MS;
   let actual = await read();
-  while (JSON.stringify(actual) !== JSON.stringify(expected) && Date.now() < deadline) {
-    await new Promise((resolve) => setTimeout(resolve, 25));
+  // Each look takes time from what it waits for, so they come less and less often.
+  for (let pauseMs = 10; JSON.stringify(actual) !== JSON.stringify(expected) && Date.now() < deadline; pauseMs *= 1.5) {
+    await new Promise((resolve) => setTimeout(resolve, Math.min(pauseMs, MAX_PAUSE_MS)));
     actual = await read();
   }
   assert.equal(actual, expected);

@@ -31,7 +31,7 @@ let x = 1;
 export function loop(gb) {
   if (gb.buttons.repeat(Button.right, 0)) x += 3;
   if (gb.buttons.pressed(Button.a)) gb.save.set(0, gb.save.get(0) + 1);
-  for (let i = 0; i < 80 * 64; i++) {
+  for (let i = 0; i < 80 * 8; i++) {
     const noise = (Math.sin(i + x) + Math.pow(1.0001, i + 0.5) + Math.random()) * 2 ** 50;
     gb.display.setColor((noise % 65536) + gb.save.get(0) & 0xffff);
     gb.display.drawPixel(i % 80, (i / 80) | 0);

@@ -24,7 +24,7 @@ export function loop(gb) {
   if (gb.buttons.pressed(Button.a)) gb.save.set(0, gb.save.get(0) + 1), gb.sound.tone(500, 90_000);
   while (gb.buttons.pressed(Button.b));
   if (gb.buttons.pressed(Button.home)) throw new Error("oops");
-  for (let i = 0; i < 80 * 64; i++) {
+  for (let i = 0; i < 80 * 8; i++) {
     gb.display.setColor(((Math.sin(i + x) + Math.pow(1.0001, i + 0.5) + Math.random() + 1) * 2 ** 50) % 65536 | 0x8000);
     gb.display.drawPixel(i % 80, (i / 80) | 0);
   }

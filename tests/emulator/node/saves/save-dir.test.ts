@@ -13,6 +13,9 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { loadBundle } from "../../../../emulator/node/loading/load-bundle.ts";
+import { bundledCart } from "../../../../emulator/node/loading/locate-game.ts";
+import { SaveSession } from "../../../../emulator/node/saves/save-session.ts";
 import { chores, consoleSave, scoreCart } from "../../../helpers/chores.ts";
 import { gbmeta } from "../../../helpers/cli.ts";
 import { startGbmeta } from "../../../helpers/scenarios.ts";
@@ -20,6 +23,9 @@ import { scratch } from "../../../helpers/scratch.ts";
 
 const STORED = "tests/data/stored-by-0.1.0";
 const FOR_EVER = "2000000000";
+/** It runs on without taking processor time. */
+const DOZING_CART = `console.log("dozing");
+export const loop = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);`;
 
 function project(files: Record<string, string | Uint8Array> = {}) {
   const cwd = scratch({ "Game/Game.bin": chores(), ...files });
@@ -37,7 +43,7 @@ function project(files: Record<string, string | Uint8Array> = {}) {
     cwd,
     read: (path: string) => readFileSync(join(cwd, path)),
     write: (path: string, contents: string | Uint8Array) => writeFileSync(join(cwd, path), contents),
-    start: (input: string) => startGbmeta(words(FOR_EVER, input, "Game"), cwd),
+    start: (input: string, game = "Game") => startGbmeta(words(FOR_EVER, input, game), cwd),
     /** Gives what the game printed. */
     async run(frames = 3, input = "", game = "Game") {
       const { status, stderr } = await gbmeta(words(`${frames}`, input, game), { cwd });
@@ -76,13 +82,25 @@ for (const signal of ["SIGKILL", "SIGTERM"] as const) {
 }
 
 test("a second run on a save folder is refused while the first has it", async () => {
-  const { cwd, start } = project({ "idle.ts": "export function loop() {}" });
-  const first = start("");
-  await first.until(/score/);
+  const { cwd, start } = project({ "idle.ts": DOZING_CART });
+  const first = start("", "idle.ts");
+  await first.until(/dozing/);
   const second = await gbmeta(["run", "idle.ts", "--frames", "1", "--save-dir", "saves"], { cwd });
   first.child.kill();
   assert.is(second.status, 2);
   assert.match(second.stderr, "Another run is using --save-dir saves");
+});
+
+test("a run whose folder has been taken from it writes nothing more, even as it ends", async () => {
+  const saveDir = scratch();
+  const game = bundledCart("hello");
+  let isLost = false;
+  const session = await SaveSession.open(game, await loadBundle(game), { saveDir, onLost: () => (isLost = true) });
+  rmSync(join(saveDir, ".gbmeta-lock"), { recursive: true });
+  while (!isLost) await setTimeout(50);
+  session.keep([["hello/SAVE.SAV", consoleSave("hello", 1)]]);
+  session.finish();
+  assert.not.ok(existsSync(join(saveDir, "hello")));
 });
 
 test("two short runs at once take turns, and both scores are kept", async () => {
