@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { compileTests } from "./test/compile.ts";
-import { findTestFiles, runTestFile } from "./test/test-files.ts";
+import { findTestFiles, runTestFile, usesBrowser } from "./test/test-files.ts";
 
 const { values, positionals } = parseArgs({ options: { "no-build": { type: "boolean" } }, allowPositionals: true });
 if (!values["no-build"]) await import("./build.ts");
@@ -14,12 +14,13 @@ if (files.length === 0) {
   totals.failed++;
 }
 const { runner, scripts } = await compileTests(files);
-const waiting = files.entries();
+const waiting = new Map(files.map((file, index) => [file, scripts[index]]));
 
-// Many tests wait on a child process or a timer, so one more than the cores keeps them all busy.
-const lanes = Array.from({ length: availableParallelism() + 1 }, async () => {
-  for (const [index, file] of waiting) {
-    const { passed, failed, skipped, output, seconds } = await runTestFile(runner, file, scripts[index]);
+async function runLane(takes: (file: string) => boolean): Promise<void> {
+  for (const [file, script] of waiting) {
+    if (!takes(file)) continue;
+    waiting.delete(file);
+    const { passed, failed, skipped, output, seconds } = await runTestFile(runner, file, script);
     console.log(`${failed > 0 ? "FAIL" : "ok  "} ${file} (${passed} in ${seconds.toFixed(1)} s)`);
     if (failed > 0) console.log(output);
     else for (const reason of new Set(output.match(/Skipped: .*/g))) console.log(`     ${reason}`);
@@ -27,8 +28,12 @@ const lanes = Array.from({ length: availableParallelism() + 1 }, async () => {
     totals.failed += failed;
     totals.skipped += skipped;
   }
-});
-await Promise.all(lanes);
+}
+
+// A lane for each core, and one more for the time that tests spend waiting. That one takes no browser: its game plays in
+// real time, so a browser that is short of a core has more frames to compute.
+const lanes = Array.from({ length: availableParallelism() }, () => runLane(() => true));
+await Promise.all([...lanes, runLane((file) => !usesBrowser(file))]);
 
 console.log(`${totals.passed} passed, ${totals.failed} failed${totals.skipped ? `, ${totals.skipped} skipped` : ""}`);
 process.exitCode = totals.failed > 0 ? 1 : 0;

@@ -5,8 +5,15 @@ import { join } from "node:path";
 import type { Tally } from "./run-suites.ts";
 
 const FILE_TIME_LIMIT_MS = 300_000;
-/** From slow to slowest: these start the command line, then Chromium, then each of the three engines. */
-const SLOW_FOLDERS = ["emulator/node/", "emulator/browser/", "emulator/browser/engines/"];
+const BROWSER_FOLDER = join("emulator", "browser");
+/** From slow to slowest. The rest take under a second each. */
+const SLOW_FOLDERS = [
+  "firmware",
+  "snapshot",
+  join("emulator", "node"),
+  BROWSER_FOLDER,
+  join(BROWSER_FOLDER, "engines"),
+];
 
 export interface FileResult extends Tally {
   output: string;
@@ -23,8 +30,12 @@ export function findTestFiles(paths: string[]): string[] {
       .map((name) => join(path, name))
       .sort();
   });
-  const slowness = (file: string): number => SLOW_FOLDERS.findLastIndex((folder) => file.includes(join(folder)));
+  const slowness = (file: string): number => SLOW_FOLDERS.findLastIndex((folder) => file.includes(folder));
   return files.sort((one, other) => slowness(other) - slowness(one));
+}
+
+export function usesBrowser(file: string): boolean {
+  return file.includes(BROWSER_FOLDER);
 }
 
 /** Runs one file in a process of its own. Ending without a tally, or with an error, counts as a failure. */

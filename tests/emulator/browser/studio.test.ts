@@ -132,10 +132,10 @@ browserTest("saving the source lands on the same frame, through a build error, a
   assert.is(await page.getByRole("log").innerText(), "<i> 4\n<i> 7\n<i> 10\n<i> 13\n<i> 16\n");
 });
 
-browserTest("an endless loop leaves the page responsive, and the frames before it within reach", async () => {
+browserTest("a frame that never ends leaves the page responsive, and the frames before it within reach", async () => {
   const { path, page, play, seek, tab } = await playProject(
     "cart.ts",
-    wanderer("while (gb.buttons.pressed(Button.b));"),
+    wanderer(`if (gb.buttons.pressed(Button.b)) ${WAIT_FOR_EVER};`),
   );
   await play(3, "ArrowRight");
   await page.keyboard.down("KeyZ");

@@ -38,16 +38,29 @@ test("fuzz finds a freeze within a game's first frames", async () => {
   assert.equal([status, /Input: [\d-]+:down\n/.test(stdout)], [1, true], stdout);
 });
 
-for (const [what, input] of [
-  ["prints through a pause of 35 s", "3:left"],
-  ["plays a tune through a pause of 35 s", "3:right"],
-  ["draws and rests, having no loop", "1-2:home"],
-]) {
+const ALIVE = {
+  "prints through a pause of 35 s": "3:left",
+  "plays a tune through a pause of 35 s": "3:right",
+  "draws and rests, having no loop": "1-2:home",
+};
+
+for (const [what, input] of Object.entries(ALIVE)) {
   test(`a game that ${what} has not hung`, async () => {
-    const [run, , update] = commands(input, 160);
-    for (const { status, output } of [await run(), await update()]) assert.is(status, 0, output);
+    const [run] = commands(input, 160);
+    const { status, output } = await run();
+    assert.is(status, 0, output);
   });
 }
+
+test("nor has any of those hung in a scenario", async () => {
+  const scenarios = Object.entries(ALIVE).map(([what, input]) => [
+    `${what}.scenario.json`,
+    JSON.stringify({ game: "game.bin", input, snapshots: [160] }),
+  ]);
+  const cwd = scratch({ "game.bin": chores(), ...Object.fromEntries(scenarios) });
+  const { stdout } = await gbmeta(["test", "--update", "--jobs", "1"], { cwd });
+  assert.match(stdout, "3 passed, 0 failed");
+});
 
 test("after a power-on, the title screen's loop is not taken for the game's", async () => {
   for (const [game, expected] of [

@@ -44,6 +44,16 @@ const pixel = (x: number, y: number) =>
   `((data) => data && (data[0] >> 3 << 11 | data[1] >> 2 << 5 | data[2] >> 3))(
     find("canvas")?.getContext("2d").getImageData(${x}, ${y}, 1, 1).data)`;
 
+const GAMES = [
+  { kind: "a cart", file: "cart.ts", contents: CART, showsOneSave: `${pixel(0, 0)} === 0x8001` },
+  {
+    kind: "a compiled game",
+    file: "demo.bin",
+    contents: readFileSync(DEMO),
+    showsOneSave: 'find("gbmeta-studio").model.log.printedUpTo(1e4).earlier.endsWith("count 001\\n")',
+  },
+];
+
 export function checkEngine({ name, programs, launch }: EngineKind) {
   const engineTest = testWith(...programs, ...SPEAKER_PROGRAMS);
   let engine: Engine;
@@ -90,10 +100,7 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
     await engine.setKey("x", false);
   };
 
-  for (const [kind, file, contents] of [
-    ["a cart", "cart.ts", CART],
-    ["a compiled game", "demo.bin", readFileSync(DEMO)],
-  ] as const) {
+  for (const { kind, file, contents, showsOneSave } of GAMES) {
     const build = () => buildPage(join(scratch({ [file]: contents }), file));
 
     check(`the built page of ${kind} plays from file://, with its tone at the speakers`, async () => {
@@ -119,8 +126,14 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
       await soundsWhileAIsHeld();
     });
 
-    check(`a test that is recorded of ${kind} passes headless`, async () => {
+    check(`the save of ${kind} outlives a reload, and a test that is then recorded passes headless`, async () => {
       const project = await play(file, contents);
+      await tap("x");
+      await until(read(showsOneSave), true);
+      await until(read(`(${FRAME}) > ${Number(await engine.evaluate(FRAME)) + 5}`), true);
+      await open(servers[0].url);
+      await until(read(showsOneSave), true);
+
       await tap("p");
       await engine.setKey("d", true);
       for (const key of [".", ".", "."]) await tap(key);
@@ -132,24 +145,6 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
       assert.match(stdout + stderr, "1 passed");
     });
   }
-
-  check("a cart's save outlives a reload", async () => {
-    await play("cart.ts", CART);
-    await tap("x");
-    await until(read(pixel(0, 0)), 0x8001);
-    await open(servers[0].url);
-    await until(read(pixel(0, 0)), 0x8001);
-  });
-
-  check("a compiled game's save outlives a reload", async () => {
-    const printed = read('find("gbmeta-studio").model.log.printedUpTo(1e4).earlier');
-    await play("demo.bin", readFileSync(DEMO));
-    await tap("x");
-    await until(printed, "count 000\ncount 001\n");
-    await until(read(`(${FRAME}) > ${Number(await engine.evaluate(FRAME)) + 5}`), true);
-    await open(servers[0].url);
-    await until(printed, "count 001\n");
-  });
 
   check("the element has a size, the keys and sound in a flex row within a dialog", async () => {
     const script = readFileSync(distPath("browser/player.js"));
