@@ -122,7 +122,14 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
           frames[0].postMessage(${JSON.stringify(expression)}, "*", [port2]);
         })`);
       await until(inFrame(`(${FRAME}) > 0`), true);
-      await engine.click(360, 200);
+      // Until the browser has drawn the frame, it gives a click there to the page around it.
+      await until(async () => {
+        await engine.click(360, 200);
+        await engine.setKey("d", true);
+        const isHeard = await inFrame('find("gbmeta-console").model.buttons.held > 0')();
+        await engine.setKey("d", false);
+        return isHeard;
+      }, true);
       await soundsWhileAIsHeld();
     });
 

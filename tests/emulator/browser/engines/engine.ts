@@ -22,13 +22,9 @@ export interface EngineKind {
 
 export const WINDOW = { width: 1200, height: 760 };
 
-/** As root, WebKit's threads get real-time priority, and can then spin for a minute on a lock whose owner they starve. */
-const WITHOUT_REAL_TIME = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-sys_nice"] : [];
-
 /** Starts a program that ends, with all that it has started, on `stop` or with the test file. */
 export function startHelper(program: string, args: string[], env: Record<string, string> = {}) {
-  const [command, ...rest] = [...WITHOUT_REAL_TIME, program, ...args];
-  const child: ChildProcess = spawn(command, rest, {
+  const child: ChildProcess = spawn(program, args, {
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "ignore"],
     detached: true,

@@ -5,6 +5,9 @@ import { until } from "../../../helpers/browser.ts";
 import { scratch } from "../../../helpers/scratch.ts";
 import { type EngineKind, startHelper, WINDOW } from "./engine.ts";
 
+/** As root, WebKit's threads get real-time priority, and can then spin for a minute on a lock whose owner they starve. */
+const WITHOUT_REAL_TIME = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-sys_nice"] : [];
+
 export const WEBKIT: EngineKind = {
   name: "WebKit",
   programs: ["WebKitWebDriver", "Xvfb"],
@@ -13,7 +16,8 @@ export const WEBKIT: EngineKind = {
     const display = startHelper("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", screen]);
     const [displayNumber] = await once(display.stdout, "data");
     const port = await freePort();
-    const driver = startHelper("WebKitWebDriver", [`--port=${port}`], {
+    const [program, ...args] = [...WITHOUT_REAL_TIME, "WebKitWebDriver", `--port=${port}`];
+    const driver = startHelper(program, args, {
       ...env,
       DISPLAY: `:${String(displayNumber).trim()}`,
       HOME: scratch(),
