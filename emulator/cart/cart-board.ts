@@ -4,15 +4,14 @@ import { Lights } from "../board/lights.ts";
 import type { MachineOptions } from "../board/machine.ts";
 import { type DmaObserver, SliceDma } from "../board/slice-dma.ts";
 import { Speaker } from "../board/speaker.ts";
+import { St7735 } from "../board/st7735.ts";
 import { CartCard, cartFolder } from "./cart-card.ts";
-import { CartPanel } from "./cart-panel.ts";
 import { DrawingState } from "./graphics/drawing-state.ts";
 import { Mixer } from "./sound/mixer.ts";
 
 /** The console's parts as one cart sees them, and the frame that they are in. */
 export class CartBoard {
   readonly clock = new Clock();
-  readonly panel = new CartPanel();
   readonly lights = new Lights();
   readonly speaker = new Speaker();
   readonly drawing: DrawingState = new DrawingState(this);
@@ -32,6 +31,7 @@ export class CartBoard {
   constructor(
     readonly options: MachineOptions,
     cartName: string,
+    readonly panel: St7735 = new St7735(),
   ) {
     this.panel.wake();
     this.dma = new SliceDma(this.clock, this.panel, this.observeDma());

@@ -2,7 +2,8 @@ import type { ButtonMask } from "../board/buttons.ts";
 import type { CardFollower, CardOverlay } from "../board/card.ts";
 import { CYCLES_PER_MS, CYCLES_PER_SECOND } from "../board/clock.ts";
 import { GameFailure, InputError } from "../board/errors.ts";
-import type { Machine, MachineOptions, ScreenComparison } from "../board/machine.ts";
+import type { Machine, MachineOptions } from "../board/machine.ts";
+import type { St7735 } from "../board/st7735.ts";
 import { CartBoard } from "./cart-board.ts";
 import { type CartFactory, type CartModule, createScope } from "./cart-scope.ts";
 import { Gamebuino } from "./gamebuino.ts";
@@ -22,7 +23,7 @@ export interface CartProgram {
 export class CartMachine implements Machine {
   frame = 0;
   readonly exports: object;
-  private readonly board: CartBoard;
+  protected readonly board: CartBoard;
   private readonly gb: Gamebuino;
   private readonly lightLevel: number;
   private readonly loop: (gb: Gamebuino) => unknown;
@@ -30,8 +31,9 @@ export class CartMachine implements Machine {
   constructor(
     private readonly program: CartProgram,
     options: MachineOptions = {},
+    panel?: St7735,
   ) {
-    this.board = new CartBoard(options, program.name);
+    this.board = new CartBoard(options, program.name, panel);
     this.board.drawing.activate();
     this.gb = new Gamebuino(this.board);
     this.lightLevel = this.gb.settings.get(SETTING_NEOPIXELS_INTENSITY);
@@ -80,10 +82,6 @@ export class CartMachine implements Machine {
     return this.board.panel.peekScreen();
   }
 
-  lendScreen(differ: ScreenComparison): Uint16Array | undefined {
-    return this.board.panel.lendScreen(differ);
-  }
-
   readLights(): Uint8Array {
     return this.board.lights.state.rgb.slice();
   }
@@ -91,10 +89,6 @@ export class CartMachine implements Machine {
   takeSound(): Int16Array {
     const { options, speaker, frameStartCycle } = this.board;
     return options.sound ? speaker.take(frameStartCycle) : new Int16Array(0);
-  }
-
-  dropSilence(): boolean {
-    return this.board.speaker.dropSilence(this.board.frameStartCycle);
   }
 
   get cardRevision(): number {

@@ -1,7 +1,8 @@
 import type { CartBundle } from "../board/game-bundle.ts";
 import type { Game } from "../board/machine.ts";
-import { CartMachine, type CartProgram } from "./cart-machine.ts";
+import type { CartProgram } from "./cart-machine.ts";
 import { CART_URL, locateInSource } from "./source-location.ts";
+import { WatchableMachine } from "./watchable-machine.ts";
 
 /** Evaluates a JavaScript expression. `url` is what stack traces then call its code. */
 export type ScriptLoader = (code: string) => { value: unknown; url: string };
@@ -25,7 +26,7 @@ export function openCart(
   };
   const start: Game["start"] = (options) => {
     for (const warning of warnings) options?.onWarning?.(warning);
-    return new CartMachine(program, options);
+    return new WatchableMachine(program, options);
   };
   return { kind: "cart", name, start };
 }

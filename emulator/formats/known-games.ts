@@ -28,12 +28,14 @@ export interface Sighting {
   places: readonly string[];
   /** It is a cart in a project's folder. Two of those that start as copies will not stay so. */
   isProject?: boolean;
+  /** Its places are proof enough, though its name and its text have both changed. A project's always are. */
+  trustsPlaces?: boolean;
 }
 
 /** The game among `games` that this is, if any. */
 export function recognise<Game extends KnownGame>(
   games: readonly Game[],
-  { identity, places, isProject }: Sighting,
+  { identity, places, isProject, trustsPlaces = isProject }: Sighting,
 ): Game | undefined {
   const { name, naming, build, marks } = identity;
   const hasName = (game: KnownGame): boolean => game.names.includes(name);
@@ -42,7 +44,7 @@ export function recognise<Game extends KnownGame>(
   // The strongest evidence first.
   const tests: ((game: KnownGame) => boolean)[] = [
     (game) => bothDeclare(game) && game.names[0] === name,
-    (game) => hasPlace(game) && !bothDeclare(game) && (isProject || hasName(game)),
+    (game) => hasPlace(game) && !bothDeclare(game) && (trustsPlaces || hasName(game)),
     (game) => !isProject && game.builds.includes(build),
     (game) => !isProject && naming !== "vague" && hasName(game) && likeness(game.marks, marks) > MIN_LIKENESS,
   ];

@@ -31,7 +31,7 @@ export async function build(game: string, options: BuildOptions): Promise<void> 
   const output = outputPath(options.output, location);
   const { bundle, contents } =
     location.kind === "cart" ? await cartEdition(location, options) : await firmwareEdition(location, output, options);
-  const page = formatGamePage(bundle, await pageScript(bundle), options.seed);
+  const page = await formatGamePage(bundle, await pageScript(bundle), options.seed);
   writeAtomically(output, page);
   log([`Wrote ${displayPath(output)}, ${inBytes(Buffer.byteLength(page))}.`, ...contents].join("\n"));
 }

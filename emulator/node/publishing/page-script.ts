@@ -11,7 +11,7 @@ export async function pageScript(bundle: GameBundle): Promise<Uint8Array> {
   if (bundle.kind !== "cart") return script;
   const { namesTakenBy } = await import("../loading/api-plugin.ts");
   const esbuild = loadEsbuild();
-  const options = { minify: true, target: "es2022", logLevel: "silent" } as const;
+  const options = { minify: true, charset: "utf8", target: "es2022", logLevel: "silent" } as const;
   const { outputFiles } = await esbuild.build({
     ...options,
     entryPoints: [distPath("pages/cart/worker.js")],

@@ -164,9 +164,8 @@ export class SaveSession {
 
 /** Finds a cart's folder on the card: the one that it has had, or else its name, numbered if another cart has that. */
 function enterCart(records: SaveRecords, location: GameLocation, identity: GameIdentity): string {
-  const sighting = { identity, places: placesOf(location) };
-  // Where it lies is proof enough, though its name and its text have both changed. A copy is known by those.
-  const known = recognise(records.carts, { ...sighting, isProject: true }) ?? recognise(records.carts, sighting);
+  const sighting = { identity, places: placesOf(location), trustsPlaces: true };
+  const known = recognise(records.carts, sighting);
   const others = records.carts.filter((cart) => cart !== known);
   const isTaken = (folder: string): boolean => others.some(({ key }) => foldPath(key) === foldPath(folder));
   let folder = known?.key ?? identity.folder;

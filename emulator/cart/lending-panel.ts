@@ -6,7 +6,7 @@ import { type PanelMemory, St7735 } from "../board/st7735.ts";
  * A panel that can lend out its picture, where a copy would cost a tenth of a light cart's frame. The next write goes
  * to a second memory. Only what that frame does not overwrite from the top down is copied across: usually nothing.
  */
-export class CartPanel extends St7735 {
+export class LendingPanel extends St7735 {
   private other: PanelMemory | undefined = undefined;
   /** The borrower's, while the present memory is lent. */
   private differ: ScreenComparison | undefined = undefined;

@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import type { Machine } from "../../../emulator/board/machine.ts";
 import { INVOFF, INVON, St7735 } from "../../../emulator/board/st7735.ts";
-import { CartPanel } from "../../../emulator/cart/cart-panel.ts";
+import { LendingPanel } from "../../../emulator/cart/lending-panel.ts";
 import { ChangeWatch } from "../../../emulator/snapshot/observing/screen-watch.ts";
 
 const send = (top: number, rows: number, color: number, left: number) => (panel: St7735) => {
@@ -24,7 +24,7 @@ const same = (a: Uint16Array, b: Uint16Array) => Buffer.from(a.buffer).equals(Bu
 
 test("a panel that lends its picture shows the same as a plain one, and a watch sees just the frames that change", () => {
   const property = fc.property(fc.array(fc.array(action, { maxLength: 4 }), { maxLength: 8 }), (frames) => {
-    const [plain, lending] = [new St7735(), new CartPanel()];
+    const [plain, lending] = [new St7735(), new LendingPanel()];
     plain.wake();
     lending.wake();
     const watch = new ChangeWatch(Buffer.compare);
