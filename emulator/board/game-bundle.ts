@@ -28,6 +28,8 @@ export interface FirmwareBundle {
   image: Uint8Array;
   /** The files that came with it, by their paths from the folder that holds the `.bin`. */
   files: CardFiles;
+  /** What `gbmeta build` was told, for the game's page to use in place of its guesses. */
+  choices?: { folder?: string; usb?: "in" | "out" };
   /** The `.elf` that the image was made from. */
   symbols?: SymbolFile;
   /** Why an `.elf` that came with the game is not used. */

@@ -126,8 +126,8 @@ export async function dropFile(page: Page, path: string) {
 }
 
 /** What Node shows after these frames. */
-export async function headlessFrame(game: string, frames: number, input = "") {
-  const machine = (await openPath(game)).start();
+export async function headlessFrame(game: string, frames: number, input = "", options = {}) {
+  const machine = (await openPath(game)).start(options);
   const script = parseInputScript(input);
   while (machine.frame < frames) machine.step(script.buttonsAt(machine.frame + 1));
   return machine.readScreen();

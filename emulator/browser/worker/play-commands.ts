@@ -14,6 +14,7 @@ export function playCommands<Bundle extends GameBundle>(
       loop.leave();
       report({ type: "entering", frame: 0 });
       const machine = (await open(bundle as Bundle)).start({
+        ...(bundle.kind === "firmware" && bundle.choices),
         sound: true,
         seed,
         card,

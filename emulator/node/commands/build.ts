@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join, normalize, resolve, sep } from "node:path";
 import { GameFailure, InputError } from "../../board/errors.ts";
 import type { CartBundle, FirmwareBundle, GameBundle } from "../../board/game-bundle.ts";
+import type { SetUpChoices } from "../../board/machine.ts";
 import { counted, inBytes } from "../../board/wording.ts";
 import { identifyGame } from "../../playback/identify-game.ts";
 import { writeAtomically } from "../files/atomic-file.ts";
@@ -14,7 +15,7 @@ import { chooseFiles } from "../publishing/published-files.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
 import { log } from "../terminal/log.ts";
 
-export interface BuildOptions {
+export interface BuildOptions extends SetUpChoices {
   output?: string;
   data?: string;
   seed?: number;
@@ -42,7 +43,8 @@ function outputPath(output: string = ".", { name }: GameLocation): string {
 }
 
 /** A page carries neither the cart's source nor its path. */
-async function cartEdition(location: GameLocation, { data }: BuildOptions): Promise<Edition> {
+async function cartEdition(location: GameLocation, { data, folder, usb }: BuildOptions): Promise<Edition> {
+  if ((folder ?? usb) !== undefined) throw new InputError("A page takes --folder and --usb only for a compiled game.");
   if (data !== undefined) throw new InputError("--data is for compiled games. A cart's page holds what it imports.");
   const bundle = location.bundled
     ? ((await loadBundle(location)) as CartBundle)
@@ -69,7 +71,8 @@ async function checkUsable(bundle: CartBundle, location: GameLocation): Promise<
   }
 }
 
-async function firmwareEdition(location: GameLocation, output: string, { data }: BuildOptions): Promise<Edition> {
+async function firmwareEdition(location: GameLocation, output: string, options: BuildOptions): Promise<Edition> {
+  const { data, folder, usb } = options;
   const loaded = (await loadBundle(location)) as FirmwareBundle;
   const chosen = chooseFiles(loaded, location.path, data);
   // Whatever it is called, a page must not take in the one that it replaces.
@@ -89,5 +92,7 @@ async function firmwareEdition(location: GameLocation, output: string, { data }:
         "If the game reads files from its card, put them in a folder of their own and add --data FOLDER.",
     );
   }
-  return { bundle: { ...bundle, identity: await identifyGame(bundle) }, contents };
+  const guessed = await identifyGame(bundle);
+  const identity = { ...guessed, folder: folder ?? guessed.folder };
+  return { bundle: { ...bundle, identity, choices: { folder, usb } }, contents };
 }

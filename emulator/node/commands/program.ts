@@ -214,6 +214,8 @@ function declareBuild(program: Command): void {
     )
     .option("--data <dir>", "a compiled game's card files, in place of those beside it", path)
     .option("--seed <n>", "seed of the game's randomness (default: a new one for each play)", seed)
+    .addOption(folderOption())
+    .addOption(usbOption())
     .action(async (game, options) => (await import("./build.ts")).build(game, options));
 }
 

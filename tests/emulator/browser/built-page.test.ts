@@ -90,6 +90,17 @@ browserTest("a compiled game's page carries its card's files, but not the page t
   await until(async () => String(await readCanvas(page)) === String(await headlessFrame(cwd, await frame())), true);
 });
 
+browserTest("a page puts a compiled game's files in the folder that build was given", async () => {
+  const cwd = scratch({ "demo.bin": readFileSync("tests/firmware/demo.bin"), "COUNT.TXT": "041" });
+  const page = await openPage(await buildPage(cwd, "--folder", "ASIDE", "--usb", "out"));
+  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture?.frame');
+  await until(async () => (await frame()) > 5, true);
+  await button(page, "Pause").click();
+  const expected = async (options = {}) => String(await headlessFrame(cwd, await frame(), "", options));
+  await until(async () => String(await readCanvas(page)) === (await expected({ folder: "ASIDE", usb: "out" })), true);
+  assert.ok(String(await readCanvas(page)) !== (await expected()), "the folder makes no difference to this game");
+});
+
 browserTest("a page shows the pictures inside a compiled game's long frame", async () => {
   const page = await openPage(await buildPage("tests/firmware/dice.bin"));
   await until(() => page.evaluate('document.querySelector("gbmeta-player-view").model.picture?.frame > 2'), true);

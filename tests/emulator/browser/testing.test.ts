@@ -33,6 +33,22 @@ async function openFailing(file: string, before: string | Uint8Array, after: str
 const verdict = (page: Page, word: string) =>
   page.getByRole("heading", { name: `walk.scenario.json ${word}` }).waitFor();
 
+browserTest("a scenario opens with its own folder and cable", async () => {
+  const choices = { folder: "ASIDE", usb: "out" };
+  const cwd = scratch({
+    "demo/demo.bin": readFileSync("tests/firmware/demo.bin"),
+    "demo/COUNT.TXT": "041",
+    "walk.scenario.json": JSON.stringify({ game: "./demo", ...choices, steps: [{ wait: 9 }, { expect: "false" }] }),
+  });
+  servers.push(await startPlay(["walk.scenario.json"], cwd));
+  const page = await openPage(servers[0].url);
+  await verdict(page, "fails");
+  await until(studio(page).frame, 9);
+  const expected = await headlessFrame(join(cwd, "demo"), 9, "", choices);
+  assert.ok(String(expected) !== String(await headlessFrame(join(cwd, "demo"), 9)), "the folder makes no difference");
+  await until(async () => String(await readCanvas(page)) === String(expected), true);
+});
+
 for (const { kind, file, build } of COINS) {
   browserTest(`a failing test of ${kind} opens where it fails, is played on, saved over, and passes`, async () => {
     const head = `{
