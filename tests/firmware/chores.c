@@ -97,6 +97,9 @@ static void poke_big_file(void) {
   write_sector(buffered_sector);
 }
 
+// The sound's 20,000 interrupts a second would be most of a test's time, so they run only for a chore that beeps.
+static void set_sound_timer(bool runs) { TC5_CTRLA = runs ? TC5_CTRLA | ENABLE : TC5_CTRLA & ~ENABLE; }
+
 static void pause(bool prints) {
   for (unsigned second = 0; second < PAUSE_SECONDS; second++) {
     if (prints) print(".");
@@ -108,6 +111,7 @@ static void pause(bool prints) {
 
 int main(void) {
   board_init();
+  set_sound_timer(false);
   read_buttons();
   panel_init();
   card_mount();
@@ -119,6 +123,7 @@ int main(void) {
   while (held & HOME) sleep_until(milliseconds + 1000);
   for (;;) {
     uint8_t pressed = next_frame();
+    if (pressed & (DOWN | RIGHT)) set_sound_timer(true);
     beeping = pressed & DOWN;
     while (pressed & DOWN) sleep_until(milliseconds + 1000);
     if (pressed & (LEFT | RIGHT)) pause(pressed & LEFT);

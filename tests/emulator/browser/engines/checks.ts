@@ -182,7 +182,10 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
   check("a hung cart is stopped, and starts again", async () => {
     await play("cart.ts", CART);
     await tap("z");
-    await until(read(`/hung in frame/.test(${ALERT})`), true);
+    // Once the page has looked for a debugger, the rest of the watchdog's 5 s would only keep a core busy.
+    const hurry = `((thread) => thread?.silentMs > 2000 && (thread.silentMs += 3000))(
+      find("gbmeta-studio").model.player.thread)`;
+    await until(read(`(${hurry}, /hung in frame/.test(${ALERT}))`), true);
     await click(".failure button");
     await tap("x");
     await until(read(pixel(0, 0)), 0x8001);

@@ -5,6 +5,7 @@ import * as assert from "uvu/assert";
 import { DebugMachine } from "../../../../emulator/firmware/debug/debug-machine.ts";
 import { Profiler } from "../../../../emulator/firmware/debug/profile/profiler.ts";
 import { symbolsOf } from "../../../../emulator/firmware/debug/symbols.ts";
+import { loadGame } from "../../../../emulator/node/library/load-game.ts";
 import { loadBundle } from "../../../../emulator/node/loading/load-bundle.ts";
 import { locateGame } from "../../../../emulator/node/loading/locate-game.ts";
 import { BUILDS, bugsProject, elfPath, lineOf } from "../../../helpers/bugs.ts";
@@ -16,8 +17,8 @@ const json = async (args: string[], cwd?: string) => JSON.parse((await gbmeta([.
 
 for (const game of [...BUILDS.map((build) => elfPath(build)), "tests/firmware/demo.bin"]) {
   test(`the cycles of a profile of ${game.split("/").at(-1)} add up to the run's`, async () => {
-    const args = [game, "--frames", "12", "--input", "5:a+down"];
-    const [profile, run] = await Promise.all([json(["profile", ...args]), json(["run", ...args])]);
+    const profile = await json(["profile", game, "--frames", "12", "--input", "5:a+down"]);
+    const run = (await loadGame(game, { sound: false })).run(12, "5:a+down");
     assert.is(sum(profile.functions.map(({ selfCycles }) => selfCycles)), profile.totalCycles);
     assert.is(Math.round(profile.totalCycles / 48), Math.round(run.emulatedMs * 1000));
     assert.ok(profile.waitingCycles > 0 && profile.interruptCycles > 0);
