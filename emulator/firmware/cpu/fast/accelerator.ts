@@ -65,7 +65,7 @@ export class Accelerator extends Interpreter {
     this.linker.connect(this.createHost(this.handler));
     parts.exceptions.stackFrame = this.linker.stackFrame;
     if (shortcuts.has("regions")) {
-      this.translator = new Translator(parts, this.linker, shortcuts.has("inlining"), breakEvenRuns);
+      this.translator = new Translator(parts, this.linker, breakEvenRuns);
     }
   }
 
@@ -195,8 +195,7 @@ export class Accelerator extends Interpreter {
       stackBelowMark: (address) => inModel(() => port.stackBelowMark(address)),
       writeOutput: (value, cycles) => handler.writeOutput(value, cycles),
       boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
-      warm: (entry) =>
-        this.considerTiming() || (this.unusualSince === undefined && this.translator?.warm(entry) === true),
+      warm: (entry) => this.considerTiming() || this.translator?.warm(entry) === true,
     };
   }
 }

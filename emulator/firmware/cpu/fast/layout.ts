@@ -41,11 +41,10 @@ export const BACKOFF_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x4000;
 export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + LOOP_HASH_MASK + 2;
 /** Likewise: the instructions interpreted from there since the translator was last told. */
 export const HEAT_OFFSET: number = ENTRIES_OFFSET + FLASH_BYTES;
-/** Two tables with a word for each halfword of the emulated memory. `Profile` reads them. */
+/** A word for each halfword of the emulated memory, which `Profile` reads. */
 export const RUNS_OFFSET: number = HEAT_OFFSET + FLASH_BYTES;
-export const CALLEES_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
 /** For an `Instrumentation` to use. */
-export const TOOL_OFFSET: number = CALLEES_OFFSET + 2 * MEMORY_BYTES;
+export const TOOL_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
 const TOOL_BYTES = 2 * FLASH_BYTES;
 
 const WASM_PAGE_BYTES = 0x10000;

@@ -6,8 +6,6 @@ export const SHORTCUTS = [
   "fast-interpreter",
   /** Translates hot code in flash. */
   "regions",
-  /** Translates a region a second time, with the functions that it calls copied in. */
-  "inlining",
   /** Compiles a repeating timer's handler together with its alarm, entry and return. */
   "timer-handler",
   /** Uses some registers without calling their device. */

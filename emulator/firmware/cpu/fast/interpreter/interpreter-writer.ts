@@ -9,11 +9,10 @@ import { PC } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
 import { Exit } from "../../model/interpreter.ts";
 import { Boundary, fallThroughCycles, jumpCycles } from "../../model/timing.ts";
-import { CALLEES_OFFSET, CANDIDATES_OFFSET } from "../layout.ts";
+import { CANDIDATES_OFFSET } from "../layout.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
-import { VARIOUS_CALLEES } from "../runtime/profile.ts";
 import { marksAt } from "../runtime/quick-access.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "../runtime/runtime.ts";
 import { Code, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
@@ -123,11 +122,10 @@ class InterpreterWriter {
     }
     if (flow === Flow.Return || flow === Flow.Jump) {
       jumpTo(outcome);
-      boundaries.writeTransfer(TARGET);
-      code.return(flow === Flow.Return ? Exit.Returned : Exit.Jumped);
+      boundaries.writeDeparture(flow, TARGET);
     } else if (flow === Flow.Call) {
       jumpTo(outcome);
-      this.writeCall(next);
+      boundaries.writeCall(TARGET, next);
     } else {
       code.set(TARGET.index, next);
       if (flow !== Flow.System) code.branch(ONWARDS);
@@ -138,14 +136,6 @@ class InterpreterWriter {
     }
     code.set(ADDRESS.index, next);
     code.branch(NEXT);
-  }
-
-  private writeCall(next: Expression): void {
-    const { code, emitter: x } = this;
-    const callee = x.add(x.add(PLACE, PLACE), CALLEES_OFFSET);
-    const isTheSame = x.or(x.not(load(4, callee)), x.equal(load(4, callee), TARGET));
-    code.emit(store(4, callee, x.select(isTheSame, TARGET, VARIOUS_CALLEES)));
-    this.boundaries.writeCall(TARGET, next, () => code.return(Exit.Jumped));
   }
 
   private spendFallingThrough(): void {

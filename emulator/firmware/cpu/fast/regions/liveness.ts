@@ -1,6 +1,6 @@
 import { Flow } from "../../isa/datapath.ts";
 import { SLOT_COUNT } from "../layout.ts";
-import { isInlined, type Node } from "./flow-graph.ts";
+import type { Node } from "./flow-graph.ts";
 
 const ALL_SLOTS = (1 << SLOT_COUNT) - 1;
 
@@ -24,7 +24,7 @@ export function findLiveness(nodes: readonly Node[]): Liveness {
 /** Whether the node hands all slots over to other code, through memory. */
 export function handsOver(node: Node): boolean {
   const { flow } = node.instruction;
-  return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto && !isInlined(node);
+  return flow !== Flow.Next && flow !== Flow.Branch && flow !== Flow.Goto;
 }
 
 function findDirty(nodes: readonly Node[]): Int32Array {

@@ -1,5 +1,6 @@
 // Compiled regions hold nothing of the machine that made them, so those that run the same flash can share them. The engine
 // then shares its optimised code too.
+import type { MemoryTiming } from "../../model/timing.ts";
 import type { Sighting } from "../runtime/profile.ts";
 
 /** A game needs a few hundred regions. Past this many, the rest is interpreted, so memory stays bounded. */
@@ -9,8 +10,6 @@ export interface Region {
   readonly entry: number;
   /** Its place among the regions of its shelf, and so in the table of every machine that uses it. */
   readonly index: number;
-  /** Whether it is the second for its entry, after which no other is made. */
-  readonly isFinal: boolean;
   /** What its maker had seen of each of its instructions. */
   readonly sightings: readonly Sighting[];
   /** The addresses in flash on which it depends. */
@@ -21,7 +20,7 @@ export interface StoredRegion extends Region {
   readonly module: WebAssembly.Module;
 }
 
-/** The regions that were made under one set of conditions. */
+/** The regions that were made for one timing of memory. */
 export class Shelf {
   count = 0;
   private readonly byEntry = new Map<number, StoredRegion[]>();
@@ -41,9 +40,9 @@ export class Shelf {
 export class RegionStore {
   private readonly shelves = new Map<string, Shelf>();
 
-  /** `conditions` is all else that the code depends on. Whoever starts on a shelf has half its room or more. */
-  shelfFor(conditions: object): Shelf {
-    const key = JSON.stringify(conditions);
+  /** Code holds the costs of one timing. Whoever starts on a shelf has half its room or more. */
+  shelfFor(timing: MemoryTiming): Shelf {
+    const key = JSON.stringify(timing);
     const known = this.shelves.get(key);
     const shelf = known && known.count < MAX_REGIONS / 2 ? known : new Shelf();
     this.shelves.set(key, shelf);

@@ -1,4 +1,4 @@
-import { type AccessSize, FLASH_OFFSET } from "../../../bus/memory.ts";
+import type { AccessSize } from "../../../bus/memory.ts";
 import { Flow, isTransfer } from "../../isa/datapath.ts";
 import { Exit } from "../../model/interpreter.ts";
 import type { Parts } from "../../model/parts.ts";
@@ -7,21 +7,17 @@ import { Boundary } from "../../model/timing.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
-import { addRun, countsOf, ONE_RUN, Reach } from "../runtime/profile.ts";
+import { Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
-import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
-import { type Edge, type Frame, isInlined, type Node } from "./flow-graph.ts";
+import { Code, local, Op } from "../wasm/code.ts";
+import type { Edge, Node } from "./flow-graph.ts";
 import { findLiveness, handsOver, type Liveness } from "./liveness.ts";
 import { RegionEmitter } from "./region-emitter.ts";
-
-/** This many calls take about as long as interpreting `HEAT_STEP` instructions. A power of two. */
-const CALLS_PER_HEAT_STEP = 512;
 
 /** The body of a function that does what `Interpreter.interpret` would, from the first node until it leaves. */
 export function writeRegion(
   { timing, program }: Pick<Parts, "timing" | "program">,
   nodes: Node[],
-  countsCalls: boolean,
   readConstant: (address: number, size: AccessSize) => number,
   instrumentation: Instrumentation | undefined,
 ): Code {
@@ -29,15 +25,7 @@ export function writeRegion(
   const emitter = new RegionEmitter(code, timing, readConstant);
   const boundaries = new Boundaries(code, emitter);
   boundaries.writeStart();
-  new RegionWriter(
-    code,
-    emitter,
-    boundaries,
-    program,
-    findLiveness(nodes),
-    countsCalls ? nodes[0].instruction.address : undefined,
-    instrumentation,
-  ).writeTree(nodes[0]);
+  new RegionWriter(code, emitter, boundaries, program, findLiveness(nodes), instrumentation).writeTree(nodes[0]);
   return code;
 }
 
@@ -52,8 +40,6 @@ class RegionWriter {
     private readonly boundaries: Boundaries,
     private readonly program: Program,
     private readonly liveness: Liveness,
-    /** The region's entry, if the translator wants to hear of its calls. */
-    private readonly watchedEntry: number | undefined,
     private readonly instrumentation: Instrumentation | undefined,
   ) {}
 
@@ -88,7 +74,7 @@ class RegionWriter {
   }
 
   private writeInstruction(node: Node): void {
-    const { emitter } = this;
+    const { emitter, boundaries } = this;
     const { instruction, edges } = node;
     const { flow, address, next } = instruction;
     const outcome = emitter.execute(instruction, reachOf(node), () => this.writeSideExit(node));
@@ -99,61 +85,19 @@ class RegionWriter {
       });
     }
     emitter.spend(this.program.cyclesAfter(instruction, flow === Flow.Goto || isTransfer(flow)));
-    switch (flow) {
-      case Flow.System:
-        this.boundaries.writeSystem(address, next, instruction.encoding.control !== undefined);
-        break;
-      case Flow.Call:
-      case Flow.Return:
-      case Flow.Jump:
-        if (isInlined(node)) this.expectTarget(node, outcome);
-        else if (flow === Flow.Call) this.writeCall(node, outcome);
-        else {
-          this.writeDeparture(node, outcome);
-          return;
-        }
+    if (flow === Flow.Return || flow === Flow.Jump) {
+      boundaries.writeDeparture(flow, outcome);
+      return;
     }
+    if (flow === Flow.System) boundaries.writeSystem(address, next, instruction.encoding.control !== undefined);
+    else if (flow === Flow.Call) boundaries.writeCall(outcome, next);
     this.writeEdge(node, edges[edges.length - 1]);
   }
 
-  private writeCall({ instruction: { address, next }, frame }: Node, target: Expression): void {
-    const { code, emitter: x, watchedEntry } = this;
-    if (watchedEntry !== undefined) {
-      const runs = countsOf(x, FLASH_OFFSET + address);
-      code.emit(addRun(x, runs));
-      code.if(x.not(x.and(load(4, runs), ONE_RUN * (CALLS_PER_HEAT_STEP - 1))));
-      code.set(Local.Scratch, callHelper(Helper.Warm, watchedEntry));
-      code.end();
-    }
-    this.boundaries.writeCall(target, next, () => this.leave(frame));
-  }
-
   /** The first instruction goes to the reference interpreter: the fast one would come straight back here. */
-  private writeSideExit({ instruction, order, frame }: Node): void {
+  private writeSideExit({ instruction, order }: Node): void {
     this.emitter.handOver(instruction.address, this.liveness.observed[order]);
-    if (order === 0) this.code.return(callHelper(Helper.Interpret, local(Local.Depth)));
-    else this.leave(frame);
-  }
-
-  private expectTarget(node: Node, target: Expression): void {
-    const surprise = this.emitter.xor(target, node.edges[0].address);
-    if (surprise !== 0) this.emitter.leaveIf(surprise, () => this.writeDeparture(node, target));
-  }
-
-  /** A call, return or computed jump after which the region does not go on. */
-  private writeDeparture({ instruction: { flow, next }, frame }: Node, target: Expression): void {
-    this.boundaries.writeTransfer(target);
-    if (flow === Flow.Return && frame.caller === undefined) this.code.return(Exit.Returned);
-    else {
-      if (flow === Flow.Call) this.boundaries.finishFunction(next);
-      this.leave(flow === Flow.Return ? (frame.caller as Frame) : frame);
-    }
-  }
-
-  /** With the state handed over, lets other code finish the functions that were inlined, and then the region's own. */
-  private leave(frame: Frame): void {
-    for (let inner = frame; inner.caller; inner = inner.caller) this.boundaries.finishFunction(inner.returnAddress);
-    this.code.return(Exit.Jumped);
+    this.code.return(order === 0 ? callHelper(Helper.Interpret, local(Local.Depth)) : Exit.Jumped);
   }
 
   private writeEdge(from: Node, edge: Edge): void {
@@ -169,17 +113,17 @@ class RegionWriter {
         if (resumes) {
           emitter.takeOver();
           this.writeGoto(from, edge);
-        } else this.leave(edge.frame);
+        } else this.code.return(Exit.Jumped);
       });
     }
     this.writeGoto(from, edge);
   }
 
-  private writeGoto(from: Node, { to, address, frame }: Edge): void {
+  private writeGoto(from: Node, { to, address }: Edge): void {
     const { code, emitter } = this;
     if (to === undefined) {
       emitter.handOver(address);
-      this.leave(frame);
+      code.return(Exit.Jumped);
     } else if (to.order > from.order && to.forwardEdgesIn === 1) this.writeTree(to, handsOver(from) ? undefined : from);
     else {
       emitter.leaveForJoin(this.liveness.carried[to.order]);

@@ -28,7 +28,7 @@ const MAX_SIZE_TO_COPY = 100;
 /** Regions depend on flash by rows, the unit in which it is erased. */
 const ROW_BITS = 8;
 
-/** An address at which a region, or a better one, would save time. */
+/** An address at which a region would save time. */
 interface Candidate {
   readonly firstCycle: number;
   /** In interpreted instructions. */
@@ -40,8 +40,7 @@ interface Candidate {
 }
 
 /**
- * Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time. Once a
- * region's calls have cost as much again, it is compiled a second time, with the functions that it calls copied in.
+ * Compiles the code in flash that has cost as much to interpret as it will to translate, a region at a time.
  *
  * Regions that are nearly due join the one that is, in one module. A module is slow to link, and V8 puts each at a random
  * address: code that is spread over more than a few dozen places defeats the host's branch predictor.
@@ -56,13 +55,11 @@ export class Translator {
   private readonly entries: Uint16Array;
   private readonly profile: Profile;
   private readonly candidates = new Map<number, Candidate>();
-  private readonly finished = new Set<number>();
   private readonly rowsInUse = new Uint8Array(FLASH_BYTES >> ROW_BITS);
 
   constructor(
     private readonly parts: Pick<Parts, "memory" | "program" | "timing" | "countdown">,
     private readonly linker: Linker,
-    private readonly inlines: boolean,
     private readonly breakEvenRuns: number,
   ) {
     const { buffer } = linker.platform.memory;
@@ -70,13 +67,10 @@ export class Translator {
     this.profile = new Profile(buffer);
   }
 
-  /**
-   * Notes that another `HEAT_STEP` instructions have been interpreted from `entry`, or that the region there has spent
-   * as long on calls. Says whether that gave it a region.
-   */
+  /** Notes that another `HEAT_STEP` instructions have been interpreted from `entry`. Says whether that gave it a region. */
   warm(entry: number): boolean {
     // Address 0 stands for all those outside flash.
-    if (entry === 0 || this.finished.has(entry)) return false;
+    if (entry === 0 || this.hasRegion(entry)) return false;
     const shelf = this.openShelf();
     if (this.takeFrom(shelf, entry)) return true;
     if (shelf.count >= MAX_REGIONS) return false;
@@ -113,14 +107,13 @@ export class Translator {
     this.entries.fill(TableIndex.Interpreter);
     this.rowsInUse.fill(0);
     this.candidates.clear();
-    this.finished.clear();
     this.profile.clear();
     this.linker.reset();
   }
 
   private openShelf(): Shelf {
-    const { store, instrumentation, inlines } = this;
-    this.shelf ??= store && !instrumentation ? store.shelfFor({ ...this.parts.timing, inlines }) : new Shelf();
+    const { store, instrumentation } = this;
+    this.shelf ??= store && !instrumentation ? store.shelfFor(this.parts.timing) : new Shelf();
     return this.shelf;
   }
 
@@ -128,8 +121,7 @@ export class Translator {
     const { program } = this.parts;
     const mayRun = ({ address }: { address: number }): boolean =>
       program.hasMark(address, Mark.Reached) && !program.hasMark(address, Mark.Hooked);
-    const isBetter = ({ isFinal }: Region): boolean => isFinal || !this.hasRegion(entry);
-    const region = shelf.at(entry).find((known) => isBetter(known) && known.sightings.every(mayRun));
+    const region = shelf.at(entry).find((known) => known.sightings.every(mayRun));
     if (region === undefined) return false;
     for (const sighting of region.sightings) this.profile.takeIn(sighting);
     this.linker.link(region.module, shelf.count);
@@ -137,10 +129,9 @@ export class Translator {
     return true;
   }
 
-  private enter({ entry, index, isFinal, sources }: Region): void {
+  private enter({ entry, index, sources }: Region): void {
     this.entries[entry >> 1] = FIRST_REGION + index;
     this.candidates.delete(entry);
-    if (isFinal) this.finished.add(entry);
     for (const address of sources) this.rowsInUse[address >> ROW_BITS] = 1;
   }
 
@@ -157,14 +148,14 @@ export class Translator {
   private exploreIfRepaid(entry: number, candidate: Candidate, share: number): Node[] | undefined {
     const costOf = (size: number): number => share * this.breakEvenRuns * (OVERHEAD_INSTRUCTIONS + size);
     if (candidate.spent < costOf(candidate.size)) return undefined;
-    const nodes = this.explore(entry, candidate, this.hasRegion(entry));
+    const nodes = this.explore(entry, candidate);
     candidate.size = nodes.length;
     // Near enough will do, since exploring again has its cost too.
     return nodes.length > 0 && candidate.spent >= 0.75 * costOf(nodes.length) ? nodes : undefined;
   }
 
   /** A jump from one region to another costs time, and a second copy of code costs compiling: only the busy get one. */
-  private explore(entry: number, { firstCycle }: Candidate, inlines: boolean): Node[] {
+  private explore(entry: number, { firstCycle }: Candidate): Node[] {
     const { profile } = this;
     const busyRuns = Math.max(BUSY_COUNT, (this.parts.countdown.now - firstCycle) / BUSY_INTERVAL_CYCLES);
     const sizeToCopy = profile.runsAt(entry) >= busyRuns ? MAX_SIZE_TO_COPY : 0;
@@ -172,7 +163,6 @@ export class Translator {
       program: this.parts.program,
       profile,
       rareRuns: RARE_SHARE * this.breakEvenRuns,
-      busyRuns: inlines ? busyRuns : Number.POSITIVE_INFINITY,
       endsAt: (address, size) => size >= sizeToCopy && address !== entry && this.hasRegion(address),
     });
   }
@@ -201,14 +191,13 @@ export class Translator {
   }
 
   private translate(entry: number, nodes: Node[], index: number): [Region, Code] {
-    const isFinal = this.hasRegion(entry);
     const sightings = nodes.map(({ instruction }) => this.profile.sightingAt(instruction.address));
     const sources = nodes.flatMap(({ instruction }) => [instruction.address, instruction.next - 1]);
     const readConstant = (address: number, size: AccessSize): number => {
       sources.push(address);
       return this.parts.memory.read(offsetOf(address), size);
     };
-    const body = writeRegion(this.parts, nodes, this.inlines && !isFinal, readConstant, this.instrumentation);
-    return [{ entry, index, isFinal, sightings, sources }, body];
+    const body = writeRegion(this.parts, nodes, readConstant, this.instrumentation);
+    return [{ entry, index, sightings, sources }, body];
   }
 }

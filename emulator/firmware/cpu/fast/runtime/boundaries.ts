@@ -1,3 +1,4 @@
+import { Flow } from "../../isa/datapath.ts";
 import { PC } from "../../isa/registers.ts";
 import { HELD_BACK } from "../../model/core-words.ts";
 import { Exit } from "../../model/interpreter.ts";
@@ -37,23 +38,25 @@ export class Boundaries {
     emitter.takeOver();
   }
 
-  /** `leave` writes what follows if the callee does not come back to `next`. */
-  writeCall(target: Expression, next: Expression, leave: () => void): void {
+  writeCall(target: Expression, next: Expression): void {
     const { code, emitter } = this;
     this.writeTransfer(target);
     code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
     code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
     code.set(Local.Scratch, callHelper(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
-    code.if(SCRATCH);
-    code.returnIf(emitter.equal(SCRATCH, Exit.Unwind), Exit.Unwind);
-    leave();
-    code.end();
+    code.returnIf(SCRATCH, SCRATCH);
     code.end();
     emitter.takeOver();
   }
 
+  /** A return or a computed jump. */
+  writeDeparture(flow: Flow, target: Expression): void {
+    this.writeTransfer(target);
+    this.code.return(flow === Flow.Return ? Exit.Returned : Exit.Jumped);
+  }
+
   /** Hands the state over at a call, a return or a computed jump. */
-  writeTransfer(target: Expression): void {
+  private writeTransfer(target: Expression): void {
     this.emitter.handOver(target);
     this.code.if(this.isDueAt(Boundary.Transfer));
     this.writeService(Boundary.Transfer);
@@ -62,11 +65,5 @@ export class Boundaries {
 
   writeService(boundary: Expression): void {
     this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
-  }
-
-  /** With the state handed over, lets other code finish a function that has been called. */
-  finishFunction(returnAddress: number): void {
-    const exit = callHelper(Helper.FinishCall, CALLEE_DEPTH, Exit.Jumped, returnAddress);
-    this.code.returnIf(this.emitter.equal(exit, Exit.Unwind), Exit.Unwind);
   }
 }

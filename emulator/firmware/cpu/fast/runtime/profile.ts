@@ -1,5 +1,5 @@
 import { FLASH_OFFSET, MEMORY_BYTES } from "../../../bus/memory.ts";
-import { CALLEES_OFFSET, RUNS_OFFSET } from "../layout.ts";
+import { RUNS_OFFSET } from "../layout.ts";
 import { type Expression, load, store } from "../wasm/code.ts";
 import type { Expressions } from "../wasm/expressions.ts";
 
@@ -11,9 +11,7 @@ export enum Reach {
 }
 
 /** An instruction's runs are counted above the bits of its reach. */
-export const ONE_RUN: number = 8;
-/** In place of the callee of a call that has had several. No code is at an odd address. */
-export const VARIOUS_CALLEES: number = 1;
+const ONE_RUN = 8;
 
 /** Where the runs and reach lie of the instruction at this place in the memory buffer. */
 export function countsOf(x: Expressions, place: Expression): Expression {
@@ -28,18 +26,15 @@ export function addRun(x: Expressions, counts: Expression): Expression {
 export interface Sighting {
   readonly address: number;
   readonly counts: number;
-  readonly callee: number;
 }
 
-/** What the fast interpreter has seen in flash, and regions of their calls. It shapes code, but never what that does. */
+/** What the fast interpreter has seen in flash. It shapes code, but never what that does. */
 export class Profile {
   private readonly counts: Uint32Array;
-  private readonly callees: Int32Array;
 
   constructor(buffer: ArrayBuffer) {
     const length = (MEMORY_BYTES - FLASH_OFFSET) / 2;
     this.counts = new Uint32Array(buffer, RUNS_OFFSET + 2 * FLASH_OFFSET, length);
-    this.callees = new Int32Array(buffer, CALLEES_OFFSET + 2 * FLASH_OFFSET, length);
   }
 
   runsAt(address: number): number {
@@ -50,22 +45,16 @@ export class Profile {
     return this.counts[address >> 1] & (ONE_RUN - 1);
   }
 
-  calleeAt(address: number): number {
-    return this.callees[address >> 1];
-  }
-
   sightingAt(address: number): Sighting {
-    return { address, counts: this.counts[address >> 1], callee: this.calleeAt(address) };
+    return { address, counts: this.counts[address >> 1] };
   }
 
   /** Code that runs in another machine's region is not counted here, yet later regions should take it in. */
-  takeIn({ address, counts, callee }: Sighting): void {
+  takeIn({ address, counts }: Sighting): void {
     this.counts[address >> 1] = Math.max(this.counts[address >> 1], counts) | this.reachAt(address);
-    this.callees[address >> 1] ||= callee;
   }
 
   clear(): void {
     this.counts.fill(0);
-    this.callees.fill(0);
   }
 }
