@@ -107,10 +107,9 @@ export class Explorer {
   /** The scenario that plays the opening and then these inputs. Its snapshots are at frames of the game's own count. */
   draft(seed: number, inputs: Uint8Array, snapshots: readonly number[]): Draft {
     const { opening, masks, choices } = this.start;
-    const folder = choices.folder === "" ? "/" : choices.folder;
     return {
       seed,
-      folder,
+      folder: choices.folder,
       usb: choices.usb,
       masks,
       ...routeKeys({ ...opening, inputs: [...opening.inputs, ...inputs] }, snapshots),

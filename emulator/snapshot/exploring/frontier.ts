@@ -2,13 +2,14 @@
 // - code: an instruction ran there for the first time.
 // - record: a byte that mostly climbs, such as a level or the progress through a code, is at its highest there.
 // - counter: the same, for one that has climbed far, such as a score or a position.
-// - state: a byte had a new value there. The fewer values a byte has had, the more a new one means.
+// - prospect: the last moments before it brought new pictures or new code.
 import type { Random } from "../../../core/random.ts";
 import { distanceOf, KnownValues, STATE_BYTES } from "./guide.ts";
 import type { News } from "./outing.ts";
-import type { Place, Trail } from "./trail.ts";
+import { Prospects } from "./prospects.ts";
+import type { Lead, Place, Trail } from "./trail.ts";
 
-export type Reason = "code" | "record" | "counter" | "state";
+export type Reason = "code" | "record" | "counter" | "prospect";
 
 /** Where most bytes of a block change, it is a buffer of pixels, sound or a sector, rather than variables. */
 const BLOCK_BYTES = 128;
@@ -21,15 +22,6 @@ const COUNTER_VALUE = 16;
 /** What a byte holds by now is how the game starts, and no step up. */
 const START_FRAMES = 1;
 const SPENT_VISITS = 8;
-const STATES_PER_TRAIL = 3;
-const MAX_STATES = 2000;
-
-export interface Lead extends Place {
-  /** How often the search has come back. */
-  visits: number;
-  /** How many of its drills have been done there. */
-  drills: number;
-}
 
 interface CodeLead extends Lead {
   /** How many frames the search had played when it first came upon this code. */
@@ -66,7 +58,7 @@ export class Frontier {
   private readonly code: CodeLead[] = [];
   /** By address: those that no other beats in both value and distance. */
   private readonly records = new Map<number, ValueLead[]>();
-  private states: ValueLead[] = [];
+  private readonly prospects = new Prospects();
 
   constructor(private readonly hasSaves: boolean) {}
 
@@ -78,21 +70,15 @@ export class Frontier {
   learn(trail: Trail, news: readonly News[], spent: number): Place[] {
     const code: CodeLead[] = [];
     const records = new Map<number, ValueLead>();
-    const states: ValueLead[] = [];
     for (const { frame, code: instructions, values } of news) {
       const place = { trail, frame };
       const lead = this.learnCode(instructions, place, spent);
       if (frame > trail.end) continue;
       if (lead) code.push(lead);
-      const leads = this.learnValues(values, place);
-      for (const lead of leads) if (this.noteRecord(lead)) records.set(lead.address, lead);
-      states.push(...this.rarestOf(leads, 1).map((lead) => ({ ...lead })));
+      for (const lead of this.learnValues(values, place)) if (this.noteRecord(lead)) records.set(lead.address, lead);
     }
-    const rarest = this.rarestOf(states.reverse(), STATES_PER_TRAIL);
     this.code.push(...code);
-    this.states.push(...rarest);
-    if (this.states.length > MAX_STATES) this.states = this.rarestOf(this.states, MAX_STATES / 2);
-    return [...code, ...rarest, ...records.values()];
+    return [...code, ...records.values(), ...this.prospects.learn(trail, news, code, spent)];
   }
 
   /** Picks a place at random, by its promise and by `appeal`, and counts the visit. */
@@ -109,18 +95,12 @@ export class Frontier {
       return chosen;
     };
     if (reason === "code") return choose(this.code, promiseOfCode);
-    if (reason === "state") return choose(this.states, (lead) => this.promiseOfState(lead));
+    if (reason === "prospect") return choose(this.prospects.all, (lead) => this.prospects.promiseOf(lead));
     const isWanted = ({ value }: ValueLead): boolean => value >= COUNTER_VALUE === (reason === "counter");
     const records = [...this.records.values()].flatMap((leads) => nearestUnspent(leads.filter(isWanted)));
     const record = choose(records, (lead) => this.promiseOfRecord(lead));
     if (record) this.recordVisits[record.address]++;
     return record;
-  }
-
-  private promiseOfState({ address, visits }: ValueLead): number {
-    const values = this.valueCounts[address];
-    // A byte with one value so far may be a constant.
-    return (this.isInBuffer(address) ? 0.01 : 1) / ((values === 1 ? 4 : values) * (1 + visits));
   }
 
   private promiseOfRecord({ address, visits }: ValueLead): number {
@@ -134,10 +114,6 @@ export class Frontier {
 
   private isInBuffer(address: number): boolean {
     return this.changingBytes[Math.floor(address / BLOCK_BYTES)] > BUFFER_SHARE * BLOCK_BYTES;
-  }
-
-  private rarestOf(leads: readonly ValueLead[], count: number): ValueLead[] {
-    return leads.toSorted((a, b) => this.promiseOfState(b) - this.promiseOfState(a)).slice(0, count);
   }
 
   private learnCode(code: readonly number[], { trail, frame }: Place, spent: number): CodeLead | undefined {

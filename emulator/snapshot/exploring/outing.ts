@@ -38,6 +38,8 @@ export interface News {
   code: number[];
   /** Bytes of the game's state, each as `address << 8 | value`. */
   values: number[];
+  /** Every few frames, the features of the picture, new or not. */
+  picture?: Int32Array;
 }
 
 export interface TryResult {

@@ -6,6 +6,7 @@ import { randomInput } from "./random-input.ts";
 
 const [DOWN, LEFT, RIGHT, UP, A, B, MENU, HOME] = BUTTON_NAMES.map(buttonMask);
 const LIST_ITEMS = 8;
+const JUMBLE_START_FRAMES = 200;
 const PAD = [DOWN, LEFT, RIGHT, UP];
 
 /** `manner` makes the choices that a style keeps from one stretch to the next, and `detail` the rest. */
@@ -75,8 +76,11 @@ const mash: Style = (inputs, manner, detail) => {
 
 const sweep: Style = (inputs, manner) => inputs.set(sweepTowards(pick(manner, PAD), inputs.length));
 
-const jumble: Style = (inputs, _, detail) =>
-  inputs.set(inputsOf(randomInput(detail.uint32(), inputs.length), inputs.length));
+/** Each button to its own beat. All begin at rest, so the start is cut off. */
+const jumble: Style = (inputs, _, detail) => {
+  const frames = JUMBLE_START_FRAMES + inputs.length;
+  inputs.set(inputsOf(randomInput(detail.uint32(), frames), frames).slice(JUMBLE_START_FRAMES));
+};
 
 const wait: Style = () => {};
 
@@ -124,6 +128,11 @@ export function chooseEach(): Uint8Array[] {
 
 function chooseItem(direction: ButtonMask, steps: number): Uint8Array {
   return Uint8Array.of(0, ...Array.from({ length: steps }, () => [direction, 0]).flat(), A, 0, 0);
+}
+
+/** Each button, held from the first frame. */
+export function holdEach(allowed: ButtonMask): Uint8Array[] {
+  return tapEach(allowed).map((inputs) => inputs.fill(Math.max(...inputs)));
 }
 
 /** Each button once, from rest, and time to act on its release. */

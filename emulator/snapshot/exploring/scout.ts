@@ -1,6 +1,6 @@
-// The side of the search that runs the game. A scout reports only what it has not seen itself, which is little, and the
-// search keeps what no earlier outing has reported. Each scout gets its outings in order, so that comes to the same
-// however they are shared out.
+// The side of the search that runs the game. Of code and values, a scout reports only what it has not seen itself, which
+// is little, and the search keeps what no earlier outing has reported. Each scout gets its outings in order, so that comes
+// to the same however they are shared out.
 import type { CardOverlay } from "../../board/card.ts";
 import { GameFailure } from "../../board/errors.ts";
 import type { Game, MachineOptions, SetUpChoices } from "../../board/machine.ts";
@@ -11,10 +11,12 @@ import type { ObserverOptions } from "../observing/observer.ts";
 import { Session } from "../observing/session.ts";
 import { type Needs, needsOf } from "../plans/plan.ts";
 import { distanceOf, type Guide, StateScanner } from "./guide.ts";
-import { type Fault, faultOf, type Outing, type Save, type TryResult } from "./outing.ts";
+import { type Fault, faultOf, type News, type Outing, type Save, type TryResult } from "./outing.ts";
+import { featuresOf } from "./scenery.ts";
 
 /** Going to a place means playing at most this many frames, and a save costs about as much as two. */
 const FRAMES_PER_SAVE = 32;
+const FRAMES_PER_LOOK = 4;
 /** The official library reads the buttons twice while it starts, before the game's own `setup` has run. */
 const FIRMWARE_START_FRAMES = 2;
 
@@ -119,7 +121,7 @@ export class Scout {
   }
 
   private playTry(inputs: Uint8Array, result: TryResult, seeks: string | undefined): void {
-    const { session, guide } = this;
+    const { session } = this;
     const { machine } = session;
     let findings = this.frame === 0 ? 0 : (machine.debug?.findings.length ?? 0);
     for (let index = 0; index < inputs.length; index++) {
@@ -133,15 +135,21 @@ export class Scout {
       const broken = this.findBrokenRule();
       if (broken) return void result.faults.push(broken);
       result.end = frame;
-      if (!seeks) {
-        const distance = this.distanceOf(frame);
-        const news = { frame, code: guide.takeNewCode(distance), values: this.scanner.takeNews(guide, distance) };
-        if (news.code.length + news.values.length > 0) result.news.push(news);
-      }
-      const save = (frame % FRAMES_PER_SAVE === 0 || index === inputs.length - 1) && this.save();
+      const framesLeft = inputs.length - 1 - index;
+      if (!seeks) result.news.push(...this.takeNews(framesLeft % FRAMES_PER_LOOK === 0));
+      const save = (frame % FRAMES_PER_SAVE === 0 || framesLeft === 0) && this.save();
       if (save) result.saves.push(save);
     }
     session.finish();
+  }
+
+  private takeNews(looksAtScreen: boolean): News[] {
+    const { guide, frame } = this;
+    const { machine } = this.session;
+    const distance = this.distanceOf(frame);
+    const [code, values] = [guide.takeNewCode(distance), this.scanner.takeNews(guide, distance)];
+    const picture = looksAtScreen ? featuresOf(machine.peekScreen() ?? machine.readScreen()) : undefined;
+    return picture || code.length + values.length > 0 ? [{ frame, code, values, picture }] : [];
   }
 
   private findBrokenRule(): Fault | undefined {

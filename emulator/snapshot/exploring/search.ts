@@ -1,22 +1,28 @@
-// Plays a game unaided. Part of the frames go to whole games, since depth comes only with time, and the rest to going
-// back to the frontier's places: first to try each button there, and then to play on in one style or another.
+// Plays a game unaided. Part of the frames go to whole games, since some things come only with time, and the rest to
+// going back to the frontier's places: first to try each button there, and then to play on in one style or another.
 //
 // Several outings are under way at once, and their results are taken in the order in which they were planned.
 // So what is planned never depends on which thread was quicker, or on how many there are.
 import { Random } from "../../../core/random.ts";
 import { SCREEN_WIDTH } from "../../../core/screen.ts";
 import type { ButtonMask } from "../../board/buttons.ts";
-import { Frontier, type Lead, type Reason, type ValueLead } from "./frontier.ts";
+import { Frontier, type Reason, type ValueLead } from "./frontier.ts";
 import { type Fault, framesLostTo, type Outing, type PlayOuting, type TryResult } from "./outing.ts";
-import { chooseEach, keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
-import { freshGame, inputsTo, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
+import { chooseEach, holdEach, keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
+import { freshGame, hasFailed, inputsTo, type Lead, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
 
 type Purpose = Reason | "game";
 
-const SHARES: Record<Purpose, number> = { game: 0.4, code: 0.33, record: 0.09, counter: 0.05, state: 0.13 };
+const SHARES: Record<Purpose, number> = { game: 0.13, code: 0.13, record: 0.055, counter: 0.035, prospect: 0.65 };
 const BURST_FRAMES = [60, 120, 200, 300];
+/** From a prospect, play is soon judged again. */
+const STEP_FRAMES = [32, 48, 64];
+/** How often play goes on in the style that led to a place. */
+const SAME_STYLE_SHARE = 0.5;
 /** In a game with many places, drills would take every frame from play, which finds more. */
 const DRILL_SHARE = 0.2;
+/** A shorter search has no frames to spare for holding each button at the start. */
+const MIN_FRAMES_FOR_POWER_ON = 1000;
 /** Enough to cross the screen. */
 const SWEEP_FRAMES = 2 * SCREEN_WIDTH;
 /** A little past what a byte holds. */
@@ -27,8 +33,8 @@ const NEAR_FRAMES = 50;
 const MAX_DRILL_FRAMES = 2000;
 /** A whole game is played in stretches, each in one style. */
 const STRETCH_FRAMES = 150;
-/** It ends after this many frames with no new code, or as many as it had lasted before them. */
-const STALE_FRAMES = 900;
+/** It ends after this many frames with nothing worth going back to. */
+const STALE_FRAMES = 600;
 /** What a failure costs. Without it, a game that always fails at once would be started for every frame of the search. */
 const FAILURE_FRAMES = 100;
 /** About 80 KB each. */
@@ -88,8 +94,8 @@ export class Search {
   played = 0;
   private planned = 0;
   private games = 0;
-  private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, counter: 0, state: 0 };
-  private readonly drilled: Record<Reason, number> = { code: 0, record: 0, counter: 0, state: 0 };
+  private readonly spent: Record<Purpose, number> = { game: 0, code: 0, record: 0, counter: 0, prospect: 0 };
+  private drilledAtCode = 0;
   private readonly walks: Walk[] = [];
   private readonly saves = new SaveStore(MAX_SAVES);
   private readonly random: Random;
@@ -141,6 +147,8 @@ export class Search {
   private plan(): Planned {
     const { spent } = this;
     const { fullGames = 0, longestGame, frames } = this.settings;
+    if (this.planned === 0 && !fullGames && frames >= MIN_FRAMES_FOR_POWER_ON)
+      return this.spend("code", this.planPowerOn());
     const owed = fullGames * longestGame - spent.game;
     const isGameDue = owed > 0 && 2 * owed + longestGame >= frames - this.planned;
     const purposes = (Object.keys(SHARES) as Purpose[]).sort((a, b) => spent[a] / SHARES[a] - spent[b] / SHARES[b]);
@@ -159,6 +167,12 @@ export class Search {
     return planned;
   }
 
+  /** A button that is down as a game starts may mute it, or wipe its save. */
+  private planPowerOn(): Planned {
+    const place = freshGame(this.settings.seedOfGame(0));
+    return { place, outing: { ...this.outingTo(place), tries: holdEach(this.settings.buttons) } };
+  }
+
   private planVisit(reason: Reason): Planned | undefined {
     const { random, settings } = this;
     const { hasSaves, longestGame, buttons } = settings;
@@ -173,12 +187,14 @@ export class Search {
     const drillFrames = this.framesOf(drill);
     if (drill.tries.length > 0 && drillFrames <= Math.min(left, MAX_DRILL_FRAMES)) {
       place.drills++;
-      this.drilled[reason] += drillFrames;
+      if (reason === "code") this.drilledAtCode += drillFrames;
       return { place, outing: drill };
     }
-    const style = (random.fraction() < 0.3 ? place.trail.style : undefined) ?? random.uint32();
+    const style = (random.fraction() < SAME_STYLE_SHARE ? place.trail.style : undefined) ?? random.uint32();
     // The longer the way there, the more it pays to stay.
-    const wanted = pick(random, BURST_FRAMES) + (hasSaves ? 0 : (place.frame + settings.openingFrames) >> 1);
+    const wanted =
+      pick(random, reason === "prospect" ? STEP_FRAMES : BURST_FRAMES) +
+      (hasSaves ? 0 : (place.frame + settings.openingFrames) >> 1);
     return {
       place,
       style,
@@ -190,14 +206,14 @@ export class Search {
   private drillAt(place: Lead | ValueLead, reason: Reason): Uint8Array[] {
     const { buttons, frames } = this.settings;
     const { drills } = place;
+    if (reason === "prospect") return [];
     if (reason === "counter" && "value" in place) {
       // More of the same may run it over.
       return drills === 0 ? [keepOn(inputsTo(place), 2 * (OVERFLOW - place.value))] : [];
     }
     if (reason === "record") return [tapEach(buttons), [keepOn(inputsTo(place), BURST_FRAMES[0])]][drills] ?? [];
     const isSmallGame = this.frontier.codePlaces * 4 * SWEEP_FRAMES < frames;
-    if (!isSmallGame && this.drilled[reason] > DRILL_SHARE * this.spent[reason]) return [];
-    if (reason === "state") return drills === 0 ? tapEach(buttons) : [];
+    if (!isSmallGame && this.drilledAtCode > DRILL_SHARE * this.spent.code) return [];
     const sweeps = (isSmallGame ? waysOn(inputsTo(place)) : []).map((way) => [sweepTowards(way, SWEEP_FRAMES)]);
     return [tapEach(buttons), ...sweeps, chooseEach()][drills] ?? [];
   }
@@ -239,13 +255,11 @@ export class Search {
   }
 
   private learn({ place, outing, style, walk }: Planned, results: TryResult[]): void {
-    const { firstRuns } = this.frontier;
     this.played += this.framesOf(outing);
     for (const [index, { end, news, saves, faults }] of results.entries()) {
       const trail: Trail = { seed: outing.seed, from: place, inputs: outing.tries[index], style, end, saves: [] };
-      const codeBefore = firstRuns.size;
       const kept: Place[] = this.frontier.learn(trail, news, this.played);
-      if (walk) kept.push(...this.walkOn(walk, trail, firstRuns.size > codeBefore));
+      if (walk) kept.push(...this.walkOn(walk, trail, kept.length > 0));
       if (saves[0]?.frame === place.frame) this.saves.add(place.trail, saves[0]);
       for (const { frame } of kept) {
         const save = lastSave(saves, frame);
@@ -262,11 +276,10 @@ export class Search {
 
   /** Gives the place that the game will go on from, if it does. */
   private walkOn(walk: Walk, trail: Trail, hadNews: boolean): Place[] {
-    const { end, inputs } = trail;
+    const { end } = trail;
     const lastNewsFrame = hadNews ? end : walk.lastNewsFrame;
-    const hasFailed = end < walk.tip.frame + inputs.length;
-    const isStale = end - lastNewsFrame >= Math.max(STALE_FRAMES, lastNewsFrame);
-    if (hasFailed || isStale || end >= this.settings.longestGame) return [];
+    const isStale = end - lastNewsFrame >= STALE_FRAMES;
+    if (hasFailed(trail) || isStale || end >= this.settings.longestGame) return [];
     const tip = { trail, frame: end };
     this.walks.push({ tip, lastNewsFrame });
     return [tip];

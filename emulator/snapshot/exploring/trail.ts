@@ -6,6 +6,14 @@ export interface Place {
   readonly frame: number;
 }
 
+/** A place to go back to. */
+export interface Lead extends Place {
+  /** How often the search has come back. */
+  visits: number;
+  /** How many of its drills have been done there. */
+  drills: number;
+}
+
 /** A stretch of play. Trails branch from one another, and so make a tree for each seed. */
 export interface Trail {
   readonly seed: number;
@@ -20,6 +28,10 @@ export interface Trail {
 
 export function freshGame(seed: number): Place {
   return { trail: { seed, inputs: new Uint8Array(0), end: 0, saves: [] }, frame: 0 };
+}
+
+export function hasFailed({ from, inputs, end }: Trail): boolean {
+  return end < (from?.frame ?? 0) + inputs.length;
 }
 
 /** The place, and then each at which the way to it has branched, back to the start. */

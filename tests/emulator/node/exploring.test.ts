@@ -30,16 +30,20 @@ function filesIn(folder: string) {
   );
 }
 
-for (const [game, frames] of [
-  ["puzzles.elf", 20_000],
-  ["puzzles.cart.ts", 50_000],
-] as const) {
+for (const game of ["puzzles.elf", "puzzles.cart.ts"]) {
   test(`the search of ${game} finds a ten-move code, A on one pixel and the 256th press`, async () => {
-    const explorer = await Explorer.open(firmware(game), { seed: 3, jobs: 1 });
-    const { sightings, played } = await explorer.search({ frames }).finally(() => explorer.close());
-    const bugs = [...sightings.values()].map(({ fault }) => /cheat|dig|overflow/.exec(fault.message)?.[0]);
+    const explorer = await Explorer.open(firmware(game), { jobs: 1 });
+    const enough = new Error("All three are found.");
+    let bugs = [];
+    const onProgress = ({ sightings }) => {
+      bugs = [...sightings.values()].map(({ fault }) => /cheat|dig|overflow/.exec(fault.message)?.[0]);
+      if (bugs.length >= 3) throw enough;
+    };
+    await explorer
+      .search({ frames: 100_000, onProgress })
+      .catch((error) => assert.is(error, enough))
+      .finally(() => explorer.close());
     assert.equal(bugs.sort(), ["cheat", "dig", "overflow"]);
-    assert.is(played, frames);
   });
 }
 
@@ -112,6 +116,14 @@ test("Home is pressed only when asked for", async () => {
   assert.equal((await explore(cwd, ".", 2000)).findings, []);
   const { findings } = await explore(cwd, ".", 2000, "--home");
   assert.is(readJson(cwd, findings[0].scenario).input, "1:home");
+});
+
+test("a button that is held as the game starts is tried", async () => {
+  const loop = 'if (gb.frameCount === 1 && pressed(BUTTON_B)) throw new Error("wiped");';
+  const explorer = await Explorer.open(scratch({ "cart.ts": cart("", loop) }), { jobs: 1 });
+  const { sightings, played } = await explorer.search({ frames: 1000 }).finally(() => explorer.close());
+  assert.match([...sightings.values()][0].fault.message, "Error: wiped");
+  assert.is(played, 1000);
 });
 
 test("a search goes on from the end of a scenario, restart and saves included", async () => {

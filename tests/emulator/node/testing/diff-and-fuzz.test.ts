@@ -65,12 +65,15 @@ test("fuzz finds a cart's planted crash, and writes the shortest scenario for it
 });
 
 test("fuzz finds the demo firmware's hard fault, and keeps an earlier finding", async () => {
-  const cwd = scratch({ "fuzz-0.scenario.json": "earlier" });
-  const { status, stdout } = await gbmeta(["fuzz", DEMO, "--runs", "20", "--frames", "40", "--jobs", "1"], { cwd });
+  const cwd = scratch({ "fuzz-5.scenario.json": "earlier" });
+  const { status, stdout } = await gbmeta(
+    ["fuzz", DEMO, "--runs", "20", "--frames", "40", "--seed", "4", "--jobs", "1"],
+    { cwd },
+  );
   assert.is(status, 1);
   const { input } = readScenario(cwd, /Wrote (\S+),/.exec(stdout)[1]);
   assert.match(input, /^\d:b \d:down \d:b$/);
-  assert.is(readFileSync(join(cwd, "fuzz-0.scenario.json"), "utf8"), "earlier");
+  assert.is(readFileSync(join(cwd, "fuzz-5.scenario.json"), "utf8"), "earlier");
 });
 
 test("fuzz finds a hang, and shrinks it", async () => {
