@@ -1,4 +1,5 @@
-// What each of the processor's shortcuts earns: a whole `gbmeta run` without it, beside one with all, in processor time.
+// What each of the processor's shortcuts earns: a whole `gbmeta run` without it, beside one with all, as the games
+// benchmark times them.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { SHORTCUTS } from "../../emulator/firmware/cpu/fast/shortcuts.ts";
@@ -8,13 +9,12 @@ import { gameFolders } from "./games/game-folders.ts";
 import { playInput } from "./games/play-input.ts";
 import { type BenchOptions, geometricMean, printFigure, printHeading } from "./report.ts";
 
-const FRAMES = 2000;
+const FRAMES = 3000;
 /** Without it all but `waits` are off too, and a frame is slow. */
 const FRAMES_WITHOUT_FAST_INTERPRETER = 100;
-const MOST_GAMES = 4;
+const MOST_GAMES = 6;
 /** One that earns less is not worth its code. */
 const TARGET = 1.05;
-const REPORT_TIME = "data:text/javascript,process.on('exit', () => console.log(process.cpuUsage().user / 1000))";
 
 export function bench({ games }: BenchOptions): void {
   const all = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
@@ -38,7 +38,8 @@ export function bench({ games }: BenchOptions): void {
 function runMs(path: string, frames: number, options: string[]): number {
   const input = formatInputScript(playInput(frames));
   const command = [distPath("cli.js"), "run", path, "--frames", String(frames), "--input", input, ...options];
-  const run = spawnSync(process.execPath, ["--import", REPORT_TIME, ...command], { encoding: "utf8" });
+  const startMs = performance.now();
+  const run = spawnSync(process.execPath, command, { encoding: "utf8" });
   if (run.status !== 0) throw new Error(run.stderr);
-  return Number(run.stdout.trim().split("\n").at(-1));
+  return performance.now() - startMs;
 }
