@@ -19,7 +19,7 @@ const DUE_SHARE = 2.5;
 const JOINING_SHARE = 0.5;
 const MAX_REGIONS_IN_MODULE = 64;
 /** Paths that have had less than this share of the break-even runs stay with the interpreter. */
-const RARE_SHARE = 0.1;
+const RARE_SHARE = 0.03;
 /** Busy is this many times, this few cycles apart on average: 50 times in a usual frame. */
 const BUSY_COUNT = 6;
 const BUSY_INTERVAL_CYCLES = 40_000;
