@@ -2,12 +2,25 @@ import { readdirSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
+import { isInside } from "../../emulator/node/files/paths.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { API_NAMES } from "../../emulator/node/loading/api-names.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { Licences } from "./licences.ts";
 
 const SOURCE = join(PACKAGE_ROOT, "emulator/node");
+/** With their imports, the small files that both kinds of game need. */
+const BOTH_MACHINES = [
+  "./core/pixels/color.ts",
+  "./core/random.ts",
+  "./emulator/board/card.ts",
+  "./emulator/board/lights.ts",
+  "./emulator/board/speaker.ts",
+  "./emulator/board/st7735.ts",
+  "./emulator/cart/save/save-file.ts",
+  "./emulator/formats/wav.ts",
+];
+const PICTURE_IMPORTER = join(SOURCE, "assets/pictures/import-image.ts");
 /** Those on the way to a game's first frame. Imported as packages, commander takes 3 ms longer, and fflate 10. */
 const BUNDLED_PACKAGES = ["commander", "fflate"];
 /** commander is CommonJS, and asks for Node's own modules by `require`. */
@@ -26,8 +39,8 @@ export async function buildNode(): Promise<void> {
   await bundle({ cli: join(SOURCE, "cli.ts") }, [leaveCommandsOut(commands)], { js: DEFINE_REQUIRE });
   await Promise.all([
     bundle({ node: join(SOURCE, "index.ts"), index: join(PACKAGE_ROOT, "emulator/cart/host-index.ts") }),
-    ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path }, [keepEntryWhole(path)])),
-    ...workers.map((path) => bundle({ [basename(path, ".ts")]: path }, [keepEntryWhole(path)])),
+    ...commands.map((path) => bundle({ [`${basename(path, ".ts")}.command`]: path }, [joinChunks(path)])),
+    ...workers.map((path) => bundle({ [basename(path, ".ts")]: path }, [joinChunks(path, BOTH_MACHINES)])),
   ]);
   writeAtomically(distPath("LICENSES.txt"), licences.text);
 }
@@ -55,21 +68,24 @@ function leaveCommandsOut(commands: string[]): Plugin {
 
 /**
  * esbuild cuts a chunk for each set of lazy parts that share some code, so an entry would start by loading dozens. Once
- * every lazy part imports the entry, all that the entry needs at once is one chunk.
+ * every lazy part imports the entry, all that the entry needs at once is one chunk, and so are the `shared` files.
+ * Likewise, every asset's importer imports that of pictures, which most carts need.
  */
-function keepEntryWhole(entry: string): Plugin {
+function joinChunks(entry: string, shared: string[] = []): Plugin {
   return {
-    name: "keep-entry-whole",
+    name: "join-chunks",
     setup(plugin): void {
       plugin.onResolve({ filter: /\.ts$/ }, ({ kind, path, resolveDir }) =>
         kind === "dynamic-import"
           ? { path: relative(PACKAGE_ROOT, join(resolveDir, path)), namespace: "lazy" }
           : undefined,
       );
-      plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
-        contents: `import ${JSON.stringify(entry)}; export * from ${JSON.stringify(`./${path}`)};`,
-        resolveDir: PACKAGE_ROOT,
-      }));
+      plugin.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+        const part = join(PACKAGE_ROOT, path);
+        const others = isInside(part, join(SOURCE, "assets")) ? [PICTURE_IMPORTER] : shared;
+        const imports = [entry, ...others].map((file) => `import ${JSON.stringify(file)};`).join("");
+        return { contents: `${imports} export * from ${JSON.stringify(part)};`, resolveDir: PACKAGE_ROOT };
+      });
     },
   };
 }

@@ -19,15 +19,19 @@ export function serveJobs<Job, Result, Note = never>(
   refuseHugeArrays();
   const pulse: Int32Array = workerData;
   const send = (message: WorkerMessage<Result, Note>): void => parentPort?.postMessage(message);
+  let isTuned = false;
   const context: JobContext<Note> = {
     start(game, ownOptions) {
       const options = { compareBytes: Buffer.compare, failOnFreeze: true, ...ownOptions };
+      if (game.kind === "cart") return startTimed(game, options, pulse);
+      // Only for compiled games: carts run 3% slower with it.
+      if (!isTuned) tuneEngine();
+      isTuned = true;
       // A compiled game's frames and memory are bounded by the model, so a slow or busy host is never its fault.
-      return game.kind === "cart" ? startTimed(game, options, pulse) : game.start(options);
+      return game.start(options);
     },
     post: (note) => send({ type: "note", note }),
   };
-  parentPort?.once("message", tuneEngine);
   parentPort?.on("message", async (job: Job) => {
     try {
       send({ type: "result", result: await handle(job, context) });
