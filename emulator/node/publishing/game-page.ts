@@ -17,8 +17,8 @@ const MAX_SEARCHED_BYTES = 1 << 19;
  * being unpacked are passed on to it.
  */
 export async function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: number): Promise<string> {
-  const game = (await deflate(packBundle(bundle))).toString("base64");
-  const script = await deflate(player);
+  const game = (await deflate(packBundle(bundle), bundle)).toString("base64");
+  const script = await deflate(player, bundle);
   const digits = toDigits(script);
   return `<!doctype html>
 <html lang="en">
@@ -55,10 +55,10 @@ for (const event of keys) document.body.dispatchEvent(new KeyboardEvent(event.ty
 `;
 }
 
-/** Zopfli's search gives 4% less than zlib's best, for 5 ms a kilobyte. */
-async function deflate(bytes: Uint8Array): Promise<Buffer> {
-  if (bytes.length > MAX_SEARCHED_BYTES) return deflateRawSync(bytes, { level: 9 });
-  return Buffer.from(await deflateAsync(bytes, { numiterations: 3 }));
+/** Zopfli's search gives 4% less than zlib's best, for 5 ms a kilobyte. A compiled game's page is too large for that. */
+async function deflate(bytes: Uint8Array, { kind }: GameBundle): Promise<Buffer> {
+  if (kind !== "cart" || bytes.length > MAX_SEARCHED_BYTES) return deflateRawSync(bytes, { level: 9 });
+  return Buffer.from(await deflateAsync(bytes, { numiterations: 1 }));
 }
 
 function asAscii(markup: string): string {

@@ -101,7 +101,8 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     await until(/1 failed[\s\S]*Watching/);
     rmSync(join(cwd, "build"), { recursive: true });
     mkdirSync(join(cwd, "build"));
-    await until(/(no game|no \.bin)[\s\S]*Watching/);
+    // The file may also go between being found and being read.
+    await until(/(no game|no \.bin|no such file)[\s\S]*Watching/);
     write("build/Game.ino.bin", GOOD);
     await until(/1 passed, 0 failed[\s\S]*Watching/);
     write("build/Game.ino.bin", OTHER);
