@@ -97,6 +97,6 @@ function runGame(path: string, frames: number, nodeOptions: string[] = []): Run 
 function runNode(args: string[]): Run {
   const startMs = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 28 });
-  const failure = status === 0 ? undefined : stderr.trim().split("\n").at(-1) || "the run failed";
+  const failure = status === 0 ? undefined : (/^error: .*/m.exec(stderr)?.[0] ?? "the run failed");
   return { ms: performance.now() - startMs, output: stdout, failure };
 }
