@@ -9,16 +9,16 @@ import { digitReader, toDigits } from "./digits.ts";
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; style-src 'unsafe-inline'; img-src data:";
 
-/** Past this size a game is mostly sound, where a long search gains little. */
-const MAX_SEARCHED_BYTES = 1 << 19;
+/** Zopfli's own limit of 15 takes four times as long, for 50 bytes. */
+const MAX_BLOCKS = 8;
 
 /**
  * One self-contained page. `player` is the script that plays the bundle's kind of game. Keys that come while it is
  * being unpacked are passed on to it.
  */
 export async function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: number): Promise<string> {
-  const game = (await deflate(packBundle(bundle), bundle)).toString("base64");
-  const script = await deflate(player, bundle);
+  const game = deflate(packBundle(bundle)).toString("base64");
+  const script = bundle.kind === "cart" ? await deflateHard(player) : deflate(player);
   const digits = toDigits(script);
   return `<!doctype html>
 <html lang="en">
@@ -55,10 +55,13 @@ for (const event of keys) document.body.dispatchEvent(new KeyboardEvent(event.ty
 `;
 }
 
-/** Zopfli's search gives 4% less than zlib's best, for 5 ms a kilobyte. A compiled game's page is too large for that. */
-async function deflate(bytes: Uint8Array, { kind }: GameBundle): Promise<Buffer> {
-  if (kind !== "cart" || bytes.length > MAX_SEARCHED_BYTES) return deflateRawSync(bytes, { level: 9 });
-  return Buffer.from(await deflateAsync(bytes, { numiterations: 1 }));
+function deflate(bytes: Uint8Array): Buffer {
+  return deflateRawSync(bytes, { level: 9 });
+}
+
+/** 4% less than zlib's best, for a third of a second. That counts only where the player is most of the page. */
+function deflateHard(bytes: Uint8Array): Promise<Uint8Array> {
+  return deflateAsync(bytes, { numiterations: 1, blocksplittingmax: MAX_BLOCKS });
 }
 
 function asAscii(markup: string): string {
