@@ -42,7 +42,7 @@ const LOOP_TRIAL_MS = 60_000;
 /** Past this many, warnings are dropped: a stray pointer could otherwise make one for every address. */
 const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
-const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_VERSION = 2;
 
 /** Machines that run the same image share its translated code. */
 const regionStores = new WeakMap<KnownImage, RegionStore>();

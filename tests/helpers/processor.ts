@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
 import { Clock } from "../../emulator/board/clock.ts";
+import { Read, Write } from "../../emulator/firmware/bus/registers.ts";
 import { Processor, type ProcessorOptions } from "../../emulator/firmware/cpu/processor.ts";
 
 const VECTORS = 0x4000;
@@ -79,6 +80,19 @@ export function runToBreakpoint(rig: Rig, prepare?: (processor: Processor) => vo
 export function startSysTick(processor: Processor, periodCycles: number) {
   processor.bus.write(0xe000e014, periodCycles - 1, 4);
   processor.bus.write(0xe000e010, 7, 4);
+}
+
+/** Maps a device that is one output, and gives a checksum of the changes to it and their times. */
+export function mapOutput(processor: Processor, base: number) {
+  const level = processor.memory.allocate(4);
+  const changes: number[] = [];
+  const write = (_: number, value: number) => {
+    if (value !== level[0]) changes.push(processor.events.now, value);
+    level[0] = value;
+  };
+  const table = [["LEVEL", 0, 4, Read.Steady, Write.Output, level]] as const;
+  processor.bus.map({ base, bytes: 4, device: { table, read: () => level[0], write } });
+  return () => crc32(Int32Array.from(changes));
 }
 
 /** All that must be the same with and without translation. */

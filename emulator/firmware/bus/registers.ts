@@ -13,14 +13,15 @@ export enum Read {
 export enum Write {
   /** Making the same write again at once changes nothing more. */
   Idempotent,
-  /** As `Idempotent`. It sets a level outside the chip, and changes no other register. */
+  /** As `Idempotent`. It sets a level outside the chip, and changes no other register. It must be plain. */
   Output,
   Acts,
 }
 
 /**
- * `storage` is given for a plain register: a steady word that holds just what is there, in `Memory.allocate`'s space.
- * Unless writes act, writing what it holds does nothing. Generated code uses it without calling the device.
+ * `storage` is given for a plain register: a steady one that reads as its bytes of this word, in `Memory.allocate`'s
+ * space, and that no repeating alarm changes. Unless writes act, writing what it holds does nothing. Generated code uses
+ * it without calling the device.
  */
 export type Register = readonly [
   name: string,

@@ -1,5 +1,5 @@
 import type { Device, InterruptLine } from "../bus/bus.ts";
-import type { AccessSize } from "../bus/memory.ts";
+import type { AccessSize, Memory } from "../bus/memory.ts";
 import { command, Read, type RegisterTable, setting, Write } from "../bus/registers.ts";
 import type { DmaClient, Dmac, DmaTrigger } from "./dmac.ts";
 import { ENABLE, type InterruptRegisters, interruptRows, RegisterFile, SWRST } from "./register-file.ts";
@@ -7,19 +7,12 @@ import { ENABLE, type InterruptRegisters, interruptRows, RegisterFile, SWRST } f
 const CTRLA = 0x0;
 const CTRLB = 0x1;
 const EVCTRL = 0x2;
+const STATUS = 0x7;
 const DATA = 0x8;
 const DATABUF = 0xc;
 
 const INTERRUPTS: InterruptRegisters = { intenclr: 0x4, intenset: 0x5, intflag: 0x6, size: 1 };
-const REGISTERS: RegisterTable = [
-  setting("CTRLA", CTRLA, 1),
-  setting("CTRLB", CTRLB, 1),
-  setting("EVCTRL", EVCTRL, 1),
-  ...interruptRows(INTERRUPTS),
-  setting("STATUS", 0x7, 1),
-  ["DATA", DATA, 2, Read.Steady, Write.Output],
-  command("DATABUF", DATABUF, 2),
-];
+const REGISTER_BYTES = 0x10;
 
 const LEFTADJ = 1 << 2;
 const STARTEI = 1 << 0;
@@ -29,17 +22,28 @@ const TRIGGER_EMPTY = 40;
 
 /** The 10-bit DAC. Not modelled: its reference voltage, so the range is always the same, and its settling time. */
 export class Dac implements Device, DmaClient {
-  readonly table = REGISTERS;
+  readonly table: RegisterTable;
   readonly state: { readonly registers: object; level: number; travel: number; buffered: boolean };
   private readonly registers: RegisterFile;
   private readonly dma: DmaTrigger;
 
   constructor(
+    memory: Pick<Memory, "allocate">,
     dmac: Dmac,
     line: InterruptLine,
     private readonly onLevel?: (level: number) => void,
   ) {
-    this.registers = new RegisterFile(0x10, INTERRUPTS, line);
+    const words = memory.allocate(REGISTER_BYTES);
+    this.table = [
+      setting("CTRLA", CTRLA, 1, words),
+      setting("CTRLB", CTRLB, 1, words),
+      setting("EVCTRL", EVCTRL, 1, words),
+      ...interruptRows(INTERRUPTS),
+      setting("STATUS", STATUS, 1, words.subarray(STATUS >> 2)),
+      ["DATA", DATA, 2, Read.Steady, Write.Output, words.subarray(DATA >> 2)],
+      command("DATABUF", DATABUF, 2),
+    ];
+    this.registers = new RegisterFile(words, INTERRUPTS, line);
     this.dma = dmac.connect(TRIGGER_EMPTY, this);
     this.state = { registers: this.registers.state, level: 0, travel: 0, buffered: false };
   }
@@ -58,10 +62,6 @@ export class Dac implements Device, DmaClient {
       state.buffered = true;
       registers.setFlags(EMPTY, 0);
     } else this.convert();
-  }
-
-  isPeriodic(): boolean {
-    return !(this.registers.get(EVCTRL) & STARTEI);
   }
 
   /** The START event: the buffered value goes out, and the DMA may bring another. */

@@ -1,22 +1,16 @@
 import { CYCLES_PER_SECOND } from "../../board/clock.ts";
 import type { Device } from "../bus/bus.ts";
-import type { AccessSize } from "../bus/memory.ts";
+import type { AccessSize, Memory } from "../bus/memory.ts";
 import { type RegisterTable, setting } from "../bus/registers.ts";
-import { fromWord, merged, SWRST } from "./register-file.ts";
+import { fromWord, inWord, merged, SWRST } from "./register-file.ts";
 import type { Sysctrl } from "./sysctrl.ts";
 
 const CTRL = 0x0;
+const STATUS = 0x1;
 const CLKCTRL = 0x2;
 const GENCTRL = 0x4;
 const GENDIV = 0x8;
-
-const REGISTERS: RegisterTable = [
-  setting("CTRL", CTRL, 1),
-  setting("STATUS", 0x1, 1),
-  setting("CLKCTRL", CLKCTRL, 2),
-  setting("GENCTRL", GENCTRL, 4),
-  setting("GENDIV", GENDIV, 4),
-];
+const REGISTER_BYTES = 0xc;
 
 const GENEN = 1 << 16;
 const DIVSEL = 1 << 20;
@@ -27,6 +21,11 @@ const SOURCE_OSCULP32K = 3;
 const STEPS_PER_CYCLE = 256;
 
 export const GCLK_WDT: number = 3;
+
+interface Rows {
+  id: number;
+  readonly rows: Int32Array;
+}
 
 /** The clock that GCLK gives one peripheral. */
 export interface PeripheralClock {
@@ -41,16 +40,25 @@ export interface PeripheralClock {
  * Not modelled: stopping a clock, and slowing generator 0, which runs at 48 MHz as the bootloader leaves it.
  */
 export class Gclk implements Device {
-  readonly table = REGISTERS;
+  readonly table: RegisterTable;
   /** Each of the three registers is a window on one row of a table, chosen by the ID last written to it. */
-  readonly state = {
-    clkctrl: { id: 0, rows: new Int32Array(64) },
-    genctrl: { id: 0, rows: new Int32Array(16) },
-    gendiv: { id: 0, rows: new Int32Array(16) },
-  };
+  readonly state: { clkctrl: Rows; genctrl: Rows; gendiv: Rows; words: Int32Array };
   private readonly listeners: (() => void)[] = [];
 
-  constructor(private readonly oscillators: Pick<Sysctrl, "sourceHz">) {
+  constructor(
+    memory: Pick<Memory, "allocate">,
+    private readonly oscillators: Pick<Sysctrl, "sourceHz">,
+  ) {
+    const words = memory.allocate(REGISTER_BYTES);
+    const rows = (count: number): Rows => ({ id: 0, rows: new Int32Array(count) });
+    this.state = { clkctrl: rows(64), genctrl: rows(16), gendiv: rows(16), words };
+    this.table = [
+      setting("CTRL", CTRL, 1, words),
+      setting("STATUS", STATUS, 1, words),
+      setting("CLKCTRL", CLKCTRL, 2, words),
+      setting("GENCTRL", GENCTRL, 4),
+      setting("GENDIV", GENDIV, 4),
+    ];
     this.reset();
   }
 
@@ -65,14 +73,19 @@ export class Gclk implements Device {
   }
 
   read(offset: number): number {
-    if (offset < CLKCTRL || offset >= GENDIV + 4) return 0;
-    const { id, rows } = this.tableAt(offset);
-    return fromWord(offsetInRow(offset), rows[id] | id);
+    return offset < REGISTER_BYTES ? fromWord(offset, this.state.words[offset >> 2]) : 0;
   }
 
   write(offset: number, value: number, size: AccessSize): void {
     if (offset === CTRL && value & SWRST) this.reset();
-    if (offset < CLKCTRL || offset >= GENDIV + 4) return;
+    else if (offset >= CLKCTRL && offset < REGISTER_BYTES) this.writeRow(offset, value, size);
+    const { words, clkctrl, genctrl, gendiv } = this.state;
+    words[CLKCTRL >> 2] = inWord(CLKCTRL, chosenRow(clkctrl));
+    words[GENCTRL >> 2] = chosenRow(genctrl);
+    words[GENDIV >> 2] = chosenRow(gendiv);
+  }
+
+  private writeRow(offset: number, value: number, size: AccessSize): void {
     const table = this.tableAt(offset);
     const position = offsetInRow(offset);
     if (position === 0) table.id = value & (table.rows.length - 1);
@@ -84,7 +97,7 @@ export class Gclk implements Device {
     for (const listener of this.listeners) listener();
   }
 
-  private tableAt(offset: number): Gclk["state"]["clkctrl"] {
+  private tableAt(offset: number): Rows {
     if (offset < GENCTRL) return this.state.clkctrl;
     return offset < GENDIV ? this.state.genctrl : this.state.gendiv;
   }
@@ -105,6 +118,10 @@ export class Gclk implements Device {
     genctrl.rows[2] = GENEN | (SOURCE_OSCULP32K << 8);
     clkctrl.rows[GCLK_WDT] = 2 << 8;
   }
+}
+
+function chosenRow({ id, rows }: Rows): number {
+  return rows[id] | id;
 }
 
 function offsetInRow(offset: number): number {

@@ -85,7 +85,7 @@ export class Samd21 implements Stateful {
   private readonly busMatrix = new BusMatrix(() => this.applyTiming());
   private readonly pm = new Pm();
   private readonly sysctrl = new Sysctrl();
-  private readonly gclk = new Gclk(this.sysctrl);
+  private readonly gclk: Gclk;
   private readonly evsys = new Evsys();
   private readonly dmac: Dmac;
   private readonly resetStates: SavedStates;
@@ -95,9 +95,10 @@ export class Samd21 implements Stateful {
     private readonly outside: Surroundings,
   ) {
     const { bus, events, memory } = processor;
+    this.gclk = new Gclk(memory, this.sysctrl);
     this.port = new Port(memory);
     this.dmac = new Dmac(bus, events, this.line("DMAC"));
-    this.dac = new Dac(this.dmac, this.line("DAC"), outside.onDacLevel);
+    this.dac = new Dac(memory, this.dmac, this.line("DAC"), outside.onDacLevel);
     this.nvmctrl = new Nvmctrl(memory, this.line("NVMCTRL"), () => this.applyTiming());
     this.usb = new Usb(bus, events, this.line("USB"), outside.usbHost);
     this.wdt = new Wdt(events, this.gclk.clock(GCLK_WDT), this.line("WDT"), outside.onWatchdog);

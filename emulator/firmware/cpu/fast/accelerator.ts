@@ -72,7 +72,7 @@ export class Accelerator extends Interpreter {
   override run(): Ending {
     const { bus, memory, hooks } = this.parts;
     while (this.usesPlainRegisters && this.windowsSeen < bus.windows.length) {
-      enterPlainRegisters(memory.words, bus.windows[this.windowsSeen++]);
+      enterPlainRegisters(memory, bus.windows[this.windowsSeen++]);
     }
     this.linker?.useInterpreter(this.instrumentation);
     this.translator?.follow(this.instrumentation);
@@ -193,7 +193,7 @@ export class Accelerator extends Interpreter {
       tryStore: (address, value, size) => devices.store(address, value, size, true),
       stackOutsideRam: (address) => inModel(() => port.stackOutsideRam(address)),
       stackBelowMark: (address) => inModel(() => port.stackBelowMark(address)),
-      writeOutput: (value, cycles) => handler.writeOutput(value, cycles),
+      writeOutput: (address, value, size, cycles) => handler.writeOutput(address, value, size, cycles),
       boundaryAfter: (address, isTaken) => program.boundaryAfter(at(address), isTaken === 1) ?? Boundary.Instruction,
       warm: (entry) => this.considerTiming() || this.translator?.warm(entry) === true,
     };

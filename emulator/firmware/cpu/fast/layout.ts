@@ -1,5 +1,5 @@
 // What the shortcuts add to the memory buffer: more words after the model's own, and tables after its memory and marks.
-import { FLASH_BYTES, MEMORY_BYTES } from "../../bus/memory.ts";
+import { FLASH_BYTES, MEMORY_BYTES, RAM_BYTES, RAM_OFFSET } from "../../bus/memory.ts";
 import { PRIMASK } from "../isa/registers.ts";
 import { MODEL_BYTES } from "../model/code-marks.ts";
 import { CORE_WORD_COUNT } from "../model/core-words.ts";
@@ -24,19 +24,21 @@ export const HANDLER_RUNS: number = CORE_WORD_COUNT + 7;
 export const HANDLER_SHIFT: number = CORE_WORD_COUNT + 8;
 /** How often the handler has gone a way that is not compiled. */
 export const HANDLER_MISSES: number = CORE_WORD_COUNT + 9;
-/** What its output register holds. */
-export const HANDLER_OUTPUT: number = CORE_WORD_COUNT + 10;
 /** The instructions in its last run, if that wrote nothing but the stack; else 0. */
-export const HANDLER_QUIET_EXECUTED: number = CORE_WORD_COUNT + 11;
+export const HANDLER_QUIET_EXECUTED: number = CORE_WORD_COUNT + 10;
+/** While it takes turns with a wait: the stamp of that wait's words, which it may not write. */
+export const WAIT_STAMP: number = CORE_WORD_COUNT + 11;
 
 /** `FIRST_CANDIDATES` */
 export const CANDIDATES_OFFSET: number = MODEL_BYTES;
 /** A hash table of the plain registers. */
 export const PLAIN_REGISTERS_OFFSET: number = CANDIDATES_OFFSET + 0x1000;
+/** A byte for each word up to the end of RAM: the stamp of the last wait that used it. */
+export const STAMPS_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x4000;
 /** Loops are told apart by these bits of their address. */
 export const LOOP_HASH_MASK: number = 0x1ffe;
 /** A halfword for each: how many more services to let pass before trying again to skip it. */
-export const BACKOFF_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x4000;
+export const BACKOFF_OFFSET: number = STAMPS_OFFSET + (RAM_OFFSET + RAM_BYTES) / 4;
 /** A halfword for each one of flash: the table index of the region that starts there. */
 export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + LOOP_HASH_MASK + 2;
 /** Likewise: the instructions interpreted from there since the translator was last told. */

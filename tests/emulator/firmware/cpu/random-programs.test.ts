@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random as Generator } from "../../../../core/random.ts";
-import { Read, setting, Write } from "../../../../emulator/firmware/bus/registers.ts";
+import { setting } from "../../../../emulator/firmware/bus/registers.ts";
 import { ProcessorFault } from "../../../../emulator/firmware/cpu/model/fault.ts";
 import { monitorOf } from "../../../../emulator/firmware/debug/monitor/monitor.ts";
 import {
@@ -11,6 +11,7 @@ import {
   code,
   IRQ0,
   MAIN,
+  mapOutput,
   outcomeOf,
   RAM,
   type Rig,
@@ -44,7 +45,9 @@ const HANDLER_START = code(`
   3025  adds r0, #37
   6038  str r0, [r7]`);
 const HANDLER_END = code(`
-  7231  strb r1, [r6, #8]
+  2204  movs r2, #4
+  0212  lsls r2, #8
+  54b1  strb r1, [r6, r2]
   6036  str r6, [r6]
   bdf0  pop {r4, r5, r6, r7, pc}`);
 /** Reads a byte of the program's data, chosen by r0. */
@@ -118,13 +121,13 @@ function randomProgram(seed: number): Rig {
   };
 }
 
-/** Starts SysTick, and a more urgent timer whose registers are its flag, the time and an output. */
+/** Starts SysTick, an output, and a more urgent timer whose registers are its flag and the time. */
 function start(rig: Rig, seed: number) {
   const random = randomFrom(~seed);
   const machine = boot(rig);
   const { processor } = machine;
   const line = processor.interruptLine(0);
-  const levels: number[] = [];
+  const levels = mapOutput(processor, TIMER + 0x400);
   let flag = 0;
   const setFlag = (value: number) => {
     flag = value;
@@ -132,11 +135,8 @@ function start(rig: Rig, seed: number) {
   };
   const device = {
     read: (offset: number) => (offset === 0 ? flag : processor.events.now),
-    write(offset: number, value: number) {
-      if (offset === 0) setFlag(0);
-      else if (value !== levels.at(-1)) levels.push(processor.events.now, value);
-    },
-    table: [setting("FLAG", 0, 4), ["LEVEL", 8, 4, Read.Steady, Write.Output]],
+    write: () => setFlag(0),
+    table: [setting("FLAG", 0, 4)],
     isPeriodic: () => true,
   };
   processor.bus.map({ base: TIMER, bytes: 8, device });
@@ -147,7 +147,7 @@ function start(rig: Rig, seed: number) {
   processor.setMemorySettings({ flashCycles: random(3), isCached: random(4) > 0, ramCycles: random(2) });
   const outcome = () => ({
     ...outcomeOf(machine),
-    levels: crc32(Int32Array.from(levels)),
+    levels: levels(),
     reached: crc32(monitorOf(processor).readReached()),
   });
   return { processor, outcome };

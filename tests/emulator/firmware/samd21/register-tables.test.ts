@@ -102,6 +102,14 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
     demand(read(access) === periodicValues[index], access, "only a repeating alarm changes a periodic device");
   }
 
+  const plain = steady.filter(({ register }) => register[5]);
+  const { first, firstDue, secondDue, periods } = events.state;
+  const plainValues = plain.map(read);
+  if (periods[first] > 0 && firstDue < secondDue) events.advanceTo(firstDue);
+  for (const [index, access] of plain.entries()) {
+    demand(read(access) === plainValues[index], access, "no repeating alarm changes a plain register");
+  }
+
   for (const access of someAccesses(30)) {
     const [, , , , kind, storage] = access.register;
     if (storage) {
@@ -118,8 +126,9 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
     const once = snapshot();
     write(access, value);
     demand(isDeepStrictEqual(snapshot(), once), access, "a write is idempotent");
-    if (kind === Write.Output)
-      demand(isDeepStrictEqual(others.map(read), otherValues), access, "an output changes no other");
+    if (kind !== Write.Output) continue;
+    demand(storage !== undefined, access, "an output is plain");
+    demand(isDeepStrictEqual(others.map(read), otherValues), access, "an output changes no other");
   }
   return broken;
 }

@@ -5,7 +5,7 @@ import { excReturnOf, FRAME_BYTES, frameBelow } from "../../model/exception-fram
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
 import { EXCEPTION_RETURN_CYCLES } from "../../model/timing.ts";
-import { HANDLER_MISSES, HANDLER_OUTPUT, HANDLER_QUIET_EXECUTED } from "../layout.ts";
+import { HANDLER_MISSES, HANDLER_QUIET_EXECUTED } from "../layout.ts";
 import { CORE, writeFrame } from "../runtime/frame.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { addToWord, callHelper, Helper } from "../runtime/runtime.ts";
@@ -14,7 +14,7 @@ import { Code, type Expression, load, local, Op } from "../wasm/code.ts";
 import { loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import type { DeviceScript } from "./device-script.ts";
 import { HandlerLocal, TraceEmitter } from "./trace-emitter.ts";
-import type { TraceTree } from "./trace-tree.ts";
+import type { TraceNode } from "./trace-tree.ts";
 
 /** Set in PC by an exception return, or a jump that is about to fault. */
 const NOT_CODE_BITS = 0xd000_0001 | 0;
@@ -23,17 +23,15 @@ const NOT_CODE_BITS = 0xd000_0001 | 0;
 export interface Observations {
   /** Where its vector lies in the memory buffer. */
   readonly vectorOffset: number;
-  readonly traces: TraceTree;
+  readonly traces: readonly TraceNode[];
   readonly script: DeviceScript;
 }
 
-/** Exception entry, a handler's known traces, and the return, as one function. */
-export interface CompiledHandler {
-  /** Does to memory what they would, and returns their cycles; or 0, having written no more than the frame. */
-  run(room: number): number;
-  /** The words that it may write, apart from the stack, as indexes into the memory buffer. */
-  readonly writtenWords: readonly number[];
-}
+/**
+ * Exception entry, a handler's known traces, and the return, as one function. It does to memory what they would, and
+ * returns their cycles; or 0, having written no more than the frame.
+ */
+export type CompiledHandler = (room: number) => number;
 
 export function compileHandler(
   linker: Linker,
@@ -43,20 +41,16 @@ export function compileHandler(
   const code = new Code();
   const emitter = new TraceEmitter(code, parts, script);
   const writer = new HandlerWriter(code, emitter, parts);
-  const [start] = traces.followers;
   writer.writeEntry();
   code.open(Op.Block, MISS);
-  emitter.require(emitter.equal(load(4, vectorOffset), (start.instruction as Instruction).address + 1));
-  writer.writeTraces(start);
+  writer.writeEach(traces, ({ address }) => emitter.require(emitter.equal(load(4, vectorOffset), address + 1)));
   code.end();
   addToWord(code, HANDLER_MISSES, 1);
   code.return(0);
-  return { run: linker.setHandler(code), writtenWords: [...writer.writtenWords] };
+  return linker.setHandler(code);
 }
 
 class HandlerWriter {
-  readonly writtenWords = new Set<number>();
-
   constructor(
     private readonly code: Code,
     private readonly emitter: TraceEmitter,
@@ -79,27 +73,31 @@ class HandlerWriter {
     writeFrame(code, offsetIn(RAM, frame));
   }
 
-  /** Each follower is tried in turn. Control that falls out of one's code has missed. */
-  writeTraces(node: TraceTree): void {
+  /** Tries each in turn, until one gets to its end. `writeArrival` guards that control goes to its instruction. */
+  writeEach(nodes: readonly TraceNode[], writeArrival: (instruction: Instruction) => void): void {
     const { code, emitter } = this;
-    const instruction = node.instruction as Instruction;
-    const outcome = emitter.execute(instruction);
     const { progress } = emitter;
-    if (!progress.possible) return;
-    if (node.followers.length === 0) this.writeReturn(instruction, outcome);
-    for (const [index, follower] of node.followers.entries()) {
-      const { address } = follower.instruction as Instruction;
-      const condition = emitter.goesTo(instruction, outcome, address);
-      const isLast = index === node.followers.length - 1;
-      if (isLast) emitter.require(condition);
-      else code.if(condition);
+    for (const node of nodes) {
+      const isLast = node === nodes.at(-1);
+      if (!isLast) code.open(Op.Block, MISS);
       emitter.progress = isLast ? progress : { ...progress, slots: [...progress.slots] };
-      const hasJumped =
-        instruction.flow !== Flow.Next && (instruction.flow !== Flow.Branch || address === instruction.target);
-      emitter.spend(this.parts.program.cyclesAfter(instruction, hasJumped));
-      this.writeTraces(follower);
+      writeArrival(node.instruction);
+      this.writeTraces(node);
       if (!isLast) code.end();
     }
+  }
+
+  private writeTraces({ instruction, followers }: TraceNode): void {
+    const { emitter } = this;
+    const { flow, target } = instruction;
+    const outcome = emitter.execute(instruction);
+    if (!emitter.progress.possible) return;
+    if (followers.length === 0) this.writeReturn(instruction, outcome);
+    this.writeEach(followers, ({ address }) => {
+      emitter.require(emitter.goesTo(instruction, outcome, address));
+      const hasJumped = flow !== Flow.Next && (flow !== Flow.Branch || address === target);
+      emitter.spend(this.parts.program.cyclesAfter(instruction, hasJumped));
+    });
   }
 
   private writeReturn(instruction: Instruction, target: Expression): void {
@@ -107,20 +105,19 @@ class HandlerWriter {
     const { flow } = instruction;
     emitter.spend(this.parts.program.cyclesAfter(instruction, true));
     emitter.spend(EXCEPTION_RETURN_CYCLES);
-    const { executed, output, stores, cycles } = emitter.progress;
+    const { executed, output, cycles } = emitter.progress;
     if (!emitter.isComplete || (flow !== Flow.Return && flow !== Flow.Jump)) return;
     emitter.require(emitter.equal(emitter.xor(target, 1), local(HandlerLocal.ExcReturn)));
     code.returnIf(emitter.not(emitter.lessSigned(cycles, local(HandlerLocal.Room))), 0);
     emitter.commit();
     addToWord(code, EXECUTED, executed);
-    code.emit(storeWord(HANDLER_QUIET_EXECUTED, stores.some(({ place }) => place >= 0) ? 0 : executed));
+    code.emit(storeWord(HANDLER_QUIET_EXECUTED, emitter.isQuiet ? executed : 0));
     if (output) {
-      code.if(emitter.xor(loadWord(HANDLER_OUTPUT), output.value));
-      code.emit(storeWord(HANDLER_OUTPUT, output.value));
-      code.set(HandlerLocal.Room, callHelper(Helper.WriteOutput, output.value, output.cycle));
+      const { address, size, place, value, cycle } = output;
+      code.if(emitter.xor(load(size, place), value));
+      code.set(HandlerLocal.Room, callHelper(Helper.WriteOutput, address, value, size, cycle));
       code.end();
     }
     code.return(cycles);
-    for (const { place } of stores) if (place >= 0) this.writtenWords.add(place >> 2);
   }
 }

@@ -4,28 +4,30 @@ import { Mark } from "../../model/code-marks.ts";
 import { numberOf } from "../../model/nvic.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
-import { HANDLER_MISSES, HANDLER_OUTPUT } from "../layout.ts";
+import { HANDLER_MISSES } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { showsItsWay } from "../runtime/straight-line.ts";
 import { type CompiledHandler, compileHandler } from "./compile-handler.ts";
-import { type DeviceAccess, type DeviceScript, isOutput, isRepeatable, isSameScript } from "./device-script.ts";
-import { addTrace, type TraceTree } from "./trace-tree.ts";
+import { type DeviceScript, isRepeatable, isSameScript } from "./device-script.ts";
+import { addTrace, type TraceNode } from "./trace-tree.ts";
 
-const MAX_TREE_INSTRUCTIONS = 2500;
+const MAX_TREE_INSTRUCTIONS = 6000;
 /** Compiling costs about as much as this many ordinary runs, and a few more for each instruction in the tree. */
 const MISSES_PER_COMPILE = 300;
 const MISSES_PER_INSTRUCTION = 8;
+/** How many of those runs are traced. */
+const TRACES_PER_COMPILE = 16;
 
 /** Watches the ordinary runs of one handler, and knows when compiled code may replace the next. */
 export class HandlerLearner {
   compiled: CompiledHandler | undefined;
-  /** The write to an output in the script, if there is one. */
-  private output: DeviceAccess | undefined;
   /** The vector table for which `compiled` was made. */
   private vectorTable = 0;
   private script: DeviceScript = [];
-  private traces: TraceTree = { followers: [] };
+  private traces: TraceNode[] = [];
   private treeSize = 0;
+  private compiledSize = 0;
+  private traceCount = 0;
   /** The count of writes to the script's devices after the last run, and whether that run repeated the one before. */
   private knownWrites = 0;
   private settled = false;
@@ -44,22 +46,17 @@ export class HandlerLearner {
 
   /** Whether to note the trace of the ordinary run that is starting. */
   claimTrace(): boolean {
-    if (this.parts.memory.words[HANDLER_MISSES] < MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize)
-      return false;
-    this.parts.memory.words[HANDLER_MISSES] = 0;
+    const { words } = this.parts.memory;
+    const missesPerCompile = MISSES_PER_COMPILE + MISSES_PER_INSTRUCTION * this.treeSize;
+    if (words[HANDLER_MISSES] * TRACES_PER_COMPILE < missesPerCompile) return false;
+    words[HANDLER_MISSES] = 0;
     return true;
   }
 
-  writeOutput(value: number): void {
-    const { window, offset, size } = this.output as DeviceAccess;
-    window.write.call(window.device, offset, value, size);
-  }
-
-  /** Makes the script's other writes, which undo what the alarm did. */
+  /** Makes the script's writes, which undo what the alarm did. */
   repeatWrites(): void {
-    for (const access of this.script) {
-      const { window, offset, value, size } = access;
-      if (access.isWrite && access !== this.output) window.write.call(window.device, offset, value, size);
+    for (const { window, offset, value, size, isWrite } of this.script) {
+      if (isWrite) window.write.call(window.device, offset, value, size);
     }
   }
 
@@ -71,8 +68,8 @@ export class HandlerLearner {
 
   forgetTraces(): void {
     this.compiled = undefined;
-    this.traces = { followers: [] };
-    this.treeSize = 0;
+    this.traces = [];
+    this.treeSize = this.compiledSize = 0;
   }
 
   /** Takes note of an ordinary run that left its interrupt cleared. */
@@ -80,10 +77,7 @@ export class HandlerLearner {
     const repeated = isSameScript(script, this.script);
     if (!repeated) this.adopt(script);
     let ownWrites = 0;
-    for (let i = 0; i < script.length; i++) {
-      if (script[i].isWrite) ownWrites++;
-      if (this.script[i] === this.output) this.parts.memory.words[HANDLER_OUTPUT] = script[i].value;
-    }
+    for (let i = 0; i < script.length; i++) if (script[i].isWrite) ownWrites++;
     const writes = this.parts.bus.watchedWrites;
     const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
     this.settled = undisturbed && (this.settled || isRepeatable(script));
@@ -95,26 +89,26 @@ export class HandlerLearner {
     for (const { window } of this.script) window.isWatched = false;
     for (const { window } of script) window.isWatched = true;
     this.script = script;
-    this.output = script.find(isOutput);
     this.forgetTraces();
   }
 
   private grow(exception: number, trace: readonly Instruction[]): void {
-    if (!this.settled || !trace.every(canBeCompiled)) return;
-    if (trace.some(({ address }) => this.parts.program.hasMark(address, Mark.Hooked))) return;
+    if (!this.settled || !trace.every((instruction) => this.canBeCompiled(instruction))) return;
     const { exceptions } = this.parts;
-    const isSameHandler =
-      trace[0] === this.traces.followers[0]?.instruction && this.vectorTable === exceptions.state.vectorTable;
-    if (!isSameHandler || this.treeSize > MAX_TREE_INSTRUCTIONS) this.forgetTraces();
-    const added = addTrace(this.traces, trace);
-    if (added === 0) return;
-    this.treeSize += added;
-    this.vectorTable = exceptions.state.vectorTable;
+    const { vectorTable } = exceptions.state;
+    const isSameHandler = trace[0] === this.traces[0]?.instruction && this.vectorTable === vectorTable;
+    if (!isSameHandler || this.compiledSize > MAX_TREE_INSTRUCTIONS) this.forgetTraces();
+    this.vectorTable = vectorTable;
+    this.treeSize += addTrace(this.traces, trace);
+    if (++this.traceCount % TRACES_PER_COMPILE !== 0 || this.treeSize === this.compiledSize) return;
+    this.compiledSize = this.treeSize;
     const vectorOffset = exceptions.vectorOffset(numberOf(exception));
     this.compiled = compileHandler(this.linker, this.parts, { vectorOffset, traces: this.traces, script: this.script });
   }
-}
 
-function canBeCompiled(instruction: Instruction): boolean {
-  return instruction.address < FLASH_BYTES && instruction.flow !== Flow.System && showsItsWay(instruction);
+  private canBeCompiled(instruction: Instruction): boolean {
+    const { address, flow } = instruction;
+    const isHooked = this.parts.program.hasMark(address, Mark.Hooked);
+    return address < FLASH_BYTES && flow !== Flow.System && showsItsWay(instruction) && !isHooked;
+  }
 }

@@ -1,8 +1,9 @@
 import { type Bus, cutTo, type Window } from "../../../bus/bus.ts";
 import { type AccessSize, offsetOf } from "../../../bus/memory.ts";
+import { registerAt } from "../../../bus/registers.ts";
 import type { MemoryPort } from "../../model/microcode.ts";
 import type { Instruction } from "../../model/program.ts";
-import type { DeviceAccess } from "./device-script.ts";
+import { type DeviceAccess, isLikeMemory } from "./device-script.ts";
 
 const MAX_ACCESSES = 32;
 const MAX_INSTRUCTIONS = 600;
@@ -46,6 +47,7 @@ export class Recorder implements MemoryPort {
 
   noteAccess(window: Window, address: number, size: AccessSize, isWrite: boolean, value: number): void {
     const offset = (address - window.base) | 0;
+    if (isLikeMemory(registerAt(window.device.table, offset), isWrite)) return;
     if (this.accesses?.push({ window, offset, size, isWrite, value }) === MAX_ACCESSES) this.accesses = undefined;
   }
 }

@@ -1,25 +1,37 @@
 // The library's sound interrupt fires 1,800 times a frame, even in silence. Any handler of a repeating alarm can be
 // compiled, in three steps:
 //
-// 1. Its ordinary runs are recorded. Their device accesses must go only to its own timer and at most one output, such
-//    as the DAC. After two like runs in a row, a third would leave those devices as it found them (`HandlerLearner`).
+// 1. Its ordinary runs are recorded. Plain registers apart, such as the DAC's, it must use only its own timer.
+//    After two like runs in a row, a third would leave that as it found it (`HandlerLearner`).
 // 2. The traces that it takes form a tree, which is compiled with exception entry and return. Each branch is a guard
 //    and stores wait for the end, so a trace that turns out wrong has changed nothing, and the ordinary handler runs.
 // 3. While nothing else falls due before it would return, the compiled handler replaces the alarm, the interrupt and
 //    the handler. If it interrupts a wait that it does not disturb, the two take turns in one small loop.
-import type { Bus } from "../../../bus/bus.ts";
-import { offsetOf } from "../../../bus/memory.ts";
+import type { Bus, Window } from "../../../bus/bus.ts";
+import { type AccessSize, offsetOf } from "../../../bus/memory.ts";
 import { NUMBERS } from "../../isa/numbers.ts";
 import { CYCLES_LEFT } from "../../model/core-words.ts";
 import type { Countdown } from "../../model/countdown.ts";
 import { FRAME_BYTES, frameBelow } from "../../model/exception-frame.ts";
 import type { Parts } from "../../model/parts.ts";
-import { HANDLER_MISSES, HANDLER_PERIOD, HANDLER_RUNS, HANDLER_SHIFT, HANDLER_SPAN } from "../layout.ts";
+import {
+  HANDLER_MISSES,
+  HANDLER_PERIOD,
+  HANDLER_RUNS,
+  HANDLER_SHIFT,
+  HANDLER_SPAN,
+  STAMPS_OFFSET,
+  WAIT_STAMP,
+} from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import type { DryRun } from "../waits/dry-run.ts";
 import { HandlerLearner } from "./handler-learner.ts";
 import { Recorder } from "./recorder.ts";
 import { STACK_BYTES } from "./trace-emitter.ts";
+
+/** A stamp is a byte. When an old one comes round again, that only cuts a wait's turns short. */
+const MAX_STAMP = 0xff;
+const NO_STAMP = -1;
 
 export class TimerHandler {
   readonly recorder: Recorder;
@@ -33,6 +45,7 @@ export class TimerHandler {
   private readonly bus: Bus;
   /** The `revision` on which HANDLER_SPAN rests, or -1. */
   private armedRevision = -1;
+  private stamp = 0;
 
   constructor(
     private readonly parts: Parts,
@@ -41,6 +54,7 @@ export class TimerHandler {
     this.recorder = new Recorder(parts.port, parts.bus);
     this.learner = new HandlerLearner(parts, linker);
     this.words = parts.memory.words;
+    this.words[WAIT_STAMP] = NO_STAMP;
     this.countdown = parts.countdown;
     this.bus = parts.bus;
   }
@@ -87,14 +101,7 @@ export class TimerHandler {
     if (core[CYCLES_LEFT] > 0 || !this.isEnabled || countdown.isPausing || exceptions.isReturning) return;
     this.arm();
     if (this.words[HANDLER_SPAN] <= 0) this.identifyAlarm();
-    else if (skipped === undefined || !this.leavesAlone(skipped)) this.linker.takeHandler(0);
-    else {
-      const turns = this.linker.takeHandler(skipped.cycles);
-      if (turns > 0) {
-        countdown.countWait(turns * skipped.cycles, turns * skipped.executed);
-        skipped.apply(core);
-      }
-    }
+    else if (skipped === undefined || !this.takeTurnsWith(skipped)) this.linker.takeHandler(0);
     this.settle();
   }
 
@@ -107,7 +114,7 @@ export class TimerHandler {
       this.words[HANDLER_MISSES]++;
       return false;
     }
-    const cycles = compiled.run(countdown.cyclesUntil(events.state.firstDue, countdown.now));
+    const cycles = compiled(countdown.cyclesUntil(events.state.firstDue, countdown.now));
     if (cycles === 0) return false;
     core[CYCLES_LEFT] -= cycles;
     this.learner.repeatWrites();
@@ -116,9 +123,11 @@ export class TimerHandler {
   }
 
   /** The compiled handler's write to its output, `cycles` after the interrupt was taken. */
-  writeOutput(value: number, cycles: number): void {
+  writeOutput(address: number, value: number, size: AccessSize, cycles: number): number {
     this.parts.events.passSilently(this.parts.countdown.now + this.words[HANDLER_SHIFT] + cycles);
-    this.learner.writeOutput(value);
+    const { write, device, base } = this.bus.find(address) as Window;
+    write.call(device, (address - base) | 0, value, size);
+    return 0;
   }
 
   /** Call as any ordinary handler starts. Says whether `endWatching` is wanted. */
@@ -180,13 +189,20 @@ export class TimerHandler {
     this.learner.forgetTraces();
   }
 
-  private leavesAlone(wait: DryRun): boolean {
-    const frame = offsetOf(frameBelow(NUMBERS, this.parts.core)) >> 2;
-    const written = this.learner.compiled?.writtenWords;
-    return (
-      written !== undefined &&
-      !wait.touchesAny(written) &&
-      !wait.readsBetween(frame - STACK_BYTES / 4, frame + FRAME_BYTES / 4)
-    );
+  /** Says whether the handler ran at all. It stops short of a run that would write a word that the wait uses. */
+  private takeTurnsWith(wait: DryRun): boolean {
+    const { core, countdown, memory } = this.parts;
+    const frame = offsetOf(frameBelow(NUMBERS, core)) >> 2;
+    if (wait.readsBetween(frame - STACK_BYTES / 4, frame + FRAME_BYTES / 4)) return false;
+    this.stamp = (this.stamp % MAX_STAMP) + 1;
+    wait.stampWords(memory.bytes, STAMPS_OFFSET, this.stamp);
+    this.words[WAIT_STAMP] = this.stamp;
+    const turns = this.linker.takeHandler(wait.cycles);
+    this.words[WAIT_STAMP] = NO_STAMP;
+    if (turns > 0) {
+      countdown.countWait(turns * wait.cycles, turns * wait.executed);
+      wait.apply(core);
+    }
+    return turns >= 0;
   }
 }

@@ -1,4 +1,5 @@
-import { type AccessSize, FLASH_OFFSET, isFlash, isNull, offsetOf } from "../../../bus/memory.ts";
+import { type AccessSize, FLASH_OFFSET, isFlash, isNull, isRam, offsetOf } from "../../../bus/memory.ts";
+import { registerAt, Write } from "../../../bus/registers.ts";
 import type { Datapath } from "../../isa/datapath.ts";
 import { LR, N, PRIMASK, SP } from "../../isa/registers.ts";
 import { Mark } from "../../model/code-marks.ts";
@@ -7,11 +8,11 @@ import { FRAME_BYTES } from "../../model/exception-frame.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Instruction } from "../../model/program.ts";
 import { accessCycles, exceptionEntryCycles } from "../../model/timing.ts";
-import { SLOT_COUNT } from "../layout.ts";
+import { SLOT_COUNT, STAMPS_OFFSET, WAIT_STAMP } from "../layout.ts";
 import { StraightLine } from "../runtime/straight-line.ts";
 import { type Code, type Expression, load, local, Op, store } from "../wasm/code.ts";
 import { FLASH, FLASH_PAST_NULL, fixedOffset, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
-import { type DeviceScript, isOutput } from "./device-script.ts";
+import { type DeviceScript, isLikeMemory } from "./device-script.ts";
 
 /** The first local variables of a compiled handler. */
 export enum HandlerLocal {
@@ -33,9 +34,9 @@ const ENTRY_SLOTS = Array.from({ length: SLOT_COUNT }, (_, slot) =>
 /** The exception return restores all but these. */
 const KEPT_SLOTS = [4, 5, 6, 7, 8, 9, 10, 11, SP];
 
-/** `place` is an offset in the memory buffer or, if negative, from the frame. */
 interface Store {
-  readonly place: number;
+  /** An offset in the memory buffer or, if a negative constant, from the frame. */
+  readonly place: Expression;
   readonly size: AccessSize;
   readonly value: Expression;
 }
@@ -47,7 +48,8 @@ export interface Progress {
   /** The end of the RAM that it has used by fixed addresses, as an offset in the memory buffer. */
   dataEnd: number;
   accessCount: number;
-  output?: { value: Expression; cycle: Expression };
+  /** Its one write to an output, whose `place` is the register's storage. */
+  output?: Store & { address: number; cycle: Expression };
   /** The lowest SP, from the frame. */
   lowestStack: number;
   cycles: Expression;
@@ -76,7 +78,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
 
   constructor(
     code: Code,
-    private readonly parts: Pick<Parts, "memory" | "program" | "timing">,
+    private readonly parts: Pick<Parts, "bus" | "memory" | "program" | "timing">,
     private readonly script: DeviceScript,
   ) {
     super(code);
@@ -123,22 +125,26 @@ export class TraceEmitter extends StraightLine implements Datapath {
     const isAllowedNull = typeof address === "number" && isNull(address) && address % size === 0 && this.mayReadNull;
     const place = isAllowedNull ? offsetOf(address) : this.placeOf(address, size);
     if (place === undefined) {
-      return typeof address === "number" ? this.followScript(address, size) : this.loadAnywhere(address, size);
+      return typeof address === "number" ? this.useDevice(address, size) : this.loadAnywhere(address, size);
     }
     this.spend(this.accessCycles(!isFlash(place), false));
     if (isFlash(place)) return this.parts.memory.read(place, size);
-    const last = this.progress.stores.findLast((earlier) => overlaps(earlier, place, size));
-    if (last === undefined) return place < 0 ? this.giveUp() : load(size, place);
-    return last.place === place && last.size >= size ? this.cut(last.value, size) : this.giveUp();
+    const { stores } = this.progress;
+    const index = stores.findLastIndex((earlier) => overlaps(earlier, place, size));
+    const last = stores[index];
+    if (last ? last.place !== place || last.size < size : place < 0) return this.giveUp();
+    const value = last ? this.cut(last.value, size) : load(size, place);
+    return place < 0 ? value : this.forward(stores.slice(index + 1), place, size, value);
   }
 
   store(address: Expression, value: Expression, size: AccessSize): void {
-    const place = this.placeOf(address, size);
-    if (place !== undefined && !isFlash(place)) {
+    const fixed = this.placeOf(address, size);
+    if (typeof address === "number" && !isRam(fixed ?? -1)) this.useDevice(address, size, this.cut(value, size));
+    else {
+      const place = fixed ?? this.placeInRam(address, size);
       this.spend(this.accessCycles(true, true));
       this.progress.stores = [...this.progress.stores, { place, size, value }];
-    } else if (typeof address === "number") this.followScript(address, size, this.cut(value, size));
-    else this.giveUp();
+    }
   }
 
   lowerStack(address: Expression): void {
@@ -166,15 +172,26 @@ export class TraceEmitter extends StraightLine implements Datapath {
     return accessCount === this.script.length && KEPT_SLOTS.every((slot) => slots[slot] === ENTRY_SLOTS[slot]);
   }
 
-  /** Carries out the stores, unless the stack is so low that they might meet it. */
+  /** Whether it writes nothing but its stack. */
+  get isQuiet(): boolean {
+    return this.progress.stores.every(isOnStack);
+  }
+
+  /** Carries out the stores, unless one would disturb a wait, or the stack is so low that they might meet it. */
   commit(): void {
     const { stores, dataEnd, lowestStack } = this.progress;
     this.require(this.not(this.lessUnsigned(this.add(FRAME, lowestStack), loadWord(STACK_MARK))));
     const stackFloor = this.subtract(FRAME, RAM.start + STACK_BYTES);
     this.require(this.not(this.lessSigned(stackFloor, dataEnd - RAM.offset)));
+    for (const { place } of stores.filter((waiting) => !isOnStack(waiting))) {
+      const stamp = load(1, super.add(this.shiftRight(place, 2), STAMPS_OFFSET));
+      this.code.returnIf(this.equal(stamp, loadWord(WAIT_STAMP)), 0);
+    }
     const stack = this.hold(stackFloor);
-    for (const { place, size, value } of stores) {
-      this.code.emit(store(size, place < 0 ? this.add(stack, RAM.offset + STACK_BYTES + place) : place, value));
+    for (const waiting of stores) {
+      const { place, size, value } = waiting;
+      const offset = isOnStack(waiting) ? this.add(stack, this.add(place, RAM.offset + STACK_BYTES)) : place;
+      this.code.emit(store(size, offset, value));
     }
   }
 
@@ -199,31 +216,75 @@ export class TraceEmitter extends StraightLine implements Datapath {
     return place < 0 ? undefined : place;
   }
 
-  /** Reads flash, or RAM that is clear of the stack in use and of the stores that are waiting. */
+  /** Reads flash, or RAM that is clear of the stack in use and of the waiting stores to fixed places. */
   private loadAnywhere(address: Expression, size: AccessSize): Expression {
-    const held = this.hold(address);
+    const { stores } = this.progress;
+    const held = this.keepOffStack(address);
     const inRam = isIn(RAM, held, size);
-    const aboveFloor = super.subtract(held, this.subtract(FRAME, STACK_BYTES));
     this.require(this.or(inRam, isIn(this.mayReadNull ? FLASH : FLASH_PAST_NULL, held, size)));
-    this.require(this.not(this.lessUnsigned(aboveFloor, STACK_BYTES + FRAME_BYTES)));
     const place = this.hold(this.select(inRam, offsetIn(RAM, held), offsetIn(FLASH, held)));
     this.spend(this.select(inRam, this.accessCycles(true, false), this.accessCycles(false, false)));
-    for (const waiting of this.progress.stores) {
-      if (waiting.place >= 0) this.require(this.not(this.equal(this.and(place, ~3), waiting.place & ~3)));
+    for (const waiting of stores) {
+      if (typeof waiting.place === "number" && !isOnStack(waiting)) this.requireApart(waiting, place, size);
     }
-    return load(size, place);
+    return this.forward(stores, place, size, load(size, place));
   }
 
-  /** A device access, which must be the next one in the script. Returns what it reads. */
-  private followScript(address: number, size: AccessSize, written?: Expression): Expression {
+  private placeInRam(address: Expression, size: AccessSize): Expression {
+    const held = this.keepOffStack(address);
+    this.require(isIn(RAM, held, size));
+    return this.hold(offsetIn(RAM, held));
+  }
+
+  private keepOffStack(address: Expression): Expression {
+    const held = this.hold(address);
+    const aboveFloor = super.subtract(held, this.subtract(FRAME, STACK_BYTES));
+    this.require(this.not(this.lessUnsigned(aboveFloor, STACK_BYTES + FRAME_BYTES)));
+    return held;
+  }
+
+  /** What a load gives, if it would give `value` but for those of these stores whose places are computed. */
+  private forward(stores: readonly Store[], place: Expression, size: AccessSize, value: Expression): Expression {
+    let result = value;
+    for (const waiting of stores) {
+      if (typeof waiting.place === "number") continue;
+      if (waiting.size !== size) this.requireApart(waiting, place, size);
+      else result = this.select(this.equal(waiting.place, place), this.cut(waiting.value, size), result);
+    }
+    return result;
+  }
+
+  /** Both are aligned, so they overlap only where one holds the other. */
+  private requireApart(waiting: Store, place: Expression, size: AccessSize): void {
+    this.require(this.lessUnsigned(Math.max(waiting.size, size) - 1, this.xor(place, waiting.place)));
+  }
+
+  /** Returns what it reads. */
+  private useDevice(address: number, size: AccessSize, written?: Expression): Expression {
     const { progress } = this;
-    const access = this.script[progress.accessCount++];
+    const window = this.parts.bus.find(address);
+    if (window === undefined || address % size !== 0) return this.giveUp();
+    this.spend(window.extraCycles);
+    const offset = (address - window.base) | 0;
+    const register = registerAt(window.device.table, offset);
+    if (!isLikeMemory(register, written !== undefined)) return this.followScript(address, size, written);
+    const [, start, bytes, , write, storage] = register;
+    const place = storage.byteOffset + (offset & 3);
+    if (offset + size > start + bytes || (progress.output && overlaps(progress.output, place, size)))
+      return this.giveUp();
+    if (written === undefined) return load(size, place);
+    if (write !== Write.Output || progress.output) this.require(this.equal(written, load(size, place)));
+    else progress.output = { address, place, size, value: written, cycle: progress.cycles };
+    return 0;
+  }
+
+  /** The access must be the next one in the script. */
+  private followScript(address: number, size: AccessSize, written: Expression | undefined): Expression {
+    const access = this.script[this.progress.accessCount++];
     if (access === undefined || ((access.window.base + access.offset) | 0) !== address) return this.giveUp();
     if (access.size !== size || access.isWrite !== (written !== undefined)) return this.giveUp();
-    this.spend(access.window.extraCycles);
     if (written === undefined) return access.value;
-    if (isOutput(access)) progress.output = { value: written, cycle: progress.cycles };
-    else this.require(this.equal(written, access.value));
+    this.require(this.equal(written, access.value));
     return 0;
   }
 
@@ -239,6 +300,11 @@ function offsetFromFrame(value: Expression): number | undefined {
   return typeof value.operands[1] === "number" ? value.operands[1] : undefined;
 }
 
+function isOnStack({ place }: Store): boolean {
+  return typeof place === "number" && place < 0;
+}
+
+/** Whether it is known to. */
 function overlaps(earlier: Store, place: number, size: AccessSize): boolean {
-  return earlier.place < place + size && place < earlier.place + earlier.size;
+  return typeof earlier.place === "number" && earlier.place < place + size && place < earlier.place + earlier.size;
 }

@@ -1,24 +1,23 @@
 import type { Instruction } from "../../model/program.ts";
 
-/** The ways through a handler that have been seen, calls included. They share their beginnings and never rejoin. */
-export interface TraceTree {
-  /** Undefined at the root. */
-  readonly instruction?: Instruction;
-  readonly followers: TraceTree[];
+/** The ways on through a handler that have been seen, calls included. They share their beginnings and never rejoin. */
+export interface TraceNode {
+  readonly instruction: Instruction;
+  readonly followers: TraceNode[];
 }
 
 /** Returns how many nodes that added. */
-export function addTrace(root: TraceTree, trace: readonly Instruction[]): number {
+export function addTrace(starts: TraceNode[], trace: readonly Instruction[]): number {
   let added = 0;
-  let node = root;
+  let nodes = starts;
   for (const instruction of trace) {
-    let follower = node.followers.find((known) => known.instruction === instruction);
-    if (follower === undefined) {
-      follower = { instruction, followers: [] };
-      node.followers.push(follower);
+    let node = nodes.find((known) => known.instruction === instruction);
+    if (node === undefined) {
+      node = { instruction, followers: [] };
+      nodes.push(node);
       added++;
     }
-    node = follower;
+    nodes = node.followers;
   }
   return added;
 }

@@ -1,6 +1,7 @@
 // A call from WebAssembly to a device costs more than most devices' work, and half of all accesses go to a dozen plain
 // registers. Generated code finds those in a hash table, reads their storage, and drops a write that would do nothing.
 import type { Window } from "../../../bus/bus.ts";
+import type { Memory } from "../../../bus/memory.ts";
 import { Write } from "../../../bus/registers.ts";
 import type { Operations } from "../../isa/datapath.ts";
 import { NUMBERS } from "../../isa/numbers.ts";
@@ -15,8 +16,9 @@ export enum PlainEntry {
   Address = 0,
   Place = 4,
   ExtraCycles = 8,
-  /** 1 if a write of what it holds does nothing. */
-  IsSetting = 12,
+  /** A bit for each byte of the word: that it is plain, and that a write of what it holds does nothing. */
+  PlainBytes = 12,
+  SettingBytes = 13,
 }
 
 /** Where the entry lies for the word whose last byte has this address. */
@@ -25,14 +27,19 @@ export function entryOf<Value>(x: Operations<Value>, lastByte: Value): Value {
   return x.add(x.multiply(hash, ENTRY_BYTES), PLAIN_REGISTERS_OFFSET);
 }
 
-/** Of two with one hash, the first is left to its device. */
-export function enterPlainRegisters(words: Int32Array, { base, device, extraCycles }: Window): void {
-  for (const [, offset, , , write, storage] of device.table) {
+/** The bits of an entry's masks for this many bytes from `address`. */
+export function bytesAt<Value>(x: Operations<Value>, address: Value | number, size: Value | number): Value {
+  return x.shiftLeft(x.subtract(x.shiftLeft(1, size), 1), x.and(address, 3));
+}
+
+/** Of two words with one hash, the first is left to its device. */
+export function enterPlainRegisters({ words, bytes }: Memory, { base, device, extraCycles }: Window): void {
+  for (const [, offset, size, , write, storage] of device.table) {
     if (storage === undefined) continue;
     const lastByte = (base + offset) | 3;
-    words.set(
-      [lastByte, storage.byteOffset, extraCycles, write === Write.Acts ? 0 : 1],
-      entryOf(NUMBERS, lastByte) >> 2,
-    );
+    const entry = entryOf(NUMBERS, lastByte);
+    if (words[entry >> 2] !== lastByte) words.set([lastByte, storage.byteOffset, extraCycles, 0], entry >> 2);
+    bytes[entry + PlainEntry.PlainBytes] |= bytesAt(NUMBERS, offset, size);
+    if (write !== Write.Acts) bytes[entry + PlainEntry.SettingBytes] |= bytesAt(NUMBERS, offset, size);
   }
 }

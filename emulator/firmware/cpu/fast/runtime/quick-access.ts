@@ -8,7 +8,7 @@ import { TIMING_WORDS } from "../layout.ts";
 import { type Code, type Expression, load, local } from "../wasm/code.ts";
 import { Expressions, FLASH, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { MOST_PARAMETERS } from "../wasm/module.ts";
-import { entryOf, PlainEntry } from "./plain-registers.ts";
+import { bytesAt, entryOf, PlainEntry } from "./plain-registers.ts";
 
 const x = new Expressions();
 
@@ -27,7 +27,7 @@ const [ENTRY, CYCLES, CONTENTS] = [0, 1, 2].map((index) => local(MOST_PARAMETERS
 export function writeQuickLoad(code: Code): void {
   const size = local(1);
   writeMemoryLoad(code, size);
-  ifPlainRegister(code, size, () => {
+  ifPlainRegister(code, size, PlainEntry.PlainBytes, () => {
     code.emit(storeWord(CYCLES_LEFT, CYCLES));
     code.return(CONTENTS);
   });
@@ -36,8 +36,8 @@ export function writeQuickLoad(code: Code): void {
 /** The start of store(address, value, size): one that would leave a plain register as it is. */
 export function writeQuickStore(code: Code): void {
   const [value, size] = [1, 2].map(local);
-  ifPlainRegister(code, size, () => {
-    code.if(x.and(x.equal(lowBytes(size, value), CONTENTS), load(4, x.add(ENTRY, PlainEntry.IsSetting))));
+  ifPlainRegister(code, size, PlainEntry.SettingBytes, () => {
+    code.if(x.equal(lowBytes(size, value), CONTENTS));
     code.emit(storeWord(CYCLES_LEFT, CYCLES));
     code.return(0);
     code.end();
@@ -70,12 +70,13 @@ function writeMemoryLoad(code: Code, size: Expression): void {
 }
 
 /** The access must be aligned, and end before the countdown does, since otherwise it has alarms to ring. */
-function ifPlainRegister(code: Code, size: Expression, writeAccess: () => void): void {
+function ifPlainRegister(code: Code, size: Expression, mask: PlainEntry, writeAccess: () => void): void {
   const lastByte = x.or(ADDRESS, 3);
   code.set(ENTRY.index, entryOf(x, lastByte));
   code.if(x.equal(load(4, x.add(ENTRY, PlainEntry.Address)), lastByte));
   code.set(CYCLES.index, x.subtract(loadWord(CYCLES_LEFT), load(4, x.add(ENTRY, PlainEntry.ExtraCycles))));
-  code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.and(ADDRESS, x.subtract(size, 1)))));
+  const otherBytes = x.and(bytesAt(x, ADDRESS, size), x.xor(load(1, x.add(ENTRY, mask)), -1));
+  code.if(x.and(x.lessSigned(0, CYCLES), x.not(x.or(x.and(ADDRESS, x.subtract(size, 1)), otherBytes))));
   const word = load(4, load(4, x.add(ENTRY, PlainEntry.Place)));
   code.set(CONTENTS.index, lowBytes(size, x.shiftRight(word, x.multiply(ADDRESS, 8))));
   writeAccess();

@@ -45,7 +45,7 @@ export interface Host {
   tryStore(address: number, value: number, size: AccessSize): number;
   stackOutsideRam(address: number): void;
   stackBelowMark(address: number): void;
-  writeOutput(value: number, cycles: number): void;
+  writeOutput(address: number, value: number, size: AccessSize, cycles: number): number;
   /** As `Program.boundaryAfter`, or else `Boundary.Instruction`. */
   boundaryAfter(address: number, isTaken: number): number;
   /** See `Translator.warm`. */
@@ -82,7 +82,7 @@ const HOST_FUNCTIONS = [
   { name: "tryStore", parameterCount: 3, located: true, tryFirst: writeQuickStore },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
   { name: "stackBelowMark", parameterCount: 1, located: true },
-  { name: "writeOutput", parameterCount: 2 },
+  { name: "writeOutput", parameterCount: 4 },
   { name: "boundaryAfter", parameterCount: 2 },
   { name: "warm", parameterCount: 1 },
 ];

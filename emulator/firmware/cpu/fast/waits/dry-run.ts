@@ -58,14 +58,12 @@ export class DryRun implements MemoryPort {
     return (((cyclesLeft + this.cycles - 1) / this.cycles) | 0) - (includesLast ? 0 : 1);
   }
 
-  /** Words are indexes into the memory buffer. */
-  touchesAny(words: readonly number[]): boolean {
-    for (let i = 0; i < this.wordCount; i++) {
-      for (let j = 0; j < words.length; j++) if (words[j] === this.indexes[i]) return true;
-    }
-    return false;
+  /** Puts `stamp` in a table that has a byte for each word of the memory buffer, for those that the turn touches. */
+  stampWords(bytes: Uint8Array, tableOffset: number, stamp: number): void {
+    for (let i = 0; i < this.wordCount; i++) bytes[tableOffset + this.indexes[i]] = stamp;
   }
 
+  /** Words are indexes into the memory buffer. */
   readsBetween(firstWord: number, endWord: number): boolean {
     const { indexes, isInput } = this;
     for (let i = 0; i < this.wordCount; i++) {
