@@ -16,7 +16,7 @@ import type {
 } from "../board/machine.ts";
 import { isWholeCard } from "../formats/card-layout.ts";
 import { overlayShipped } from "../formats/shipped-files.ts";
-import { type KnownImage, knownImage } from "./arduino/known-image.ts";
+import { knownImage } from "./arduino/known-image.ts";
 import { LibraryProbes } from "./arduino/library-probes.ts";
 import { CABLE_OUT_WARNING } from "./arduino/set-up.ts";
 import { watchWavFiles } from "./arduino/wav-watch.ts";
@@ -25,7 +25,6 @@ import { SdCard } from "./card/sd-card.ts";
 import { startingFiles } from "./card/starting-files.ts";
 import { findEndlessLoop } from "./console/endless-loop.ts";
 import { type ConsoleCheckpoint, type ConsoleFailure, MetaConsole } from "./console/meta-console.ts";
-import { RegionStore } from "./cpu/fast/regions/region-store.ts";
 import { SHORTCUTS } from "./cpu/fast/shortcuts.ts";
 import type { Limit } from "./cpu/processor.ts";
 import { Overruns } from "./overruns.ts";
@@ -43,9 +42,6 @@ const LOOP_TRIAL_MS = 60_000;
 const MAX_WARNINGS = 20;
 /** Raise it when the state of any part changes its shape or its meaning. */
 const CHECKPOINT_VERSION = 2;
-
-/** Machines that run the same image share its translated code. */
-const regionStores = new WeakMap<KnownImage, RegionStore>();
 
 export interface FirmwareCheckpoint {
   readonly version: number;
@@ -97,8 +93,7 @@ export class FirmwareMachine implements Machine {
     protected readonly options: MachineOptions = {},
   ) {
     const { files, image } = program;
-    this.setUp = chooseSetUp(program, options);
-    const card = new SdCard(startingFiles(files, this.setUp.folder ?? "", options.card));
+    const card = new SdCard();
     this.console = new MetaConsole(card, {
       seed: options.seed,
       sound: options.sound,
@@ -110,6 +105,8 @@ export class FirmwareMachine implements Machine {
       onTransfer: options.onTransfer && ((transfer) => this.reportTransfer(transfer)),
       onWarning: (message) => this.warn(message),
     });
+    this.setUp = chooseSetUp(program, options, options.interpret ? undefined : this.console);
+    card.format(startingFiles(files, this.setUp.folder ?? "", options.card));
     this.library = new LibraryProbes(this.console.processor, options.seed ?? 0, (millis, budgetMs) =>
       this.pace.noteLibraryFrame(this.state.frame + 1, millis, budgetMs),
     );
@@ -228,15 +225,12 @@ export class FirmwareMachine implements Machine {
   }
 
   protected prepareFor(image: Uint8Array): void {
-    const known = knownImage(this.program, image);
-    const { guesses, sites } = known;
-    const usb = this.options.usb ?? guesses.usb;
-    guesses.endTrial();
+    const { guesses, sites, regions } = knownImage(this.program, image);
+    const usb = this.options.usb ?? guesses.usb();
     this.console.board.computer.state.isPluggedIn = usb === "in";
     if (usb === "out" && this.options.usb === undefined) this.console.warn(CABLE_OUT_WARNING);
     this.library.use(sites);
-    if (!regionStores.has(known)) regionStores.set(known, new RegionStore());
-    this.console.processor.shareCode(regionStores.get(known));
+    this.console.processor.shareCode(regions);
     this.pace.forgetPace();
   }
 
@@ -340,11 +334,11 @@ export class FirmwareMachine implements Machine {
   }
 }
 
-function chooseSetUp(program: FirmwareBundle, options: MachineOptions): SetUp {
+function chooseSetUp(program: FirmwareBundle, options: MachineOptions, spare: MetaConsole | undefined): SetUp {
   const { guesses, sites } = knownImage(program);
-  const usb = options.usb ?? guesses.usb;
+  const usb = options.usb ?? guesses.usb(spare);
   const needsFolder = program.files.size > 0 && !isWholeCard(program.files);
-  const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb)) : undefined;
+  const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb, spare)) : undefined;
   return { folder, usb, seedsLibrary: sites.seeds.length > 0 };
 }
 

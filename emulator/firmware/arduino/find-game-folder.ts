@@ -4,7 +4,5 @@ import { knownImage } from "./known-image.ts";
 /** The folder that a game makes for itself on an empty card, or "" if it makes none. */
 export function findGameFolder(bundle: FirmwareBundle): string {
   const { guesses } = knownImage(bundle);
-  const folder = guesses.folderWith(guesses.usb);
-  guesses.endTrial();
-  return folder;
+  return guesses.folderWith(guesses.usb());
 }

@@ -1,5 +1,6 @@
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { fingerprintOf } from "../../formats/crc32.ts";
+import { RegionStore } from "../cpu/fast/regions/region-store.ts";
 import { findLibrarySites, type LibrarySites } from "./library-code.ts";
 import { Guesses } from "./set-up.ts";
 
@@ -8,6 +9,8 @@ export interface KnownImage {
   readonly fingerprint: string;
   readonly guesses: Guesses;
   readonly sites: LibrarySites;
+  /** Its translated code. */
+  readonly regions: RegionStore;
 }
 
 /** By game, and then by fingerprint: its own image, and those that it has had the bootloader start. */
@@ -17,12 +20,13 @@ const fingerprints = new WeakMap<Uint8Array, string>();
 export function knownImage(game: FirmwareBundle, image: Uint8Array = game.image): KnownImage {
   const images = imagesByGame.get(game) ?? new Map<string, KnownImage>();
   const fingerprint = fingerprints.get(image) ?? fingerprintOf(image);
-  const known = images.get(fingerprint) ?? {
-    fingerprint,
-    guesses: new Guesses(image),
-    sites: findLibrarySites(image),
-  };
+  const known = images.get(fingerprint) ?? examine(image, fingerprint);
   imagesByGame.set(game, images.set(fingerprint, known));
   fingerprints.set(image, fingerprint);
   return known;
+}
+
+function examine(image: Uint8Array, fingerprint: string): KnownImage {
+  const regions = new RegionStore();
+  return { fingerprint, guesses: new Guesses(image, regions), sites: findLibrarySites(image), regions };
 }

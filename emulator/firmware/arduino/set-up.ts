@@ -1,10 +1,14 @@
 // The console takes plain facts: which files are on its card, and whether its USB cable is in. Neither can be read from
-// a program, so their defaults are found by a trial: the program starts on a console of its own, with an empty card.
+// a program, so their defaults are found by a trial: the program starts unseen, with an empty card.
+//
+// A trial borrows the console that is about to run the program, if there is one. The engine then keeps the code that it
+// has optimised, and makes faster code of an emulator that it has only ever seen one of.
 import { CYCLES_PER_MS } from "../../board/clock.ts";
 import type { UsbCable } from "../../board/machine.ts";
 import { RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { SdCard } from "../card/sd-card.ts";
 import { MetaConsole } from "../console/meta-console.ts";
+import type { RegionStore } from "../cpu/fast/regions/region-store.ts";
 
 /**
  * The Arduino core takes about 600 bytes of heap when a computer configures it. A program whose data reaches this close
@@ -27,42 +31,49 @@ export const CABLE_OUT_WARNING: string =
 /** What is guessed about one program. Each guess is made once, when it is first wanted. */
 export class Guesses {
   private cable: UsbCable | undefined;
-  /** The trial of the cable, which can go on to find the folder. */
-  private trial: Trial | undefined;
   private readonly folders = new Map<UsbCable, string>();
 
-  constructor(private readonly image: Uint8Array) {}
+  constructor(
+    private readonly image: Uint8Array,
+    private readonly regions: RegionStore,
+  ) {}
 
-  get usb(): UsbCable {
-    if (this.cable === undefined) {
-      const trial = new Trial(this.image, "in");
-      const { computer, chip } = trial.console.board;
-      const isCrowded = (): boolean => chip.usb.highestAddress >= CROWDED_FROM;
-      trial.playUntil(() => isCrowded() || computer.state.isConfigured || trial.reads > 1, USB_MS);
-      this.cable = isCrowded() ? "out" : "in";
-      this.trial = this.cable === "in" ? trial : undefined;
-    }
+  /** `spare` has an empty card, and has not been switched on. */
+  usb(spare?: MetaConsole): UsbCable {
+    this.cable ??= this.tryOut(findCable, "in", spare);
     return this.cable;
   }
 
   /** The name of the game's folder is compiled into it, and shows when it makes that folder. "" if it makes none. */
-  folderWith(cable: UsbCable): string {
-    let folder = this.folders.get(cable);
-    if (folder === undefined) {
-      folder = findFolder((cable === "in" && this.trial) || new Trial(this.image, cable));
-      this.folders.set(cable, folder);
-    }
+  folderWith(cable: UsbCable, spare?: MetaConsole): string {
+    const folder = this.folders.get(cable) ?? this.tryOut(findFolder, cable, spare);
+    this.folders.set(cable, folder);
     return folder;
   }
 
-  /** Call once no more guesses are wanted for now: a console takes megabytes. */
-  endTrial(): void {
-    this.trial = undefined;
+  private tryOut<Guess>(
+    find: (trial: Trial) => Guess,
+    cable: UsbCable,
+    spare = new MetaConsole(new SdCard(), {}),
+  ): Guess {
+    return spare.lend(() => {
+      spare.board.computer.state.isPluggedIn = cable === "in";
+      spare.switchOn(this.image, false);
+      spare.processor.shareCode(this.regions);
+      return find(new Trial(spare));
+    });
   }
 }
 
+function findCable(trial: Trial): UsbCable {
+  const { computer, chip } = trial.console.board;
+  const isCrowded = (): boolean => chip.usb.highestAddress >= CROWDED_FROM;
+  trial.playUntil(() => isCrowded() || computer.state.isConfigured || trial.reads > 1, USB_MS);
+  return isCrowded() ? "out" : "in";
+}
+
 function findFolder(trial: Trial): string {
-  const { card } = trial;
+  const { card } = trial.console;
   let seenRevision = -1;
   let folder: string | undefined;
   const hasFolder = (): boolean => {
@@ -75,17 +86,11 @@ function findFolder(trial: Trial): string {
   return folder ?? "";
 }
 
-/** A run that nobody sees or hears, with no button down. */
+/** A run with no button down. */
 class Trial {
-  readonly card = new SdCard(new Map());
-  readonly console: MetaConsole;
   reads = 0;
 
-  constructor(image: Uint8Array, usb: UsbCable) {
-    this.console = new MetaConsole(this.card, {});
-    this.console.board.computer.state.isPluggedIn = usb === "in";
-    this.console.switchOn(image, false);
-  }
+  constructor(readonly console: MetaConsole) {}
 
   /** Gives up after `ms` more, or if the program fails. */
   playUntil(isDone: () => boolean, ms: number): void {

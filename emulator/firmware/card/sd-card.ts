@@ -81,9 +81,14 @@ export class SdCard {
   readonly state = createState();
   /** Called as a sector starts on its way to the game. */
   onSectorRead: ((sector: number, bytes: Uint8Array) => void) | undefined = undefined;
-  private readonly storage: CardStorage;
+  private storage: CardStorage;
 
-  constructor(files: CardFiles) {
+  constructor(files: CardFiles = new Map()) {
+    this.storage = new CardStorage(files);
+  }
+
+  /** Makes it a new card with these files. Call it before anything follows the card. */
+  format(files: CardFiles): void {
     this.storage = new CardStorage(files);
   }
 

@@ -61,6 +61,7 @@ export class MetaBoard implements Stateful {
   private isMuted = false;
   private readonly output = { printedBytes: 0, speakerPinTravel: 0 };
   private readonly spi: Sercom;
+  private readonly noise: Random;
 
   constructor(
     processor: Processor,
@@ -69,6 +70,7 @@ export class MetaBoard implements Stateful {
   ) {
     const { events } = processor;
     const noise = new Random(options.seed);
+    this.noise = noise;
     const onSerialByte = (byte: number): void => {
       this.output.printedBytes++;
       if (!this.isMuted) options.onSerialByte(byte);
@@ -107,6 +109,10 @@ export class MetaBoard implements Stateful {
   get totalOutput(): Pick<Activity, "printedBytes" | "speakerTravel"> {
     const { printedBytes, speakerPinTravel } = this.output;
     return { printedBytes, speakerTravel: speakerPinTravel + this.chip.dac.state.travel };
+  }
+
+  seedNoise(seed: number): void {
+    Object.assign(this.noise.state, new Random(seed).state);
   }
 
   driveSpeaker(cycle: number, level: number): void {

@@ -75,7 +75,7 @@ export class MetaConsole {
 
   constructor(
     readonly card: SdCard,
-    private readonly options: ConsoleOptions,
+    private options: ConsoleOptions,
   ) {
     const { state } = this;
     this.processor = new Processor(new Clock(), {
@@ -96,15 +96,15 @@ export class MetaConsole {
       onButtonRead: () => {
         state.hasRead = true;
         state.blindResets = 0;
-        options.onButtonRead?.();
+        this.options.onButtonRead?.();
       },
-      onSerialByte: (byte) => options.onSerialByte?.(byte),
+      onSerialByte: (byte) => this.options.onSerialByte?.(byte),
       onTransfer: options.onTransfer,
       onWatchdog: () => this.requestReset("watchdog", "The watchdog timed out and reset the game."),
       onWarning: (message) => this.warn(message),
     });
     this.bootloader = new Bootloader(this.processor, this.board.chip.nvmctrl, card, {
-      installed: (image) => options.onInstall?.(image),
+      installed: (image) => this.options.onInstall?.(image),
       restart: () => this.requestReset("system"),
       fail: (cause) => this.fail({ verb: "stopped", cause }),
       warn: (message) => this.warn(message),
@@ -116,6 +116,19 @@ export class MetaConsole {
     this.bootloader.install(image);
     if (!isColdBoot) this.board.panel.wake();
     this.reset(isColdBoot ? "powerOn" : "system");
+  }
+
+  /** Lends a console that has not yet run to `act`, with seed 0 and nobody listening, and leaves it as new. */
+  lend<Result>(act: () => Result): Result {
+    const { options } = this;
+    this.options = {};
+    const result = this.undoing(() => {
+      this.board.seedNoise(0);
+      return act();
+    });
+    this.processor.forgetWhatRan();
+    this.options = options;
+    return result;
   }
 
   run(limit?: Limit): ConsoleStop {
@@ -140,6 +153,7 @@ export class MetaConsole {
     if (offset >= 0) return memory.bytes.slice(offset, offset + length);
     const bytes: number[] = [];
     this.undoing(() => {
+      this.processor.catchUp();
       for (let at = address; bytes.length < length && (offsetOf(at) >= 0 || bus.find(at)); ) {
         // A device gives what lies at the address, whatever the size of the register there.
         bytes.push(bus.read(at++, 1));
@@ -207,15 +221,13 @@ export class MetaConsole {
   }
 
   /** Nobody hears of what `act` causes, and the console is then put back as it was. */
-  private undoing(act: () => void): void {
-    const { fault, processor } = this;
+  private undoing<Result>(act: () => Result): Result {
+    const { fault } = this;
     const checkpoint = this.save();
-    this.board.muted(() => {
-      processor.catchUp();
-      act();
-    });
+    const result = this.board.muted(act);
     this.restore(checkpoint);
     this.fault = fault;
+    return result;
   }
 
   private requestReset(cause: ResetCause, warning?: string): void {

@@ -12,6 +12,7 @@ import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
 import { NUMBERS } from "./isa/numbers.ts";
 import { PC } from "./isa/registers.ts";
 import { BusPort } from "./model/bus-port.ts";
+import { Mark } from "./model/code-marks.ts";
 import { CORE_WORD_COUNT, STACK_MARK, STATE_WORD_COUNT } from "./model/core-words.ts";
 import { Countdown } from "./model/countdown.ts";
 import { packXpsr, unpackFlags } from "./model/exception-frame.ts";
@@ -172,6 +173,12 @@ export class Processor {
   /** Shares translated code with the other processors that have this store, until flash changes. Theirs must be the same. */
   shareCode(store: RegionStore | undefined): void {
     if (this.interpreter instanceof Accelerator) this.interpreter.share(store);
+  }
+
+  /** Makes it as if no instruction had ever run. */
+  forgetWhatRan(): void {
+    this.parts.program.clearMarks(Mark.Reached | Mark.NullIsKnown);
+    if (this.interpreter instanceof Accelerator) this.interpreter.forgetProfile();
   }
 
   /** Adds to the code that is generated from the next run on. The shortcuts that could not take it rest meanwhile. */

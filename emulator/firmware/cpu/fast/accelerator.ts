@@ -88,6 +88,12 @@ export class Accelerator extends Interpreter {
     this.translator?.invalidate(start, end);
   }
 
+  /** With it goes all that was made from it, since that would run instructions without marking them. */
+  forgetProfile(): void {
+    this.forgetCode(0, FLASH_BYTES);
+    this.translator?.forgetProfile();
+  }
+
   /** See `Processor.shareCode`. */
   share(store: RegionStore | undefined): void {
     this.translator?.share(store);

@@ -82,6 +82,11 @@ export class Program {
     this.marks[index] = isSet ? this.marks[index] | mark : this.marks[index] & ~mark;
   }
 
+  clearMarks(marks: Mark): void {
+    const words = new Int32Array(this.marks.buffer, MARKS_OFFSET, MARK_COUNT / 4);
+    for (let i = 0; i < words.length; i++) words[i] &= ~(marks * 0x01010101);
+  }
+
   closesLoop(branch: Instruction): boolean {
     if (branch.target > branch.address) return false;
     let closes = this.loopBranches.get(branch.address);

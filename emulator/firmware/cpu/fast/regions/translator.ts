@@ -106,9 +106,13 @@ export class Translator {
     this.shelf = undefined;
     this.entries.fill(TableIndex.Interpreter);
     this.rowsInUse.fill(0);
+    this.forgetProfile();
+    this.linker.reset();
+  }
+
+  forgetProfile(): void {
     this.candidates.clear();
     this.profile.clear();
-    this.linker.reset();
   }
 
   private openShelf(): Shelf {
