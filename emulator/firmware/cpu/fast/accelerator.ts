@@ -192,7 +192,7 @@ export class Accelerator extends Interpreter {
         return served;
       },
       finishSystem: (depth, address) => inModel(() => this.finishSystem(at(address), depth)),
-      interpret: (depth) => inModel(() => this.interpret(depth)),
+      interpret: (depth) => inModel(() => this.interpret(depth, true)),
       load: (address, size) => devices.load(address, size, false),
       store: (address, value, size) => devices.store(address, value, size, false),
       tryLoad: (address, size) => devices.load(address, size, true),

@@ -64,14 +64,20 @@ export class Countdown {
     );
   }
 
+  /** The cycles from now to the first alarm, or to the stop or the pause if that is sooner. */
+  get cyclesToAlarm(): number {
+    return toCountdown(Math.min(this.events.state.firstDue, this.state.stopCycle, this.pauseCycle) - this.now);
+  }
+
+  /** Likewise, from the first alarm to the second. */
+  get cyclesBetweenAlarms(): number {
+    const { firstDue, secondDue } = this.events.state;
+    return toCountdown(Math.min(secondDue, this.state.stopCycle, this.pauseCycle) - firstDue);
+  }
+
   /** Whether the machine itself calls for service at this boundary, pause or no pause. */
   isDueAt(boundary: Boundary): boolean {
     return boundary === Boundary.System || this.now >= this.state.deadline + boundary;
-  }
-
-  /** The cycles from `cycle` to whichever comes first: `alarmCycle`, the stop or the pause. */
-  cyclesUntil(alarmCycle: number, cycle: number): number {
-    return toCountdown(Math.min(alarmCycle, this.state.stopCycle, this.pauseCycle) - cycle);
   }
 
   setStop(cycle: number): void {

@@ -70,12 +70,12 @@ export class Interpreter {
   /** Runs from PC until that function returns. */
   protected runFunction(depth: number): Exit {
     let exit = Exit.Jumped;
-    while (exit === Exit.Jumped) exit = this.interpret(depth);
+    while (exit === Exit.Jumped) exit = this.interpret(depth, false);
     return exit;
   }
 
-  /** Runs from PC to the end of a turn of a loop, a computed jump or a return. */
-  protected interpret(depth: number): Exit {
+  /** Runs from PC to the end of a turn of a loop, a computed jump or a return. `isSingle` ends it after one instruction. */
+  protected interpret(depth: number, isSingle: boolean): Exit {
     const { parts, port } = this;
     const { core, program, exceptions, hooks } = parts;
     if (depth <= 0) return Exit.Unwind;
@@ -86,7 +86,7 @@ export class Interpreter {
       return Exit.Unwind;
     }
     const { isStepping } = hooks;
-    for (;;) {
+    do {
       const instruction = this.fetch(isStepping);
       if (instruction === undefined) return Exit.Unwind;
       const { flow } = instruction;
@@ -103,7 +103,8 @@ export class Interpreter {
         if (this.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
         if (core[PC] !== instruction.next) return Exit.Jumped;
       }
-    }
+    } while (!isSingle);
+    return Exit.Jumped;
   }
 
   /** The instruction at PC, once the hooks have had their say; undefined if that ends the run. */

@@ -107,14 +107,14 @@ export class TimerHandler {
 
   /** Runs the compiled handler if it can, when the alarm has rung in the ordinary way and its interrupt is next. */
   takePending(exception: number): boolean {
-    const { core, nvic, countdown, events } = this.parts;
+    const { core, nvic, countdown } = this.parts;
     const { compiled } = this.learner;
     if (exception !== this.exception || !this.isEnabled) return false;
     if (compiled === undefined || !(nvic.state.lines & exception) || !this.isUsable) {
       this.words[HANDLER_MISSES]++;
       return false;
     }
-    const cycles = compiled(countdown.cyclesUntil(events.state.firstDue, countdown.now));
+    const cycles = compiled(countdown.cyclesToAlarm);
     if (cycles === 0) return false;
     core[CYCLES_LEFT] -= cycles;
     this.learner.repeatWrites();
@@ -155,10 +155,10 @@ export class TimerHandler {
   private findSpan(): void {
     const { countdown, events } = this.parts;
     this.armedRevision = this.revision;
-    const { first, firstDue, secondDue, periods } = events.state;
+    const { first, firstDue, periods } = events.state;
     const mayServe =
       first === this.alarm && firstDue === countdown.state.zeroCycle && periods[first] > 0 && this.isLetIn;
-    this.words[HANDLER_SPAN] = mayServe ? countdown.cyclesUntil(secondDue, firstDue) : 0;
+    this.words[HANDLER_SPAN] = mayServe ? countdown.cyclesBetweenAlarms : 0;
     if (mayServe) this.words[HANDLER_PERIOD] = Math.min(periods[first], 1 << 29);
   }
 

@@ -16,8 +16,9 @@ import { DryRun } from "./dry-run.ts";
 const MAX_TURNS = 3;
 /** After this many misses in a row, a loop is tried at only one service in 1,024. */
 const MAX_MISSES = 13;
-/** After this many dry runs in a row have found no wait, a loop is taken to end whenever its inputs change. */
-const USUAL_FAILURES = 4;
+/** For each this many dry runs in a row that have found no wait, a loop must miss once more before the next. */
+const FAILURES_PER_MISS = 4;
+const MAX_MISSES_AWAITED = 6;
 /** Running a loop for this long costs less than a dry run. */
 const SHORT_WAIT_CYCLES = 2500;
 /** A dry run costs about as much as this many runs of the same turn in the fast interpreter. */
@@ -90,7 +91,8 @@ export class WaitLoops {
   private search(loop: Loop, mayRunTurns: boolean): DryRun | undefined {
     const isShort = this.parts.core[CYCLES_LEFT] < SHORT_WAIT_CYCLES;
     // The inputs of a known wait have only just changed, so its next turn will probably change something too, or end it.
-    if (loop.misses === 0 && (isShort || loop.failures >= USUAL_FAILURES)) return undefined;
+    const missesAwaited = Math.min(Math.floor(loop.failures / FAILURES_PER_MISS), MAX_MISSES_AWAITED);
+    if (loop.misses < Math.max(missesAwaited, isShort ? 1 : 0)) return undefined;
     const isFound = this.tryTurns(isShort || !mayRunTurns ? 1 : MAX_TURNS);
     loop.failures = isFound ? 0 : loop.failures + 1;
     if (!isFound) return undefined;
