@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { isInside } from "../../emulator/node/files/paths.ts";
@@ -21,8 +22,14 @@ const BOTH_MACHINES = [
   "./emulator/formats/wav.ts",
 ];
 const PICTURE_IMPORTER = join(SOURCE, "assets/pictures/import-image.ts");
-/** Those on the way to a game's first frame. Imported as packages, commander takes 3 ms longer, and fflate 10. */
-const BUNDLED_PACKAGES = ["commander", "fflate"];
+/** Those on the way to a game's first frame, or a scenario's. Importing each as a package takes 3 to 60 ms longer. */
+const BUNDLED_PACKAGES = ["commander", "fflate", "jsep", "jsonc-parser"];
+/** The builds that can be cut down to what is used. Of zod, only this small part is bundled. */
+const ALIASES = {
+  fflate: "fflate/browser",
+  "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+  "zod/mini": fileURLToPath(import.meta.resolve("zod/mini")),
+};
 /** commander is CommonJS, and asks for Node's own modules by `require`. */
 const DEFINE_REQUIRE = 'import { createRequire } from "node:module";\nconst require = createRequire(import.meta.url);';
 const licences = new Licences();
@@ -105,7 +112,7 @@ async function bundle(
     format: "esm",
     platform: "node",
     target: "node20",
-    alias: { fflate: "fflate/browser" },
+    alias: ALIASES,
     external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED_PACKAGES.includes(name)),
     plugins: [writeOutApiNames, licences.plugin, ...plugins],
     banner,

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { zipSync } from "fflate";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -34,11 +35,12 @@ test("Ctrl-C ends a compiled game, keeps its saves so far, and leaves no draft",
   const cwd = scratch({ "demo.bin": DEMO });
   const options = ["--frames", "1000000000", "--input", "2:a 20:a", "--save-dir", "saves", "--wav", "sound.wav"];
   const running = startGbmeta(["run", "demo.bin", ...options], cwd);
-  await running.until(/count 002/);
+  const count = join(cwd, "saves", "DEMO", "COUNT.TXT");
+  while (!existsSync(count) || readFileSync(count, "utf8") === "000") await setTimeout(10);
   running.child.kill("SIGINT");
   assert.is((await running.closed)[0], 130);
   assert.equal(readdirSync(cwd).sort(), ["demo.bin", "saves"]);
-  assert.match(readFileSync(join(cwd, "saves", "DEMO", "COUNT.TXT"), "utf8"), /^00[12]$/);
+  assert.match(readFileSync(count, "utf8"), /^00[12]$/);
 });
 
 test("--sd is the card's root, and lies over the files of a zip", async () => {

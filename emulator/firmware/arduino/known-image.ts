@@ -1,6 +1,6 @@
 import type { FirmwareBundle } from "../../board/game-bundle.ts";
 import { fingerprintOf } from "../../formats/crc32.ts";
-import { RegionStore } from "../cpu/fast/regions/region-store.ts";
+import { RegionStore } from "../cpu/processor.ts";
 import { findLibrarySites, type LibrarySites } from "./library-code.ts";
 import { Guesses } from "./set-up.ts";
 

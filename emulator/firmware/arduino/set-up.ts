@@ -8,7 +8,7 @@ import type { UsbCable } from "../../board/machine.ts";
 import { RAM_BYTES, RAM_START } from "../bus/memory.ts";
 import { SdCard } from "../card/sd-card.ts";
 import { MetaConsole } from "../console/meta-console.ts";
-import type { RegionStore } from "../cpu/fast/regions/region-store.ts";
+import type { RegionStore } from "../cpu/processor.ts";
 
 /**
  * The Arduino core takes about 600 bytes of heap when a computer configures it. A program whose data reaches this close

@@ -5,7 +5,7 @@ import { Memory, RAM_START } from "../bus/memory.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
 import { Accelerator } from "./fast/accelerator.ts";
 import { BYTES_WITHOUT_WASM } from "./fast/layout.ts";
-import type { RegionStore } from "./fast/regions/region-store.ts";
+import { RegionStore } from "./fast/regions/region-store.ts";
 import type { Instrumentation } from "./fast/runtime/instrumentation.ts";
 import { createPlatform } from "./fast/runtime/linker.ts";
 import { SHORTCUTS, type Shortcut } from "./fast/shortcuts.ts";
@@ -34,6 +34,8 @@ import {
   timingOf,
   URGENT_CYCLES,
 } from "./model/timing.ts";
+
+export { RegionStore };
 
 /** A pause comes fewer than this many instructions after its cycle: see `Boundary.Page`. */
 const STEPPED_INSTRUCTIONS = 2 * Boundary.Page;
