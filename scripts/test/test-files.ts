@@ -15,6 +15,16 @@ const SLOW_FOLDERS = [
   join(BROWSER_FOLDER, "engines"),
 ];
 
+/**
+ * Tests start some 500 processes, on cores that are all busy. More compiler threads would only take turns, and reading
+ * extra certificates, of no use without a network, triples Node's start.
+ */
+const ENVIRONMENT = {
+  ...process.env,
+  NODE_OPTIONS: `--v8-pool-size=1 ${process.env.NODE_OPTIONS ?? ""}`,
+  NODE_EXTRA_CA_CERTS: undefined,
+};
+
 export interface FileResult extends Tally {
   output: string;
   seconds: number;
@@ -43,6 +53,7 @@ export async function runTestFile(runner: string, file: string, script: string):
   const startMs = performance.now();
   const child = fork(runner, [file, script], {
     execArgv: ["--enable-source-maps"],
+    env: ENVIRONMENT,
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     timeout: FILE_TIME_LIMIT_MS,
   });

@@ -22,7 +22,7 @@ export const browserTest = LIGHT_CHROMIUM_PATH ? test : testWith("chromium");
 /** As a desktop browser has by default, and the headless shell has not. */
 const OWN_PROCESS_FOR_CARTS = ["--site-per-process", "--enable-features=IsolateSandboxedIframes"];
 /** These games end before the last tier of compiling has paid for itself. The tests of the three engines keep it. */
-const LESS_COMPILING = "--js-flags=--no-turbofan";
+export const LESS_COMPILING = "--js-flags=--no-turbofan";
 
 let browser: Promise<Browser> | undefined;
 const pageErrors: Error[] = [];

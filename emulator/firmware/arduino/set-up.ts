@@ -66,9 +66,11 @@ export class Guesses {
 }
 
 function findCable(trial: Trial): UsbCable {
-  const { computer, chip } = trial.console.board;
+  const { board, card } = trial.console;
+  const { computer, chip } = board;
   const isCrowded = (): boolean => chip.usb.highestAddress >= CROWDED_FROM;
-  trial.playUntil(() => isCrowded() || computer.state.isConfigured || trial.reads > 1, USB_MS);
+  const goesWithout = (): boolean => trial.reads > 1 || (!card.state.idle && chip.usb.highestAddress === 0);
+  trial.playUntil(() => isCrowded() || computer.state.isConfigured || goesWithout(), USB_MS);
   return isCrowded() ? "out" : "in";
 }
 

@@ -10,6 +10,7 @@ import {
   buildPage,
   button,
   headlessFrame,
+  LESS_COMPILING,
   newPage,
   openPage,
   readCanvas,
@@ -26,7 +27,7 @@ const PIXEL_RATIO = 1.375;
 useChromium([
   `--force-device-scale-factor=${PIXEL_RATIO}`,
   "--window-size=811,633",
-  "--js-flags=--max-old-space-size=128",
+  `${LESS_COMPILING} --max-old-space-size=128`,
 ]);
 const probeUrl = await buildPage(probeCart);
 
@@ -84,7 +85,7 @@ browserTest("a compiled game's page carries its card's files, but not the page t
   const build = () => gbmeta(["build", ".", "-o", path], { cwd }).then(() => readFileSync(path));
   assert.ok((await build()).equals(await build()), "the second page differs from the first");
   const page = await openPage(pathToFileURL(path).href);
-  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture?.frame');
+  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view")?.model.picture?.frame');
   await until(async () => (await readCanvas(page)).some(Boolean), true);
   await button(page, "Pause").click();
   await until(async () => String(await readCanvas(page)) === String(await headlessFrame(cwd, await frame())), true);
@@ -93,7 +94,7 @@ browserTest("a compiled game's page carries its card's files, but not the page t
 browserTest("a page puts a compiled game's files in the folder that build was given", async () => {
   const cwd = scratch({ "demo.bin": readFileSync("tests/firmware/demo.bin"), "COUNT.TXT": "041" });
   const page = await openPage(await buildPage(cwd, "--folder", "ASIDE", "--usb", "out"));
-  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view").model.picture?.frame');
+  const frame = () => page.evaluate<number>('document.querySelector("gbmeta-player-view")?.model.picture?.frame');
   await until(async () => (await frame()) > 5, true);
   await button(page, "Pause").click();
   const expected = async (options = {}) => String(await headlessFrame(cwd, await frame(), "", options));
@@ -103,7 +104,7 @@ browserTest("a page puts a compiled game's files in the folder that build was gi
 
 browserTest("a page shows the pictures inside a compiled game's long frame", async () => {
   const page = await openPage(await buildPage("tests/firmware/dice.bin"));
-  await until(() => page.evaluate('document.querySelector("gbmeta-player-view").model.picture?.frame > 2'), true);
+  await until(() => page.evaluate('document.querySelector("gbmeta-player-view")?.model.picture?.frame > 2'), true);
   await page.keyboard.down("ArrowDown");
   const colorsByFrame = new Map<number, Set<number>>();
   await until(async () => {

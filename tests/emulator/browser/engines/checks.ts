@@ -101,7 +101,8 @@ export function checkEngine({ name, programs, launch }: EngineKind) {
   };
 
   for (const { kind, file, contents, showsOneSave } of GAMES) {
-    const build = () => buildPage(join(scratch({ [file]: contents }), file));
+    let built: Promise<string>;
+    const build = () => (built ??= buildPage(join(scratch({ [file]: contents }), file)));
 
     check(`the built page of ${kind} plays from file://, with its tone at the speakers`, async () => {
       await open(await build());

@@ -1,13 +1,13 @@
 import { chromium } from "playwright-core";
-import { CHROMIUM_PATH } from "../../../../scripts/chromium.ts";
+import { LIGHT_CHROMIUM_PATH } from "../../../../scripts/chromium.ts";
 import { type EngineKind, WINDOW } from "./engine.ts";
 
 export const CHROMIUM: EngineKind = {
   name: "Chromium",
-  programs: CHROMIUM_PATH ? [] : ["chromium"],
+  programs: LIGHT_CHROMIUM_PATH ? [] : ["chromium"],
   async launch(env) {
     const browser = await chromium.launch({
-      executablePath: CHROMIUM_PATH,
+      executablePath: LIGHT_CHROMIUM_PATH,
       args: ["--disable-gpu", "--disable-quic"],
       ignoreDefaultArgs: ["--mute-audio"],
       env: { ...process.env, ...env },
