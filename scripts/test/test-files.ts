@@ -1,10 +1,14 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, statSync } from "node:fs";
+import { constants, getPriority, setPriority } from "node:os";
 import { join } from "node:path";
 import type { Tally } from "./run-suites.ts";
 
 const FILE_TIME_LIMIT_MS = 300_000;
+/** A browser's game plays in real time, so it has more frames to compute the longer it waits for a core. */
+const BEHIND_BROWSERS = 6;
+const { PRIORITY_LOW } = constants.priority;
 const BROWSER_FOLDER = join("emulator", "browser");
 /** From slow to slowest. The rest take under a second each. */
 const SLOW_FOLDERS = [
@@ -57,6 +61,7 @@ export async function runTestFile(runner: string, file: string, script: string):
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     timeout: FILE_TIME_LIMIT_MS,
   });
+  if (child.pid && !usesBrowser(file)) setPriority(child.pid, Math.min(getPriority() + BEHIND_BROWSERS, PRIORITY_LOW));
   let output = "";
   let tally: Tally | undefined;
   for (const stream of [child.stdout, child.stderr]) stream?.on("data", (chunk) => (output += chunk));

@@ -13,6 +13,8 @@ export const FIREFOX: EngineKind = {
       executablePath,
       defaultViewport: WINDOW,
       timeout: 120_000,
+      // Spare processes, and frames painted in software, cost more than the games do.
+      extraPrefsFirefox: { "dom.ipc.processPrelaunch.enabled": false, "layout.frame_rate": 10 },
       env: { ...process.env, ...env },
     });
     const page = await browser.newPage();
