@@ -1,4 +1,5 @@
-import { type Browser, chromium } from "playwright-core";
+import { createRequire } from "node:module";
+import type { Browser, LaunchOptions } from "playwright-core";
 import { findProgram } from "./find-program.ts";
 
 /** The browser for tests and benchmarks: `$CHROMIUM`, or else the one on PATH. */
@@ -9,7 +10,13 @@ export const CHROMIUM_PATH: string | undefined =
 export const LIGHT_CHROMIUM_PATH: string | undefined =
   process.env.CHROMIUM ?? findProgram("chromium-headless-shell") ?? CHROMIUM_PATH;
 
-export function launchChromium(args: string[] = [], path: string | undefined = CHROMIUM_PATH): Promise<Browser> {
-  if (!path) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
-  return chromium.launch({ executablePath: path, args: ["--disable-gpu", "--disable-quic", ...args] });
+export function launchChromium({
+  executablePath = CHROMIUM_PATH,
+  args = [],
+  ...options
+}: LaunchOptions = {}): Promise<Browser> {
+  if (!executablePath) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
+  // An import would first scan all its CommonJS for exports.
+  const { chromium }: typeof import("playwright-core") = createRequire(import.meta.url)("playwright-core");
+  return chromium.launch({ ...options, executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
 }

@@ -25,7 +25,7 @@ const PICTURE_IMPORTER = join(SOURCE, "assets/pictures/import-image.ts");
 /** Those on the way to a game's first frame, or a scenario's. Importing each as a package takes 3 to 60 ms longer. */
 const BUNDLED_PACKAGES = ["commander", "fflate", "jsep", "jsonc-parser"];
 /** The builds that can be cut down to what is used. Of zod, only this small part is bundled. */
-const ALIASES = {
+export const ALIASES: Record<string, string> = {
   fflate: "fflate/browser",
   "jsonc-parser": "jsonc-parser/lib/esm/main.js",
   "zod/mini": fileURLToPath(import.meta.resolve("zod/mini")),

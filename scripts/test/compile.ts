@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { ALIASES } from "../build/node.ts";
 
 /** Here the output finds the packages that it imports. */
 const CACHE = join(PACKAGE_ROOT, "node_modules/.cache");
@@ -39,6 +40,7 @@ export async function compileTests(files: string[]): Promise<CompiledTests> {
     bundle: true,
     splitting: true,
     packages: "external",
+    alias: { "zod/mini": ALIASES["zod/mini"] },
     format: "esm",
     platform: "node",
     target: "node20",

@@ -30,8 +30,8 @@ const pageErrors: Error[] = [];
 /** Closes each test's tabs, fails it on any uncaught error in them, and closes Chromium at the end. */
 export function useChromium(args: string[] = []) {
   test.before(() => {
-    if (LIGHT_CHROMIUM_PATH)
-      browser = launchChromium([...OWN_PROCESS_FOR_CARTS, LESS_COMPILING, ...args], LIGHT_CHROMIUM_PATH);
+    const all = [...OWN_PROCESS_FOR_CARTS, LESS_COMPILING, ...args];
+    if (LIGHT_CHROMIUM_PATH) browser = launchChromium({ executablePath: LIGHT_CHROMIUM_PATH, args: all });
   });
   test.after.each(async () => {
     await Promise.all((await browser)?.contexts().map((context) => context.close()) ?? []);

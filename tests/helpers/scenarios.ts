@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import sharp from "sharp";
+import type { Sharp } from "sharp";
 import * as assert from "uvu/assert";
+import { loadSharp } from "../../emulator/node/installation/native-tools.ts";
 import { distPath } from "../../emulator/node/installation/package-paths.ts";
 
 /** A statement that never ends, and takes no processor time over it. */
@@ -29,7 +30,7 @@ export function dotImage(x: number, change?: (rgba: Buffer) => void) {
   const rgba = Buffer.alloc(160 * 128 * 4, Uint8Array.of(0, 0, 0, 255));
   rgba.fill(255, (10 * 160 + x) * 4, (10 * 160 + x + 1) * 4);
   change?.(rgba);
-  return sharp(rgba, { raw: { width: 160, height: 128, channels: 4 } }).png();
+  return loadSharp()(rgba, { raw: { width: 160, height: 128, channels: 4 } }).png();
 }
 
 /** A scenario for `cart.ts` whose dot is at 3 in frame 5. */
@@ -44,9 +45,9 @@ export function inventory(folder: string) {
   return Object.fromEntries(files.map((path) => [path, `${statSync(join(folder, path)).ctimeMs}`]));
 }
 
-export async function assertSameImage(path: string, expected: ReturnType<typeof sharp>) {
+export async function assertSameImage(path: string, expected: Sharp) {
   const [found, wanted] = await Promise.all(
-    [sharp(readFileSync(path)), expected].map((image) => image.removeAlpha().raw().toBuffer()),
+    [loadSharp()(readFileSync(path)), expected].map((image) => image.removeAlpha().raw().toBuffer()),
   );
   assert.ok(found.equals(wanted), `${path} is not the expected image`);
 }

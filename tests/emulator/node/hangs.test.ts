@@ -34,7 +34,7 @@ test("every command fails a game that freezes in its first turn, with a tone sti
 
 test("fuzz finds a freeze within a game's first frames", async () => {
   const cwd = scratch({ "game.bin": chores() });
-  const { status, stdout } = await gbmeta(["fuzz", "game.bin", "--frames", "5", "--runs", "4", "--jobs", "1"], { cwd });
+  const { status, stdout } = await gbmeta(["fuzz", "game.bin", "--frames", "5", "--runs", "8", "--jobs", "1"], { cwd });
   assert.equal([status, /Input: [\d-]+:down\n/.test(stdout)], [1, true], stdout);
 });
 

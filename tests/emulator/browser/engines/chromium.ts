@@ -1,14 +1,12 @@
-import { chromium } from "playwright-core";
-import { LIGHT_CHROMIUM_PATH } from "../../../../scripts/chromium.ts";
+import { LIGHT_CHROMIUM_PATH, launchChromium } from "../../../../scripts/chromium.ts";
 import { type EngineKind, WINDOW } from "./engine.ts";
 
 export const CHROMIUM: EngineKind = {
   name: "Chromium",
   programs: LIGHT_CHROMIUM_PATH ? [] : ["chromium"],
   async launch(env) {
-    const browser = await chromium.launch({
+    const browser = await launchChromium({
       executablePath: LIGHT_CHROMIUM_PATH,
-      args: ["--disable-gpu", "--disable-quic"],
       ignoreDefaultArgs: ["--mute-audio"],
       env: { ...process.env, ...env },
     });
