@@ -60,14 +60,19 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
       return machine;
     },
   };
-  const onPrint = (text: string): void => void (isOver || post(text));
+  let isMidLine = false;
+  const onPrint = (text: string): void => {
+    if (isOver || text === "") return;
+    isMidLine = !text.endsWith("\n");
+    post(text);
+  };
   const totals = { frames: 0, emulatedMs: 0 };
   const host: PlaybackHost = {
     machine: {
       ...job.machine,
       onLongFrame: gif?.longFrames.note,
       onPrint,
-      onWarning: (text) => onPrint(`warning: ${text}\n`),
+      onWarning: (text) => onPrint(`${isMidLine ? "\n" : ""}warning: ${text}\n`),
     },
     frames,
     onRestart: () => saves?.seal(),
@@ -99,6 +104,7 @@ async function runJob(job: RunJob, { start, post }: JobContext<RunNote>): Promis
   saves?.seal();
   const verdict = failure ?? attempt(() => playback.finish());
   if (!verdict) attempt(() => saves?.awaitRest());
+  else if (isMidLine) post("\n");
   saves?.report();
   return { ...result, failure: verdict };
 }

@@ -38,6 +38,11 @@ test("fuzz finds a freeze within a game's first frames", async () => {
   assert.equal([status, /Input: [\d-]+:down\n/.test(stdout)], [1, true], stdout);
 });
 
+test("a failure starts a line of its own, though the game has not ended its last", async () => {
+  const [run] = commands("3:left 100-200:down", 200);
+  assert.match((await run()).output, /\.{35}\nerror: game hung/);
+});
+
 const ALIVE = {
   "prints through a pause of 35 s": "3:left",
   "plays a tune through a pause of 35 s": "3:right",
