@@ -334,11 +334,11 @@ export class FirmwareMachine implements Machine {
   }
 }
 
-function chooseSetUp(program: FirmwareBundle, options: MachineOptions, spare: MetaConsole | undefined): SetUp {
+function chooseSetUp(program: FirmwareBundle, options: MachineOptions, lender: MetaConsole | undefined): SetUp {
   const { guesses, sites } = knownImage(program);
-  const usb = options.usb ?? guesses.usb(spare);
+  const usb = options.usb ?? guesses.usb(lender);
   const needsFolder = program.files.size > 0 && !isWholeCard(program.files);
-  const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb, spare)) : undefined;
+  const folder = needsFolder ? (options.folder ?? guesses.folderWith(usb, lender)) : undefined;
   return { folder, usb, seedsLibrary: sites.seeds.length > 0 };
 }
 

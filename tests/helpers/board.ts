@@ -17,7 +17,7 @@ export function testBoard(options: Partial<BoardOptions> = {}, files: CardFiles 
   const board = new MetaBoard(processor, new SdCard(files), {
     seed: 0,
     sound: true,
-    files,
+    files: () => files,
     onButtonsSelected() {},
     onButtonRead() {},
     onSerialByte: (byte) => (heard.serial += String.fromCharCode(byte)),

@@ -38,15 +38,15 @@ export class Guesses {
     private readonly regions: RegionStore,
   ) {}
 
-  /** `spare` has an empty card, and has not been switched on. */
-  usb(spare?: MetaConsole): UsbCable {
-    this.cable ??= this.tryOut(findCable, "in", spare);
+  /** `lender` has an empty card, and has not been switched on. */
+  usb(lender?: MetaConsole): UsbCable {
+    this.cable ??= this.tryOut(findCable, "in", lender);
     return this.cable;
   }
 
   /** The name of the game's folder is compiled into it, and shows when it makes that folder. "" if it makes none. */
-  folderWith(cable: UsbCable, spare?: MetaConsole): string {
-    const folder = this.folders.get(cable) ?? this.tryOut(findFolder, cable, spare);
+  folderWith(cable: UsbCable, lender?: MetaConsole): string {
+    const folder = this.folders.get(cable) ?? this.tryOut(findFolder, cable, lender);
     this.folders.set(cable, folder);
     return folder;
   }
@@ -54,13 +54,13 @@ export class Guesses {
   private tryOut<Guess>(
     find: (trial: Trial) => Guess,
     cable: UsbCable,
-    spare = new MetaConsole(new SdCard(), {}),
+    lender = new MetaConsole(new SdCard(), {}),
   ): Guess {
-    return spare.lend(() => {
-      spare.board.computer.state.isPluggedIn = cable === "in";
-      spare.switchOn(this.image, false);
-      spare.processor.shareCode(this.regions);
-      return find(new Trial(spare));
+    return lender.lend(() => {
+      lender.board.computer.state.isPluggedIn = cable === "in";
+      lender.switchOn(this.image, false);
+      lender.processor.shareCode(this.regions);
+      return find(new Trial(lender));
     });
   }
 }
@@ -69,8 +69,8 @@ function findCable(trial: Trial): UsbCable {
   const { board, card } = trial.console;
   const { computer, chip } = board;
   const isCrowded = (): boolean => chip.usb.highestAddress >= CROWDED_FROM;
-  const goesWithout = (): boolean => trial.reads > 1 || (!card.state.idle && chip.usb.highestAddress === 0);
-  trial.playUntil(() => isCrowded() || computer.state.isConfigured || goesWithout(), USB_MS);
+  const hasNoUseForUsb = (): boolean => trial.reads > 1 || (!card.state.idle && chip.usb.highestAddress === 0);
+  trial.playUntil(() => isCrowded() || computer.state.isConfigured || hasNoUseForUsb(), USB_MS);
   return isCrowded() ? "out" : "in";
 }
 

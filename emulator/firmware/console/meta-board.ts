@@ -37,7 +37,7 @@ export interface BoardOptions {
   readonly seed: number;
   readonly sound: boolean;
   /** What the computer on the USB cable copies to a drive, if the game offers one. */
-  readonly files: CardFiles;
+  files(): CardFiles;
   onButtonsSelected(): void;
   onButtonRead(): void;
   /** A byte from any serial port, USB included. */

@@ -84,7 +84,7 @@ export class MetaConsole {
       onResetRequest: () => this.requestReset("system", "The game has reset itself."),
     });
     this.board = new MetaBoard(this.processor, card, {
-      files: options.driveFiles ?? new Map(),
+      files: () => this.options.driveFiles ?? new Map(),
       seed: options.seed ?? 0,
       sound: options.sound ?? false,
       onButtonsSelected: () => {
@@ -118,7 +118,7 @@ export class MetaConsole {
     this.reset(isColdBoot ? "powerOn" : "system");
   }
 
-  /** Lends a console that has not yet run to `act`, with seed 0 and nobody listening, and leaves it as new. */
+  /** Lends a console that has not yet run to `act`, with no options: seed 0, and nobody listening, and then leaves it as new. */
   lend<Result>(act: () => Result): Result {
     const { options } = this;
     this.options = {};

@@ -31,7 +31,7 @@ export class UsbFileCopy {
   };
 
   constructor(
-    private readonly files: CardFiles,
+    private readonly files: () => CardFiles,
     private readonly warn: (message: string) => void,
   ) {}
 
@@ -60,7 +60,7 @@ export class UsbFileCopy {
   }
 
   private filesToCopy(): CardFiles {
-    return new Map([...this.files].filter(([path]) => !CARD_ONLY.test(path)));
+    return new Map([...this.files()].filter(([path]) => !CARD_ONLY.test(path)));
   }
 
   private takeSector(sector: Uint8Array): void {

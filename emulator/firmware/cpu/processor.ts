@@ -180,7 +180,7 @@ export class Processor {
   /** Makes it as if no instruction had ever run. */
   forgetWhatRan(): void {
     this.parts.program.clearMarks(Mark.Reached | Mark.NullIsKnown);
-    if (this.interpreter instanceof Accelerator) this.interpreter.forgetProfile();
+    if (this.interpreter instanceof Accelerator) this.interpreter.forgetWhatRan();
   }
 
   /** Adds to the code that is generated from the next run on. The shortcuts that could not take it rest meanwhile. */

@@ -104,7 +104,8 @@ export class Sercom implements Device {
     else if (offset === SERCOM_DATA && this.mode === MODE_UNSET) this.wiring.onUsartByte(value & 0xff);
     else if (offset === SERCOM_DATA) shifter.send(value);
     else if (offset === STATUS) shifter.state.overflowed &&= !(value & BUFOVF);
-    else if ((offset & ~3) !== BAUD || !this.enabled) {
+    else if (!this.enabled) registers.write(offset, value, size);
+    else if ((offset & ~3) !== BAUD) {
       registers.write(offset, value, size);
       this.updateReceiver();
       shifter.settle();

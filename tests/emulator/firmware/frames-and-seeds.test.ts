@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import type { MachineOptions } from "../../../emulator/board/machine.ts";
+import { DebugMachine } from "../../../emulator/firmware/debug/debug-machine.ts";
 import { FirmwareMachine } from "../../../emulator/firmware/firmware-machine.ts";
 import { Overruns } from "../../../emulator/firmware/overruns.ts";
 import { FrameParts } from "../../../emulator/playback/frame-parts.ts";
@@ -33,6 +34,21 @@ test("another build, which also starts half a second later, has the same frames 
   assert.equal(slow.colors, quick.colors);
   assert.is(new Set(quick.colors).size, 4);
   assert.equal(play(DICE, "2:a 4:a 5:home 6:a", 7, { interpret: true }).colors, quick.colors);
+});
+
+test("the first machine of a game, on which its set-up is tried, plays as the next does", () => {
+  const files = new Map([["COUNT.TXT", Buffer.from("041")]]);
+  const bundle = { kind: "firmware", name: "demo", image: readFileSync("tests/firmware/demo.bin"), files } as const;
+  const [first, next] = [0, 1].map(() => {
+    const heard = [];
+    const machine = new DebugMachine(bundle, { seed: 3, sound: true, onPrint: (text) => heard.push(text) });
+    const reachedAtFirst = machine.instructionsReached;
+    for (const buttons of [0, 16, 0, 0]) heard.push(machine.step(buttons), machine.processor.load, machine.takeSound());
+    const { registers, memory } = machine.console.save().processor.parts;
+    return { heard, reachedAtFirst, registers, memory, reached: machine.instructionsReached, setUp: machine.setUp };
+  });
+  assert.equal([first.setUp.folder, first.reachedAtFirst], ["DEMO", 0]);
+  assert.equal(first, next);
 });
 
 test("the library's seed follows the seed option, and how many it has picked", () => {

@@ -7,7 +7,7 @@
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
 import { FLASH_BYTES } from "../../bus/memory.ts";
 import { CYCLES_LEFT } from "../model/core-words.ts";
-import { type Ending, type Exit, Interpreter, Served } from "../model/interpreter.ts";
+import { type Ending, type Exit, Extent, Interpreter, Served } from "../model/interpreter.ts";
 import type { Parts } from "../model/parts.ts";
 import type { Instruction } from "../model/program.ts";
 import { Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
@@ -88,8 +88,9 @@ export class Accelerator extends Interpreter {
     this.translator?.invalidate(start, end);
   }
 
-  /** With it goes all that was made from it, since that would run instructions without marking them. */
-  forgetProfile(): void {
+  /** Drops all that has been learnt. Compiled code would otherwise run instructions without marking them. */
+  forgetWhatRan(): void {
+    this.usualTiming = this.unusualSince = undefined;
     this.forgetCode(0, FLASH_BYTES);
     this.translator?.forgetProfile();
   }
@@ -192,7 +193,7 @@ export class Accelerator extends Interpreter {
         return served;
       },
       finishSystem: (depth, address) => inModel(() => this.finishSystem(at(address), depth)),
-      interpret: (depth) => inModel(() => this.interpret(depth, true)),
+      interpret: (depth) => inModel(() => this.interpret(depth, Extent.Instruction)),
       load: (address, size) => devices.load(address, size, false),
       store: (address, value, size) => devices.store(address, value, size, false),
       tryLoad: (address, size) => devices.load(address, size, true),

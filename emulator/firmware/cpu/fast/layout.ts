@@ -24,7 +24,7 @@ export const HANDLER_RUNS: number = CORE_WORD_COUNT + 7;
 export const HANDLER_SHIFT: number = CORE_WORD_COUNT + 8;
 /** How often the handler has gone a way that is not compiled. */
 export const HANDLER_MISSES: number = CORE_WORD_COUNT + 9;
-/** The instructions in its last run, if that wrote nothing but the stack; else 0. */
+/** The instructions in its last run, if that changed nothing but the stack; else 0. */
 export const HANDLER_QUIET_EXECUTED: number = CORE_WORD_COUNT + 10;
 /** While it takes turns with a wait: the stamp of that wait's words, which it may not write. */
 export const WAIT_STAMP: number = CORE_WORD_COUNT + 11;

@@ -32,6 +32,13 @@ export enum Exit {
   Unwind,
 }
 
+/** How far to interpret. A call counts as one instruction. */
+export enum Extent {
+  Instruction,
+  /** To the end of a turn of a loop, a computed jump or a return. */
+  Stretch,
+}
+
 /** What the code that asked for service is to do. */
 export enum Served {
   /** Go on from the same PC. */
@@ -70,12 +77,11 @@ export class Interpreter {
   /** Runs from PC until that function returns. */
   protected runFunction(depth: number): Exit {
     let exit = Exit.Jumped;
-    while (exit === Exit.Jumped) exit = this.interpret(depth, false);
+    while (exit === Exit.Jumped) exit = this.interpret(depth, Extent.Stretch);
     return exit;
   }
 
-  /** Runs from PC to the end of a turn of a loop, a computed jump or a return. `isSingle` ends it after one instruction. */
-  protected interpret(depth: number, isSingle: boolean): Exit {
+  protected interpret(depth: number, extent: Extent): Exit {
     const { parts, port } = this;
     const { core, program, exceptions, hooks } = parts;
     if (depth <= 0) return Exit.Unwind;
@@ -103,7 +109,7 @@ export class Interpreter {
         if (this.runFunction(depth - 1) === Exit.Unwind) return Exit.Unwind;
         if (core[PC] !== instruction.next) return Exit.Jumped;
       }
-    } while (!isSingle);
+    } while (extent === Extent.Stretch);
     return Exit.Jumped;
   }
 

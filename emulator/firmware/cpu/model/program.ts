@@ -84,7 +84,8 @@ export class Program {
 
   clearMarks(marks: Mark): void {
     const words = new Int32Array(this.marks.buffer, MARKS_OFFSET, MARK_COUNT / 4);
-    for (let i = 0; i < words.length; i++) words[i] &= ~(marks * 0x01010101);
+    const inEachByte = marks * 0x01010101;
+    for (let i = 0; i < words.length; i++) words[i] &= ~inEachByte;
   }
 
   closesLoop(branch: Instruction): boolean {

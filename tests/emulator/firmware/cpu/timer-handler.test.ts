@@ -37,6 +37,11 @@ const COUNT_SLOWLY = code(`
   3001  adds r0, #1
   6058  str r0, [r3, #4]
   0880  lsrs r0, #2`);
+const READ_THE_OUTPUT = code(`
+  2208  movs r2, #8
+  0212  lsls r2, #8
+  58a0  ldr r0, [r4, r2]
+  3001  adds r0, #1`);
 const COUNT_FOR_THE_WAIT = code(`
   6818  ldr r0, [r3]
   3001  adds r0, #1
@@ -93,6 +98,7 @@ function run(work: number[], interpret: boolean) {
 for (const [name, work] of [
   ["does nothing", []],
   ["writes an output", [...COUNT_SLOWLY, ...OUTPUT_R0]],
+  ["counts in its output", [...READ_THE_OUTPUT, ...OUTPUT_R0]],
   ["ends the wait that it interrupts", COUNT_FOR_THE_WAIT],
   ["stores through a pointer", FILL_A_RING],
 ] as const) {

@@ -111,10 +111,11 @@ class HandlerWriter {
     code.returnIf(emitter.not(emitter.lessSigned(cycles, local(HandlerLocal.Room))), 0);
     emitter.commit();
     addToWord(code, EXECUTED, executed);
-    code.emit(storeWord(HANDLER_QUIET_EXECUTED, emitter.isQuiet ? executed : 0));
+    code.emit(storeWord(HANDLER_QUIET_EXECUTED, emitter.storesOnlyToStack ? executed : 0));
     if (output) {
       const { address, size, place, value, cycle } = output;
       code.if(emitter.xor(load(size, place), value));
+      code.emit(storeWord(HANDLER_QUIET_EXECUTED, 0));
       code.set(HandlerLocal.Room, callHelper(Helper.WriteOutput, address, value, size, cycle));
       code.end();
     }

@@ -10,12 +10,13 @@ export interface DeviceAccess {
   readonly value: number;
 }
 
-/** What one run of a handler did to devices, in order, apart from what `isLikeMemory`. */
+/** What one run of a handler did to devices, in order. Accesses that are like memory's are left out. */
 export type DeviceScript = readonly DeviceAccess[];
 
 /** Whether a compiled handler can make this access from what the register holds, with nothing learnt. */
 export function isLikeMemory(register: Register | undefined, isWrite: boolean): register is Required<Register> {
-  return register?.[5] !== undefined && !(isWrite && register[4] === Write.Acts);
+  const [, , , , write, storage] = register ?? [];
+  return storage !== undefined && !(isWrite && write === Write.Acts);
 }
 
 /** Whether it keeps to one device, its timer, which would not notice this script being repeated. */

@@ -122,7 +122,7 @@ export class TimerHandler {
     return true;
   }
 
-  /** The compiled handler's write to its output, `cycles` after the interrupt was taken. */
+  /** The compiled handler's write to its output, `cycles` after the interrupt was taken. Returns 0, as `DevicePath.store` does. */
   writeOutput(address: number, value: number, size: AccessSize, cycles: number): number {
     this.parts.events.passSilently(this.parts.countdown.now + this.words[HANDLER_SHIFT] + cycles);
     const { write, device, base } = this.bus.find(address) as Window;

@@ -130,7 +130,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     this.spend(this.accessCycles(!isFlash(place), false));
     if (isFlash(place)) return this.parts.memory.read(place, size);
     const { stores } = this.progress;
-    const index = stores.findLastIndex((earlier) => overlaps(earlier, place, size));
+    const index = stores.findLastIndex((earlier) => isKnownToOverlap(earlier, place, size));
     const last = stores[index];
     if (last ? last.place !== place || last.size < size : place < 0) return this.giveUp();
     const value = last ? this.cut(last.value, size) : load(size, place);
@@ -172,8 +172,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     return accessCount === this.script.length && KEPT_SLOTS.every((slot) => slots[slot] === ENTRY_SLOTS[slot]);
   }
 
-  /** Whether it writes nothing but its stack. */
-  get isQuiet(): boolean {
+  get storesOnlyToStack(): boolean {
     return this.progress.stores.every(isOnStack);
   }
 
@@ -243,7 +242,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     return held;
   }
 
-  /** What a load gives, if it would give `value` but for those of these stores whose places are computed. */
+  /** What a load gives: `value`, unless one of these stores to a computed place has gone to the same place. */
   private forward(stores: readonly Store[], place: Expression, size: AccessSize, value: Expression): Expression {
     let result = value;
     for (const waiting of stores) {
@@ -259,7 +258,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     this.require(this.lessUnsigned(Math.max(waiting.size, size) - 1, this.xor(place, waiting.place)));
   }
 
-  /** Returns what it reads. */
+  /** Returns what it reads. One write to an output waits for the end, and any other to a plain register must change nothing. */
   private useDevice(address: number, size: AccessSize, written?: Expression): Expression {
     const { progress } = this;
     const window = this.parts.bus.find(address);
@@ -270,7 +269,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     if (!isLikeMemory(register, written !== undefined)) return this.followScript(address, size, written);
     const [, start, bytes, , write, storage] = register;
     const place = storage.byteOffset + (offset & 3);
-    if (offset + size > start + bytes || (progress.output && overlaps(progress.output, place, size)))
+    if (offset + size > start + bytes || (progress.output && isKnownToOverlap(progress.output, place, size)))
       return this.giveUp();
     if (written === undefined) return load(size, place);
     if (write !== Write.Output || progress.output) this.require(this.equal(written, load(size, place)));
@@ -304,7 +303,6 @@ function isOnStack({ place }: Store): boolean {
   return typeof place === "number" && place < 0;
 }
 
-/** Whether it is known to. */
-function overlaps(earlier: Store, place: number, size: AccessSize): boolean {
+function isKnownToOverlap(earlier: Store, place: number, size: AccessSize): boolean {
   return typeof earlier.place === "number" && earlier.place < place + size && place < earlier.place + earlier.size;
 }

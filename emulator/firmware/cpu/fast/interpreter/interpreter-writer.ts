@@ -1,6 +1,6 @@
 // The fast interpreter: one WebAssembly function that does what `Interpreter.interpret` would, and profiles the code as
 // it goes. It needs nothing decoded, and is ready to run at speed long before an engine has optimised any JavaScript.
-// Whatever is unusual it refuses, and the reference interpreter goes on from there.
+// An unusual instruction it leaves to the reference interpreter.
 
 import { Flow } from "../../isa/datapath.ts";
 import { ENCODINGS, LEADING_BITS } from "../../isa/decode.ts";

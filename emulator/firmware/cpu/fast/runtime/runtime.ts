@@ -37,6 +37,7 @@ export const DECLINED: number = 1 << 30;
 export interface Host {
   serve(depth: number, boundary: Boundary): Served;
   finishSystem(depth: number, address: number): Served;
+  /** One instruction. */
   interpret(depth: number): Exit;
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): number;

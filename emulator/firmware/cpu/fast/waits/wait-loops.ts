@@ -55,6 +55,7 @@ export class WaitLoops {
 
   forget(): void {
     this.loops.fill(undefined);
+    this.parts.memory.bytes.fill(0, BACKOFF_OFFSET, BACKOFF_OFFSET + LOOP_HASH_MASK + 2);
   }
 
   /** Call at the head of a loop, with nothing due. With `mayRunTurns`, it may carry out turns that are no wait. */
