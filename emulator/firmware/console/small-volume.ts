@@ -73,8 +73,9 @@ class DataArea {
   }
 }
 
+/** Seen from inside, the path that stands for a folder itself is empty. */
 function namesIn(files: CardFiles): string[] {
-  return [...new Set([...files.keys()].map((path) => path.split("/")[0]))].sort();
+  return [...new Set([...files.keys()].map((path) => path.split("/")[0]))].filter(Boolean).sort();
 }
 
 function filesUnder(files: CardFiles, prefix: string): CardFiles {

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { decodeDirectory } from "../../../../emulator/firmware/card/fat-directory.ts";
 import { RAM, testBoard } from "../../../helpers/board.ts";
 import { testWith } from "../../../helpers/programs.ts";
 import { scratch } from "../../../helpers/scratch.ts";
@@ -139,6 +140,17 @@ testWith("mformat")("files that do not fit the drive leave it as it was, with a 
   const disk = readFileSync(path);
   assert.match(copyToDrive(disk, new Map([["code.py", new Uint8Array(70_000)]]))[0], "do not fit");
   assert.ok(disk.equals(readFileSync(path)));
+});
+
+test("an empty folder arrives on the drive with nothing in it", () => {
+  // The boot sector, one FAT, a root of 16 entries, and then five clusters of one sector.
+  const disk = Buffer.alloc(8 * 512);
+  disk.set([0xeb, 0x3c, 0x90]);
+  disk.set([0, 2, 1, 1, 0, 1, 16, 0, 8, 0, 0xf8, 1, 0], 11);
+  assert.equal(copyToDrive(disk, new Map([["lib/", new Uint8Array(0)]])), []);
+  const entriesIn = (sector: number) => [...decodeDirectory([disk.subarray(sector * 512, sector * 512 + 512)])];
+  assert.equal(entriesIn(2), [{ name: "lib", isFolder: true, firstCluster: 2, size: 0 }]);
+  assert.equal(entriesIn(3), []);
 });
 
 test.run();
