@@ -1,3 +1,5 @@
+// A folder is a list of 32-byte slots. Each file or folder in it has one with its 8.3 name, size and first cluster. Before
+// that come the slots of its long name, last part first, each tied to the short name by a checksum.
 import { ENTRY_BYTES, viewOf } from "./fat-layout.ts";
 
 /** What a folder says of one file or folder in it. */
@@ -30,9 +32,9 @@ const LOWER_CASE_EXTENSION = 0x10;
 const FIXED_DATE = ((2018 - 1980) << 9) | (1 << 5) | 1;
 const NOT_IN_SHORT_NAMES = /[^A-Z0-9!#$%&'()@^_`{}~-]/g;
 
-/** How many 32-byte slots an entry of this name takes. Each has a long name, so letter case changes no position. */
-export function slotsFor(name: string): number {
-  return 1 + Math.ceil(name.length / LDIR_NAME.length);
+/** The slots of a folder with these names, `.` and `..` included. Each gets a long name, so letter case moves nothing. */
+export function slotsForFolder(names: readonly string[]): number {
+  return names.reduce((sum, name) => sum + countLongSlots(name) + 1, 2);
 }
 
 /** The contents of a folder. `links` are the first clusters of itself and its parent; the root has neither. */
@@ -112,9 +114,13 @@ function shortSlot(shortName: string, { isFolder, firstCluster, size }: Omit<Dir
   return slot;
 }
 
+function countLongSlots(name: string): number {
+  return Math.ceil(name.length / LDIR_NAME.length);
+}
+
 /** The name in parts of 13 characters, last part first. */
 function longSlots(name: string, shortNameChecksum: number): Uint8Array[] {
-  const count = slotsFor(name) - 1;
+  const count = countLongSlots(name);
   const padded = `${name}\0`.padEnd(count * LDIR_NAME.length, "\uffff");
   return Array.from({ length: count }, (_, part) => {
     const slot = new Uint8Array(ENTRY_BYTES);

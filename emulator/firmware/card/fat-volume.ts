@@ -1,6 +1,6 @@
 import { type CardFiles, foldPath, isCardPath, isFolderPath } from "../../board/card.ts";
 import { InputError } from "../../board/errors.ts";
-import { type DirectoryEntry, encodeDirectory, slotsFor } from "./fat-directory.ts";
+import { type DirectoryEntry, encodeDirectory, slotsForFolder } from "./fat-directory.ts";
 import {
   BOOT_SECTOR,
   bootSector,
@@ -96,7 +96,7 @@ export class FatVolume {
 
   private allocate(folder: VolumeNode): void {
     const children = [...folder.children.values()];
-    const slots = children.reduce((sum, { name }) => sum + slotsFor(name), 2);
+    const slots = slotsForFolder(children.map(({ name }) => name));
     if (slots + RESERVED_ENTRIES > (folder.parent ? FOLDER_ENTRIES : ROOT_ENTRIES)) {
       throw new InputError(
         `The card's folder /${folder.path.slice(0, -1)} has too many files. Move some into other folders.`,

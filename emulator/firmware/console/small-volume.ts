@@ -1,5 +1,5 @@
 import type { CardFiles } from "../../board/card.ts";
-import { type DirectoryEntry, encodeDirectory, slotsFor } from "../card/fat-directory.ts";
+import { type DirectoryEntry, encodeDirectory, slotsForFolder } from "../card/fat-directory.ts";
 import { ENTRY_BYTES, FIRST_CLUSTER, SECTOR_BYTES, viewOf } from "../card/fat-layout.ts";
 
 const END_OF_CHAIN = 0xfff;
@@ -58,8 +58,7 @@ class DataArea {
         return { name, isFolder: false, firstCluster, size: file.length };
       }
       const inside = filesUnder(files, `${name}/`);
-      const slots = namesIn(inside).reduce((sum, child) => sum + slotsFor(child), 2);
-      const firstCluster = this.reserve(slots * ENTRY_BYTES);
+      const firstCluster = this.reserve(slotsForFolder(namesIn(inside)) * ENTRY_BYTES);
       this.runs.set(firstCluster, encodeDirectory(this.addFolder(inside, firstCluster), [firstCluster, cluster]));
       return { name, isFolder: true, firstCluster, size: 0 };
     });
