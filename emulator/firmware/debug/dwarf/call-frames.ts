@@ -35,6 +35,7 @@ export interface FrameLayout {
   saved: Map<number, number>;
 }
 
+/** An FDE: the rules of one function. They follow those of the CIE at `commonOffset`, which functions share. */
 interface Description extends Range {
   readonly commonOffset: number;
   readonly instructions: ByteReader;
@@ -60,12 +61,13 @@ export class CallFrames {
     const description = rangeAt(this.descriptions, address);
     if (!description) return undefined;
     const common = new ByteReader(this.section, description.commonOffset).record();
-    common.skip(4);
+    common.skip(4); // CIE_id
     const version = common.u8();
-    if (common.string() !== "") return undefined;
-    if (version >= 4) common.skip(2);
+    const augmentation = common.string();
+    if (augmentation !== "") return undefined;
+    if (version >= 4) common.skip(2); // address_size, segment_selector_size
     const program = new LayoutProgram(common.uleb(), common.sleb(), address - description.start);
-    common.uleb();
+    common.uleb(); // return_address_register
     const { offset, end } = description.instructions;
     return program.run(common) && program.run(new ByteReader(this.section, offset, end)) ? program.layout : undefined;
   }

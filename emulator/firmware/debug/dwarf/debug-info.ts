@@ -4,12 +4,12 @@
  * A sketch has about a megabyte of it, and a question needs little of that. So an entry's children are listed when they
  * are first asked for, and an attribute is decoded each time that it is read.
  */
-import { ByteReader, damaged } from "../elf/byte-reader.ts";
+import { ByteReader, damaged, type Section } from "../elf/byte-reader.ts";
 import type { ElfFile } from "../elf/elf-file.ts";
 import { lastAtOrBefore } from "../sorted-search.ts";
 import { type Abbreviation, Abbreviations, type Field } from "./abbreviations.ts";
 import { Attribute, Form, Tag } from "./codes.ts";
-import { type FormValue, readForm, readValue } from "./forms.ts";
+import { type FormValue, isAddressIndex, isStringIndex, readForm, readValue, readVersion } from "./forms.ts";
 import { LineProgram } from "./line-program.ts";
 
 const DW_UT_COMPILE = 1;
@@ -34,12 +34,12 @@ export class DebugInfo {
     for (const section = new ByteReader(elf.section(".debug_info")); !section.isDone; ) {
       const { offset } = section;
       const reader = section.record();
-      const version = reader.u16();
-      if (version < 2 || version > 5) throw damaged(reader.section, `is of DWARF ${version}, not of 2 to 5`);
-      const [kind, addressSize, table] =
+      const version = readVersion(reader);
+      // `table` is where the unit's abbreviations start.
+      const { kind, addressSize, table } =
         version === 5
-          ? [reader.u8(), reader.u8(), reader.u32()]
-          : [DW_UT_COMPILE, ...[reader.u32(), reader.u8()].reverse()];
+          ? { kind: reader.u8(), addressSize: reader.u8(), table: reader.u32() }
+          : { kind: DW_UT_COMPILE, table: reader.u32(), addressSize: reader.u8() };
       if (kind !== DW_UT_COMPILE && kind !== DW_UT_PARTIAL) continue;
       if (addressSize !== 4) throw damaged(reader.section, `has addresses of ${addressSize} bytes`);
       const abbreviations = tables.get(table) ?? new Abbreviations(elf.section(".debug_abbrev"), table);
@@ -82,8 +82,12 @@ export class Unit {
     return this.program;
   }
 
+  get section(): Section {
+    return this.body.section;
+  }
+
   readerAt(offset: number): ByteReader {
-    return new ByteReader(this.body.section, offset, this.body.end);
+    return new ByteReader(this.section, offset, this.body.end);
   }
 
   /** Undefined for the null entry that ends a list of children. */
@@ -123,7 +127,7 @@ export class Entry {
   ) {
     this.tag = abbreviation.tag;
     this.depth = parent ? parent.depth + 1 : 0;
-    if (this.depth > MAX_DEPTH) throw damaged(unit.readerAt(offset).section, "nests too deeply");
+    if (this.depth > MAX_DEPTH) throw damaged(unit.section, "nests too deeply");
   }
 
   get children(): readonly Entry[] {
@@ -180,7 +184,7 @@ export class Entry {
     if (typeof value !== "number") return value;
     if (form >= Form.Ref1 && form <= Form.RefUdata) return unit.offset + value;
     if (isAddressIndex(form)) return unit.address(value);
-    if (form !== Form.Strx && (form < Form.Strx1 || form > Form.Strx4)) return value;
+    if (!isStringIndex(form)) return value;
     const offset = unit.indexed(".debug_str_offsets", Attribute.StrOffsetsBase, value);
     return new ByteReader(unit.info.elf.section(".debug_str"), offset).string();
   }
@@ -204,7 +208,7 @@ export class Entry {
   /** A reader for an attribute that is a DWARF expression. */
   expression(attribute: Attribute): ByteReader | undefined {
     const bytes = this.value(attribute);
-    return bytes instanceof Uint8Array ? new ByteReader({ ...this.unit.readerAt(0).section, bytes }) : undefined;
+    return bytes instanceof Uint8Array ? new ByteReader({ ...this.unit.section, bytes }) : undefined;
   }
 
   reference(attribute: Attribute): Entry | undefined {
@@ -242,14 +246,11 @@ export class Entry {
     return children;
   }
 
+  /** The offset after this entry and all below it. A list of children ends with a null entry of one byte. */
   private findEnd(): number {
     if (!this.abbreviation.hasChildren) return this.readerOf().offset;
     const sibling = this.number(Attribute.Sibling) ?? 0;
     if (sibling > this.offset) return sibling;
     return (this.children.at(-1)?.findEnd() ?? this.readerOf().offset) + 1;
   }
-}
-
-export function isAddressIndex(form: Form | undefined): boolean {
-  return form !== undefined && (form === Form.Addrx || (form >= Form.Addrx1 && form <= Form.Addrx4));
 }

@@ -32,6 +32,23 @@ export function fixedSizeOf(form: Form): number | undefined {
   return FIXED_SIZES.get(form);
 }
 
+/** Whether a value is an index into `.debug_addr`. */
+export function isAddressIndex(form: Form | undefined): boolean {
+  return form !== undefined && (form === Form.Addrx || (form >= Form.Addrx1 && form <= Form.Addrx4));
+}
+
+/** Whether a value is an index into `.debug_str_offsets`. */
+export function isStringIndex(form: Form): boolean {
+  return form === Form.Strx || (form >= Form.Strx1 && form <= Form.Strx4);
+}
+
+/** The version in the header of a unit or a line program. */
+export function readVersion(reader: ByteReader): number {
+  const version = reader.u16();
+  if (version < 2 || version > 5) throw damaged(reader.section, `is of DWARF ${version}, not of 2 to 5`);
+  return version;
+}
+
 /** A value as it is stored: offsets and indices are not followed. */
 export function readForm(reader: ByteReader, form: Form): FormValue {
   switch (form) {

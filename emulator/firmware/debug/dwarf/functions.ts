@@ -4,9 +4,6 @@ import type { Entry, Unit } from "./debug-info.ts";
 import type { SourceLine } from "./line-program.ts";
 import { rangesOf } from "./ranges.ts";
 
-/** Entries that may have a function's code somewhere below them: a lambda's is in a class in another function. */
-const CONTAINERS = [Tag.Namespace, Tag.LexicalBlock, Tag.Subprogram, Tag.StructureType, Tag.ClassType];
-
 /** The code of a function, or one inlined copy of it. */
 export class FunctionCode {
   readonly inlined: FunctionCode[] = [];
@@ -53,8 +50,7 @@ export function readFunctions(unit: Unit): FunctionCode[] {
   const visit = (parent: Entry, caller: FunctionCode | undefined, isInFunction: boolean): void => {
     for (const entry of parent.children) {
       const isInlined = entry.tag === Tag.InlinedSubroutine;
-      const isClass = entry.tag === Tag.StructureType || entry.tag === Tag.ClassType;
-      if (isInlined ? !caller : !CONTAINERS.includes(entry.tag) || (isClass && !isInFunction)) continue;
+      if (isInlined ? !caller : !mayHoldCode(entry.tag, isInFunction)) continue;
       if (!isInlined && entry.tag !== Tag.Subprogram) {
         visit(entry, caller, isInFunction);
         continue;
@@ -67,6 +63,12 @@ export function readFunctions(unit: Unit): FunctionCode[] {
   };
   visit(unit.root, undefined, false);
   return functions;
+}
+
+/** A class only declares its methods, unless it is local to a function, as a lambda's is. */
+function mayHoldCode(tag: Tag, isInFunction: boolean): boolean {
+  if (tag === Tag.StructureType || tag === Tag.ClassType) return isInFunction;
+  return tag === Tag.Namespace || tag === Tag.LexicalBlock || tag === Tag.Subprogram;
 }
 
 /** The most deeply inlined of these functions that has code at `address`. */

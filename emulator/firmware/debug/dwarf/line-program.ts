@@ -3,7 +3,7 @@ import { ByteReader, damaged } from "../elf/byte-reader.ts";
 import type { ElfFile } from "../elf/elf-file.ts";
 import type { Range } from "../sorted-search.ts";
 import { joinPaths } from "../source-paths.ts";
-import { readValue } from "./forms.ts";
+import { readValue, readVersion } from "./forms.ts";
 import { isLinked } from "./linking.ts";
 
 const DW_LNCT_PATH = 1;
@@ -59,12 +59,11 @@ export class LineProgram {
     private readonly workingFolder: string,
   ) {
     this.code = new ByteReader(elf.section(".debug_line"), offset).record();
-    const version = this.code.u16();
-    if (version < 2 || version > 5) throw damaged(this.code.section, `is of DWARF ${version}, not of 2 to 5`);
-    if (version === 5) this.code.skip(2);
+    const version = readVersion(this.code);
+    if (version === 5) this.code.skip(2); // address_size, segment_selector_size
     const header = this.code.record();
     this.instructionBytes = header.u8();
-    if (version >= 4) header.skip(1);
+    if (version >= 4) header.skip(1); // maximum_operations_per_instruction
     this.startsAsStatement = header.u8() !== 0;
     this.lineBase = (header.u8() << 24) >> 24;
     this.lineRange = header.u8();

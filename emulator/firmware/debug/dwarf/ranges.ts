@@ -1,7 +1,8 @@
 import { ByteReader, damaged } from "../elf/byte-reader.ts";
 import type { Range } from "../sorted-search.ts";
 import { Attribute, Form } from "./codes.ts";
-import { type Entry, isAddressIndex, type Unit } from "./debug-info.ts";
+import type { Entry, Unit } from "./debug-info.ts";
+import { isAddressIndex } from "./forms.ts";
 import { isLinked } from "./linking.ts";
 
 const BASE_SELECTION = 0xffff_ffff;

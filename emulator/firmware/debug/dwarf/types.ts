@@ -43,7 +43,7 @@ export class TypeReader {
   }
 
   private nested<Result>(entry: Entry, work: () => Result): Result {
-    if (this.nesting >= MAX_NESTING) throw damaged(entry.unit.readerAt(0).section, "has a type that holds itself");
+    if (this.nesting >= MAX_NESTING) throw damaged(entry.unit.section, "has a type that holds itself");
     this.nesting++;
     try {
       return work();

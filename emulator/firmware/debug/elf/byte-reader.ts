@@ -73,8 +73,9 @@ export class ByteReader {
   }
 
   string(): string {
-    const start = this.offset;
-    return decoder.decode(this.block(this.bytes.indexOf(0, start) + 1 - start || -1).subarray(0, -1));
+    const terminator = this.bytes.indexOf(0, this.offset);
+    if (terminator < 0) throw damaged(this.section, "is cut short");
+    return decoder.decode(this.bytes.subarray(this.skip(terminator + 1 - this.offset), terminator));
   }
 
   /** A reader for the DWARF record that starts here with its length. This reader moves past it. */

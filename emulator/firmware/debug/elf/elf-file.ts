@@ -19,6 +19,19 @@ const SECTION_HEADER_BYTES = 40;
 const MAX_SEGMENTS = 64;
 const MAX_INFLATED_BYTES = 64 << 20;
 
+/** The offset and size of each field that we read in the file's header. */
+const HEADER_FIELDS = {
+  EI_CLASS: [4, 1],
+  EI_DATA: [5, 1],
+  e_type: [16, 2],
+  e_machine: [18, 2],
+  e_phoff: [28, 4],
+  e_shoff: [32, 4],
+  e_phnum: [44, 2],
+  e_shnum: [48, 2],
+  e_shstrndx: [50, 2],
+} as const;
+
 export interface SectionHeader {
   readonly nameOffset: number;
   readonly type: number;
@@ -53,25 +66,28 @@ export class ElfFile {
   ) {
     if (!isElf(bytes)) throw new InputError(`${file} is not an ELF file. Build it again.`);
     this.whole = { file, name: "table of contents", bytes };
-    const field = (offset: number, size: number): number => new ByteReader(this.whole, offset).unsigned(size);
-    const machine = field(18, 2);
-    if (field(4, 1) !== ELFCLASS32 || field(5, 1) !== ELFDATA2LSB || machine !== EM_ARM) {
+    const field = (name: keyof typeof HEADER_FIELDS): number => {
+      const [offset, size] = HEADER_FIELDS[name];
+      return new ByteReader(this.whole, offset).unsigned(size);
+    };
+    const machine = field("e_machine");
+    if (field("EI_CLASS") !== ELFCLASS32 || field("EI_DATA") !== ELFDATA2LSB || machine !== EM_ARM) {
       const target = machine === EM_AVR ? "an AVR, as in the older Gamebuino Classic" : "another processor";
       throw new InputError(`${file} is a program for ${target}. Build it for the Gamebuino META.`);
     }
-    if (field(16, 2) !== ET_EXEC) throw new InputError(`${file} is not a linked program. Give the game's .elf.`);
-    if (field(44, 2) > MAX_SEGMENTS) throw damaged(this.whole, "lists too many segments");
+    if (field("e_type") !== ET_EXEC) throw new InputError(`${file} is not a linked program. Give the game's .elf.`);
+    if (field("e_phnum") > MAX_SEGMENTS) throw damaged(this.whole, "lists too many segments");
     const table = (start: number, count: number, size: number): number[][] => {
       const reader = new ByteReader(this.whole, start);
       return Array.from({ length: count }, () => Array.from({ length: size / 4 }, () => reader.u32()));
     };
-    this.segments = table(field(28, 4), field(44, 2), SEGMENT_HEADER_BYTES)
+    this.segments = table(field("e_phoff"), field("e_phnum"), SEGMENT_HEADER_BYTES)
       .filter(([type]) => type === PT_LOAD)
       .map(([, offset, , loadAddress, size]) => ({ offset, loadAddress, size }));
-    this.headers = table(field(32, 4), field(48, 2), SECTION_HEADER_BYTES).map(
+    this.headers = table(field("e_shoff"), field("e_shnum"), SECTION_HEADER_BYTES).map(
       ([nameOffset, type, flags, address, offset, size]) => ({ nameOffset, type, flags, address, offset, size }),
     );
-    this.namesIndex = field(50, 2);
+    this.namesIndex = field("e_shstrndx");
   }
 
   /** The sections that take room in flash or RAM. */
