@@ -15,6 +15,7 @@ const DIRECTION_IN = 0x80;
 const RETRY_CYCLES = 50 * CYCLES_PER_MS;
 
 const DTR_AND_RTS = 3;
+/** SETUP packets (USB 2.0, 9.3): request type, request, and then value, index and length in two bytes each. */
 const GET_CONFIGURATION_DESCRIPTOR = [DIRECTION_IN, 6, 0, 2, 0, 0, 0, 2];
 const SET_CONFIGURATION = [0, 9, 1, 0, 0, 0, 0, 0];
 
@@ -45,11 +46,11 @@ export class UsbComputer implements UsbHost {
   ) {}
 
   onAttach(): boolean {
-    const pluggedIn = this.state.isPluggedIn;
-    const requests = pluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
+    const { isPluggedIn } = this.state;
+    const requests = isPluggedIn ? [[...GET_CONFIGURATION_DESCRIPTOR], [...SET_CONFIGURATION]] : [];
     Object.assign(this.state, { requests, stage: "setup", retryCycle: NEVER, serialEndpoints: [] });
     this.fileCopy.stop();
-    return pluggedIn;
+    return isPluggedIn;
   }
 
   poll(device: Usb, cycle: number): number {

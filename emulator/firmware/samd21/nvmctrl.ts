@@ -37,6 +37,8 @@ const LOCKE = 1 << 3;
 
 const PAGE_BYTES = 64;
 const ROW_BYTES = 256;
+/** PARAM.PSZ, for a page of `PAGE_BYTES`. The number of pages lies below it. */
+const PSZ_64 = 3 << 16;
 
 /**
  * The flash controller. Writes to flash addresses fill its page buffer, and commands erase rows and program pages.
@@ -97,7 +99,7 @@ export class Nvmctrl implements Device {
   }
 
   read(offset: number): number {
-    if ((offset & ~3) === PARAM) return fromWord(offset, (3 << 16) | (FLASH_BYTES / PAGE_BYTES));
+    if ((offset & ~3) === PARAM) return fromWord(offset, PSZ_64 | (FLASH_BYTES / PAGE_BYTES));
     return this.registers.read(offset);
   }
 
@@ -113,12 +115,12 @@ export class Nvmctrl implements Device {
     return (this.registers.get(CTRLB) >> 16) & 3;
   }
 
-  private execute(command: number, key: number): void {
+  private execute(cmd: number, key: number): void {
     const address = (this.registers.get(ADDR) & 0x3fffff) * 2;
     if (key !== KEY) this.fail(PROGE);
-    else if (command === ERASE_ROW) this.erase(address, (address & -ROW_BYTES) + ROW_BYTES);
-    else if (command === WRITE_PAGE) this.writePage(address);
-    else if (command === CLEAR_PAGE_BUFFER) this.state.pageBuffer.fill(0xff);
+    else if (cmd === ERASE_ROW) this.erase(address, (address & -ROW_BYTES) + ROW_BYTES);
+    else if (cmd === WRITE_PAGE) this.writePage(address);
+    else if (cmd === CLEAR_PAGE_BUFFER) this.state.pageBuffer.fill(0xff);
   }
 
   private load(address: number, value: number, size: AccessSize): void {

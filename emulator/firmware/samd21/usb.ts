@@ -3,24 +3,26 @@ import type { Bus, Device, InterruptLine } from "../bus/bus.ts";
 import type { Alarm, EventQueue } from "../bus/event-queue.ts";
 import type { AccessSize } from "../bus/memory.ts";
 import { command, Read, type RegisterTable, Write } from "../bus/registers.ts";
-import { ENABLE, fromWord, RegisterFile, SWRST } from "./register-file.ts";
+import { ENABLE, fromWord, type InterruptRegisters, RegisterFile, SWRST } from "./register-file.ts";
 
 const CTRLA = 0x00;
 const SYNCBUSY = 0x02;
 const CTRLB = 0x08;
 const FNUM = 0x10;
+const INTFLAG = 0x1c;
 const EPINTSMRY = 0x20;
 const DESCADD = 0x24;
 const ENDPOINTS = 0x100;
 const ENDPOINT_BYTES = 0x20;
 
+const INTERRUPTS: InterruptRegisters = { intenclr: 0x14, intenset: 0x18, intflag: INTFLAG, size: 2 };
 /** Any write has the host look at the device again. */
 const REGISTERS: RegisterTable = [
   command("CTRLA", CTRLA, 1),
   ["SYNCBUSY", SYNCBUSY, 1, Read.Acts, Write.Acts],
   command("CTRLB", CTRLB, 2),
   ["FNUM", FNUM, 2, Read.Live, Write.Acts],
-  command("INTFLAG", 0x1c, 2),
+  command("INTFLAG", INTFLAG, 2),
   command("EPINTSMRY", EPINTSMRY, 2),
   command("DESCADD", DESCADD, 4),
   command("ENDPOINTS", ENDPOINTS, 0x100),
@@ -31,7 +33,7 @@ const EPCFG = 0;
 const EPSTATUSCLR = 4;
 const EPSTATUSSET = 5;
 const EPSTATUS = 6;
-const EPINTERRUPTS = { intflag: 7, intenclr: 8, intenset: 9, size: 1 } as const;
+const EPINTERRUPTS: InterruptRegisters = { intflag: 7, intenclr: 8, intenset: 9, size: 1 };
 
 const DETACH = 1 << 0;
 const EORST = 1 << 3;
@@ -79,7 +81,7 @@ export class Usb implements Device {
     private readonly host: UsbHost,
   ) {
     const anyLine = { set: () => line.set(isInterrupting(this.registers) || this.endpointSummary() !== 0) };
-    this.registers = new RegisterFile(0x2c, { intenclr: 0x14, intenset: 0x18, intflag: 0x1c, size: 2 }, anyLine);
+    this.registers = new RegisterFile(0x2c, INTERRUPTS, anyLine);
     this.registers.set(CTRLB, DETACH, 2);
     this.endpoints = Array.from({ length: ENDPOINT_COUNT }, () => new RegisterFile(8, EPINTERRUPTS, anyLine));
     this.alarm = events.createAlarm(() => this.callHost());
@@ -140,6 +142,7 @@ export class Usb implements Device {
     return Math.max(this.registers.get(DESCADD), ...buffers);
   }
 
+  /** Whether endpoint 0 answers the present request with a stall. */
   get refusesRequest(): boolean {
     return (this.endpoints[0].get(EPSTATUS) & STALLRQ1) !== 0;
   }
