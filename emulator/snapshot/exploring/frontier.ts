@@ -4,7 +4,8 @@
 // - counter: the same, for one that has climbed far, such as a score or a position.
 // - prospect: the last moments before it brought new pictures or new code.
 import type { Random } from "../../../core/random.ts";
-import { distanceOf, KnownValues, STATE_BYTES } from "./guide.ts";
+import { distanceOf, STATE_BYTES } from "./guide.ts";
+import { KnownValues } from "./known-values.ts";
 import type { News } from "./outing.ts";
 import { Prospects } from "./prospects.ts";
 import type { Lead, Place, Trail } from "./trail.ts";

@@ -10,8 +10,10 @@ import { nodesOf, parseExpression } from "../expressions/syntax.ts";
 import type { ObserverOptions } from "../observing/observer.ts";
 import { Session } from "../observing/session.ts";
 import { type Needs, needsOf } from "../plans/plan.ts";
-import { distanceOf, type Guide, StateScanner } from "./guide.ts";
-import { type Fault, faultOf, type News, type Outing, type Save, type TryResult } from "./outing.ts";
+import { type Fault, faultOf } from "./fault.ts";
+import { distanceOf, type Guide } from "./guide.ts";
+import { StateScanner } from "./known-values.ts";
+import type { News, Outing, Save, TryResult } from "./outing.ts";
 import { featuresOf } from "./scenery.ts";
 
 /** Going to a place means playing at most this many frames, and a save costs about as much as two. */

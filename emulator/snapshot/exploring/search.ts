@@ -6,8 +6,9 @@
 import { Random } from "../../../core/random.ts";
 import { SCREEN_WIDTH } from "../../../core/screen.ts";
 import type { ButtonMask } from "../../board/buttons.ts";
+import { type Fault, framesLostTo } from "./fault.ts";
 import { Frontier, type Reason, type ValueLead } from "./frontier.ts";
-import { type Fault, framesLostTo, type Outing, type PlayOuting, type TryResult } from "./outing.ts";
+import type { Outing, PlayOuting, TryResult } from "./outing.ts";
 import { chooseEach, holdEach, keepOn, pick, playInStyle, sweepTowards, tapEach, waysOn } from "./play-styles.ts";
 import { freshGame, hasFailed, inputsTo, type Lead, lastSave, type Place, SaveStore, type Trail } from "./trail.ts";
 

@@ -1,5 +1,6 @@
 import { type Hold, holdsOf, inputsOf } from "../../playback/holds.ts";
-import { type Fault, framesLostTo, type PlayOuting, type Save } from "./outing.ts";
+import { type Fault, framesLostTo } from "./fault.ts";
+import type { PlayOuting, Save } from "./outing.ts";
 import type { Sighting } from "./search.ts";
 import { Shrinker, type Trial } from "./shrink.ts";
 import { lastSave } from "./trail.ts";
