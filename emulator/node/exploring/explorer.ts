@@ -161,7 +161,7 @@ export class Explorer {
       if (!(error instanceof GameFailure)) throw error;
       // The thread has been stopped, and all that it had to tell is lost.
       const fault = faultOf(error.message, error.frame - this.start.opening.inputs.length);
-      const end = (outing.save?.frame ?? 0) + outing.lead.length;
+      const end = (outing.save?.frame ?? 0) + outing.approach.length;
       return outing.tries.map((_, index) => ({ end, news: [], saves: [], faults: index === lastTry ? [fault] : [] }));
     }
   }

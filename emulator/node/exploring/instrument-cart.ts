@@ -41,7 +41,10 @@ export function instrumentCart(code: string): InstrumentedCart {
   const wrappings: Wrapping[] = [];
   const marks = new Map<Node, number>();
   const functions: [FunctionNode, string | undefined][] = [];
-  const mark = (node: Node): string => `${MARKS}[${marks.set(node, marks.size).size - 1}]=1`;
+  const mark = (node: Node): string => {
+    marks.set(node, marks.size);
+    return `${MARKS}[${marks.get(node)}]=1`;
+  };
   const markExpression = (node: Node): void => void wrappings.push({ node, before: `(${mark(node)},`, after: ")" });
   const markBody = (node: Node, first = ""): void =>
     void wrappings.push({ node, before: `{${first}${node.type === "BlockStatement" ? "" : mark(node)};`, after: "}" });

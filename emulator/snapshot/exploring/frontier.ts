@@ -19,9 +19,11 @@ const BUFFER_SHARE = 0.6;
 const CROWD = 6;
 /** A larger step up is taken for noise. */
 const MAX_CLIMB = 16;
+/** From this value up, a record is a counter. */
 const COUNTER_VALUE = 16;
 /** What a byte holds by now is how the game starts, and no step up. */
 const START_FRAMES = 1;
+/** After this many visits, a record gives way to the next nearest of its byte. */
 const SPENT_VISITS = 8;
 
 interface CodeLead extends Lead {
@@ -51,9 +53,11 @@ export class Frontier {
   /** Where each instruction first ran, or has since run nearer to the start. That may be just past the end of a trail, in a frame that failed. */
   readonly firstRuns = new Map<number, CodeLead>();
   private readonly known = new KnownValues();
+  /** By address: how many values a byte has had, the highest of them, and how many were a small step up. */
   private readonly valueCounts = new Uint8Array(STATE_BYTES);
   private readonly highest = new Uint8Array(STATE_BYTES);
   private readonly climbs = new Uint8Array(STATE_BYTES);
+  /** By block: how many of its bytes have had more than one value. */
   private readonly changingBytes = new Uint8Array(STATE_BYTES / BLOCK_BYTES);
   private readonly recordVisits = new Uint32Array(STATE_BYTES);
   private readonly code: CodeLead[] = [];
@@ -97,7 +101,7 @@ export class Frontier {
     };
     if (reason === "code") return choose(this.code, promiseOfCode);
     if (reason === "prospect") return choose(this.prospects.all, (lead) => this.prospects.promiseOf(lead));
-    const isWanted = ({ value }: ValueLead): boolean => value >= COUNTER_VALUE === (reason === "counter");
+    const isWanted = ({ value }: ValueLead): boolean => (value >= COUNTER_VALUE ? "counter" : "record") === reason;
     const records = [...this.records.values()].flatMap((leads) => nearestUnspent(leads.filter(isWanted)));
     const record = choose(records, (lead) => this.promiseOfRecord(lead));
     if (record) this.recordVisits[record.address]++;

@@ -17,7 +17,7 @@ export interface Outing {
   /** Without one, the game starts afresh. */
   save?: Save;
   /** The buttons of each frame from there to the place. */
-  lead: Uint8Array;
+  approach: Uint8Array;
   tries: Uint8Array[];
   /** Makes it a trial for the shrinker, which ends at the fault with this key and reports nothing new. */
   seeks?: string;

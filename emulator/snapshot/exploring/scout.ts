@@ -59,16 +59,16 @@ export class Scout {
     this.firstRuledFrame = 1 + (guide.game.firmware ? FIRMWARE_START_FRAMES : 0);
   }
 
-  play({ seed, save, lead, tries, seeks }: Outing): TryResult[] {
+  play({ seed, save, approach, tries, seeks }: Outing): TryResult[] {
     if (seeks) this.guide.rearm();
-    const start = (save?.frame ?? 0) + lead.length;
+    const start = (save?.frame ?? 0) + approach.length;
     let place: Save | undefined;
     return tries.map((inputs, index) => {
       this.host.onTry?.(index);
       const result: TryResult = { end: start, news: [], saves: [], faults: [] };
       try {
-        this.goTo(seed, place ?? save, place ? [] : lead);
-        if (!place && lead.length > 0) {
+        this.goTo(seed, place ?? save, place ? [] : approach);
+        if (!place && approach.length > 0) {
           place = this.save();
           if (place) result.saves.push(place);
         }
@@ -96,14 +96,14 @@ export class Scout {
     return distanceOf(frame, this.guide.game.kind === "firmware");
   }
 
-  private goTo(seed: number, save: Save | undefined, lead: Iterable<number>): void {
+  private goTo(seed: number, save: Save | undefined, approach: Iterable<number>): void {
     const from = save ?? (this.root?.seed === seed ? this.root.save : undefined);
     this.resume(seed, from);
     if (!from) {
       for (const buttons of this.terrain.opening) this.session.step(buttons);
       this.root = { seed, save: this.save() };
     }
-    for (const buttons of lead) this.session.step(buttons);
+    for (const buttons of approach) this.session.step(buttons);
   }
 
   private resume(seed: number, save: Save | undefined): void {
@@ -125,6 +125,7 @@ export class Scout {
   private playTry(inputs: Uint8Array, result: TryResult, seeks: string | undefined): void {
     const { session } = this;
     const { machine } = session;
+    // What the checks found before the first frame belongs to no earlier try, so this one reports it.
     let findings = this.frame === 0 ? 0 : (machine.debug?.findings.length ?? 0);
     for (let index = 0; index < inputs.length; index++) {
       session.step(inputs[index]);

@@ -1,6 +1,10 @@
 // Plays a game unaided. Part of the frames go to whole games, since some things come only with time, and the rest to
 // going back to the frontier's places: first to try each button there, and then to play on in one style or another.
 //
+// The search runs no game itself. It plans an `Outing`: the approach to a place, and the inputs to try there. A `Scout` on
+// some thread plays it, and sends back what its `Guide` saw. Each try becomes a `Trail`, on which the `Frontier` marks the
+// places worth going back to, its leads. A drill is a fixed set of tries, such as one press of each button.
+//
 // Several outings are under way at once, and their results are taken in the order in which they were planned.
 // So what is planned never depends on which thread was quicker, or on how many there are.
 import { Random } from "../../../core/random.ts";
@@ -14,6 +18,7 @@ import { freshGame, hasFailed, inputsTo, type Lead, lastSave, type Place, SaveSt
 
 type Purpose = Reason | "game";
 
+/** Of the frames. The purpose that is furthest behind its share goes next. */
 const SHARES: Record<Purpose, number> = { game: 0.13, code: 0.13, record: 0.055, counter: 0.035, prospect: 0.65 };
 const BURST_FRAMES = [60, 120, 200, 300];
 /** From a prospect, play is soon judged again. */
@@ -34,7 +39,8 @@ const NEAR_FRAMES = 50;
 const MAX_DRILL_FRAMES = 2000;
 /** A whole game is played in stretches, each in one style. */
 const STRETCH_FRAMES = 150;
-/** It ends after this many frames with nothing worth going back to. */
+const NEW_STYLE_SHARE = 0.7;
+/** A whole game ends after this many frames with nothing worth going back to. */
 const STALE_FRAMES = 600;
 /** What a failure costs. Without it, a game that always fails at once would be started for every frame of the search. */
 const FAILURE_FRAMES = 100;
@@ -117,6 +123,7 @@ export class Search {
         while (this.hasRoomBeside(underWay.length)) {
           const planned = this.plan();
           const results = this.play(planned.outing);
+          // It is awaited in its turn, and must not count as unhandled until then.
           results.catch(() => {});
           underWay.push([planned, results]);
         }
@@ -150,6 +157,7 @@ export class Search {
     const { fullGames = 0, longestGame, frames } = this.settings;
     if (this.planned === 0 && !fullGames && frames >= MIN_FRAMES_FOR_POWER_ON)
       return this.spend("code", this.planPowerOn());
+    // Games in full wait until they need their half of the frames that are left.
     const owed = fullGames * longestGame - spent.game;
     const isGameDue = owed > 0 && 2 * owed + longestGame >= frames - this.planned;
     const purposes = (Object.keys(SHARES) as Purpose[]).sort((a, b) => spent[a] / SHARES[a] - spent[b] / SHARES[b]);
@@ -182,8 +190,8 @@ export class Search {
       frame >= longestGame ? 0 : hasSaves ? 1 : frame < left ? 1 / (1 + frame / NEAR_FRAMES) : 0;
     const place = this.frontier.visit(reason, random, appeal);
     const outing = place && this.outingTo(place);
-    if (!outing || outing.lead.length >= left) return undefined;
-    const room = Math.min(longestGame - place.frame, left - outing.lead.length);
+    if (!outing || outing.approach.length >= left) return undefined;
+    const room = Math.min(longestGame - place.frame, left - outing.approach.length);
     const drill = { ...outing, tries: this.drillAt(place, reason).map((inputs) => inputs.slice(0, room)) };
     const drillFrames = this.framesOf(drill);
     if (drill.tries.length > 0 && drillFrames <= Math.min(left, MAX_DRILL_FRAMES)) {
@@ -225,15 +233,15 @@ export class Search {
     const left = settings.frames - this.planned;
     const waiting = this.walks.shift();
     const walk =
-      waiting && this.outingTo(waiting.tip).lead.length < left
+      waiting && this.outingTo(waiting.tip).approach.length < left
         ? waiting
         : { tip: freshGame(settings.seedOfGame(this.games++)), lastNewsFrame: 0 };
     const outing = this.outingTo(walk.tip);
     const wanted = fullGames ? longestGame : hasSaves ? 2 * STRETCH_FRAMES : this.chooseGameLength();
-    const inputs = new Uint8Array(Math.min(wanted, longestGame - walk.tip.frame, left - outing.lead.length));
+    const inputs = new Uint8Array(Math.min(wanted, longestGame - walk.tip.frame, left - outing.approach.length));
     let { style = random.uint32() } = walk.tip.trail;
     for (let start = 0; start < inputs.length; start += STRETCH_FRAMES) {
-      if (random.fraction() < 0.7) style = random.uint32();
+      if (random.fraction() < NEW_STYLE_SHARE) style = random.uint32();
       inputs.set(playInStyle(style, random, Math.min(STRETCH_FRAMES, inputs.length - start), buttons), start);
     }
     const goesOn = hasSaves && !fullGames;
@@ -247,12 +255,12 @@ export class Search {
 
   private outingTo(place: Place): Outing {
     const save = this.saves.use(place);
-    return { seed: place.trail.seed, save, lead: inputsTo(place).slice(save?.frame ?? 0), tries: [] };
+    return { seed: place.trail.seed, save, approach: inputsTo(place).slice(save?.frame ?? 0), tries: [] };
   }
 
-  private framesOf({ lead, tries }: Outing): number {
-    const leads = this.settings.hasSaves ? 1 : tries.length;
-    return tries.reduce((sum, inputs) => sum + inputs.length, leads * lead.length);
+  private framesOf({ approach, tries }: Outing): number {
+    const approaches = this.settings.hasSaves ? 1 : tries.length;
+    return tries.reduce((sum, inputs) => sum + inputs.length, approaches * approach.length);
   }
 
   private learn({ place, outing, style, walk }: Planned, results: TryResult[]): void {

@@ -31,7 +31,7 @@ export async function shrinkSighting(sighting: Sighting, play: PlayOuting, frame
     const [result] = await play({
       seed,
       save,
-      lead: new Uint8Array(0),
+      approach: new Uint8Array(0),
       tries: [inputs.slice(start)],
       seeks: fault.key,
     });

@@ -1,6 +1,8 @@
 import type { Hold } from "../../playback/holds.ts";
 
+/** A span that is cut out whole is at least one part in this many of the game. */
 const MAX_SPANS = 8;
+/** How much later than the best so far a trial may fail: fewer presses are worth a somewhat longer wait. */
 const SLACK = 0.25;
 
 /** Input, and the frame in which it makes the game fail. */
@@ -116,7 +118,6 @@ export class Shrinker {
   private async attempt(change: () => Hold[]): Promise<boolean> {
     if (!this.mayGoOn()) return false;
     const holds = change();
-    // Fewer presses are worth a somewhat longer wait.
     const frame = await this.trial(holds, Math.floor(this.best.frame * (1 + SLACK)));
     if (frame === undefined) return false;
     const candidate = endAt(holds, frame);

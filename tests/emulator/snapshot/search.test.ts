@@ -29,10 +29,10 @@ async function walkCorridor(seed: number, isVisible: boolean) {
   );
   let farthest = 0;
   const step = (x: number, buttons: number) => (buttons & (LEFT | MENU) ? 0 : buttons & RIGHT ? x + 1 : x);
-  const play = async ({ save, lead, tries }: Outing) =>
+  const play = async ({ save, approach, tries }: Outing) =>
     tries.map((inputs): TryResult => {
-      const start = (save?.frame ?? 0) + lead.length;
-      let x = [...lead].reduce(step, save?.checkpoint.x ?? 0);
+      const start = (save?.frame ?? 0) + approach.length;
+      let x = [...approach].reduce(step, save?.checkpoint.x ?? 0);
       const news = [...inputs].flatMap((buttons, index) => {
         x = step(x, buttons);
         farthest = Math.max(farthest, x);
