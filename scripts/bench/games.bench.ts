@@ -12,6 +12,8 @@ import { type BenchOptions, median, printFigure, printHeading, printMean } from 
 
 const FRAMES = 3000;
 const FRAMES_IN_AN_HOUR = Math.ceil(3_600_000 / 41);
+const MEAN_TARGET = 18;
+const LOWEST_TARGET = 10;
 const START_UP_ROUNDS = 5;
 const START_UP_TARGET = 1 / 10;
 const MEMORY_LIMIT_MB = 200;
@@ -41,9 +43,9 @@ function compareWithPeer(paths: string[], peer: WebAssembly.Module): void {
     const baseline = measurePeer(peer, readFirmware(path).image, INPUT);
     if (baseline === 0) return leaveOut(path, "wasm-gamebuino does not play it");
     const { ms, failure } = runGame(path, FRAMES);
-    return failure ? leaveOut(path, failure) : printSpeed(path, ms, baseline, "wasm-gamebuino", 3);
+    return failure ? leaveOut(path, failure) : printSpeed(path, ms, baseline, "wasm-gamebuino", LOWEST_TARGET);
   });
-  printMean(`geometric mean of ${ratios.length}`, ratios, 10);
+  printMean(`geometric mean of ${ratios.length}`, ratios, MEAN_TARGET);
 }
 
 function compareWithRealTime(paths: string[]): void {
