@@ -55,7 +55,7 @@ test("a game gets a suite that passes, a contact sheet, and a list of what never
   assert.ok(existsSync(join(cwd, result.contactSheet)));
   const unreached = result.unreached.map(({ name }) => name);
   assert.ok(unreached.includes("hard_fault_handler") && !unreached.includes("card_load"));
-  const tested = await gbmeta(["test", "out"], { cwd });
+  const tested = await gbmeta(["test", "out", "--jobs", "1"], { cwd });
   assert.is(tested.status, 0, tested.stdout);
   assert.match(tested.stdout, `${result.scenarios.length} passed`);
 });
@@ -83,7 +83,7 @@ test("each bug is found once, with its stack and a scenario that fails for it", 
   assert.is(written.length, 1);
   assert.match(readJson(cwd, written[0].scenario).input, /^\d:a$/);
   assert.not.match(JSON.stringify(findings), "assert(", "only Home fails the assert");
-  assert.match((await gbmeta(["test", "out/findings"], { cwd })).stdout, `${findings.length} failed`);
+  assert.match((await gbmeta(["test", "out/findings", "--jobs", "1"], { cwd })).stdout, `${findings.length} failed`);
 });
 
 test("a broken rule is a finding, and the suite keeps the rules", async () => {

@@ -10,9 +10,9 @@ import { inventory } from "../../helpers/scenarios.ts";
 import { scratch } from "../../helpers/scratch.ts";
 
 const coins = readFileSync(coinsElfPath());
-const init = (cwd: string) => gbmeta(["init", "--frames", "200", "--jobs", "1"], { cwd });
+const init = (cwd: string, frames = "200") => gbmeta(["init", "--frames", frames, "--jobs", "1"], { cwd });
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
-const statusOfTest = async (cwd: string) => (await gbmeta(["test"], { cwd })).status;
+const statusOfTest = async (cwd: string) => (await gbmeta(["test", "--jobs", "1"], { cwd })).status;
 
 test("a sketch gets a suite that passes and notices a change, and a workflow that compiles to the same place", async () => {
   const build = "build/gamebuino.samd.gamebuino_meta_native";
@@ -43,7 +43,7 @@ test("a PlatformIO project inside a repository keeps its package, and has its ca
     "my game/package.json": "{}",
     "my game/.pio/build/meta/firmware.elf": coins,
   });
-  assert.match((await init(cwd)).stdout, /cd "my game"\n +npm install --save-dev .\/vendor\/gbmeta-/);
+  assert.match((await init(cwd, "20")).stdout, /cd "my game"\n +npm install --save-dev .\/vendor\/gbmeta-/);
   assert.is(read(cwd, "my game/package.json"), "{}");
   assert.is(JSON.parse(read(cwd, "my game/tests/explored-01.scenario.json")).sd, "../../Binaries");
   assert.match(read(cwd, ".github/workflows/gbmeta-my-game.yml"), /directory: "my game"\n.*pio run -e meta\n/s);
@@ -53,7 +53,7 @@ test("a PlatformIO project inside a repository keeps its package, and has its ca
 test("the suite of an export beside the sketch also passes on what CI compiles", async () => {
   const exported = "Demo.ino.gamebuino_meta.bin";
   const cwd = scratch({ "Demo.ino": "", [exported]: readFileSync("tests/firmware/dice.bin") });
-  assert.match((await init(cwd)).stdout, "no .elf beside it");
+  assert.match((await init(cwd, "20")).stdout, "no .elf beside it");
   assert.match(read(cwd, ".github/workflows/gbmeta.yml"), "--output-dir build\n");
   mkdirSync(join(cwd, "build"));
   renameSync(join(cwd, exported), join(cwd, "build/Demo.ino.bin"));
