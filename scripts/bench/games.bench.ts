@@ -1,13 +1,13 @@
 // Compiled games in play, each as a whole `gbmeta run` from a cold process, beside wasm-gamebuino or real time.
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { readFirmware } from "../../emulator/node/loading/read-firmware.ts";
 import { formatInputScript } from "../../emulator/playback/holds.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { measurePeer } from "./games/peer.ts";
 import { playInput } from "./games/play-input.ts";
+import { runGbmeta, runNode, type TimedRun } from "./games/timed-run.ts";
 import { type BenchOptions, median, printFigure, printHeading, printMean } from "./report.ts";
 
 const FRAMES = 3000;
@@ -19,12 +19,6 @@ const START_UP_TARGET = 1 / 10;
 const MEMORY_LIMIT_MB = 200;
 const INPUT = playInput(FRAMES);
 const REPORT_MEMORY = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
-
-interface Run {
-  ms: number;
-  output: string;
-  failure: string | undefined;
-}
 
 export function bench({ games, peer }: BenchOptions): void {
   const paths = games ? gameFolders(games) : [join(PACKAGE_ROOT, "tests/firmware/demo.bin")];
@@ -91,14 +85,7 @@ function measureMemory(path: string, frameCounts: number[]): void {
   }
 }
 
-function runGame(path: string, frames: number, nodeOptions: string[] = []): Run {
+function runGame(path: string, frames: number, nodeOptions: string[] = []): TimedRun {
   const command = ["run", path, "--frames", String(frames), "--input", formatInputScript(INPUT), "--json"];
-  return runNode([...nodeOptions, distPath("cli.js"), ...command]);
-}
-
-function runNode(args: string[]): Run {
-  const startMs = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 28 });
-  const failure = status === 0 ? undefined : (/^error: .*/m.exec(stderr)?.[0] ?? "the run failed");
-  return { ms: performance.now() - startMs, output: stdout, failure };
+  return runGbmeta(command, nodeOptions);
 }

@@ -1,12 +1,12 @@
 // What each of the processor's shortcuts earns: a whole `gbmeta run` without it, beside one with all, as the games
 // benchmark times them.
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { SHORTCUTS } from "../../emulator/firmware/cpu/fast/shortcuts.ts";
-import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
+import { PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
 import { formatInputScript } from "../../emulator/playback/holds.ts";
 import { gameFolders } from "./games/game-folders.ts";
 import { playInput } from "./games/play-input.ts";
+import { runGbmeta } from "./games/timed-run.ts";
 import { type BenchOptions, geometricMean, printFigure, printHeading } from "./report.ts";
 
 const FRAMES = 3000;
@@ -37,9 +37,7 @@ export function bench({ games }: BenchOptions): void {
 
 function runMs(path: string, frames: number, options: string[]): number {
   const input = formatInputScript(playInput(frames));
-  const command = [distPath("cli.js"), "run", path, "--frames", String(frames), "--input", input, ...options];
-  const startMs = performance.now();
-  const run = spawnSync(process.execPath, command, { encoding: "utf8" });
-  if (run.status !== 0) throw new Error(run.stderr);
-  return performance.now() - startMs;
+  const { ms, failure } = runGbmeta(["run", path, "--frames", String(frames), "--input", input, ...options]);
+  if (failure) throw new Error(failure);
+  return ms;
 }

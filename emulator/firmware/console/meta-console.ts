@@ -118,7 +118,7 @@ export class MetaConsole {
     this.reset(isColdBoot ? "powerOn" : "system");
   }
 
-  /** Lends a console that has not yet run to `act`, with no options: seed 0, and nobody listening, and then leaves it as new. */
+  /** Lends `act` a console that has not yet run, with seed 0 and nobody listening. Afterwards it is as new again. */
   lend<Result>(act: () => Result): Result {
     const { options } = this;
     this.options = {};

@@ -1,5 +1,4 @@
 import { deflateRawSync } from "node:zlib";
-import { deflateAsync } from "@gfx/zopfli";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { GAME_ELEMENT_ID, packBundle } from "../../formats/packed-bundle.ts";
 import { escapeMarkup } from "../../snapshot/reports/markup.ts";
@@ -60,7 +59,8 @@ function deflate(bytes: Uint8Array): Buffer {
 }
 
 /** 4% less than zlib's best, for a third of a second. That counts only where the player is most of the page. */
-function deflateHard(bytes: Uint8Array): Promise<Uint8Array> {
+async function deflateHard(bytes: Uint8Array): Promise<Uint8Array> {
+  const { deflateAsync } = await import("@gfx/zopfli");
   return deflateAsync(bytes, { numiterations: 1, blocksplittingmax: MAX_BLOCKS });
 }
 

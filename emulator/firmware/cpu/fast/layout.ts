@@ -37,10 +37,11 @@ export const PLAIN_REGISTERS_OFFSET: number = CANDIDATES_OFFSET + 0x1000;
 export const STAMPS_OFFSET: number = PLAIN_REGISTERS_OFFSET + 0x4000;
 /** Loops are told apart by these bits of their address. */
 export const LOOP_HASH_MASK: number = 0x1ffe;
+export const BACKOFF_BYTES: number = LOOP_HASH_MASK + 2;
 /** A halfword for each: how many more services to let pass before trying again to skip it. */
 export const BACKOFF_OFFSET: number = STAMPS_OFFSET + (RAM_OFFSET + RAM_BYTES) / 4;
 /** A halfword for each one of flash: the table index of the region that starts there. */
-export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + LOOP_HASH_MASK + 2;
+export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + BACKOFF_BYTES;
 /** Likewise: the instructions interpreted from there since the translator was last told. */
 export const HEAT_OFFSET: number = ENTRIES_OFFSET + FLASH_BYTES;
 /** A word for each halfword of the emulated memory, which `Profile` reads. */

@@ -6,7 +6,7 @@
 import { PC, SP } from "../../isa/registers.ts";
 import { CYCLES_LEFT, EXECUTED } from "../../model/core-words.ts";
 import type { Parts } from "../../model/parts.ts";
-import { BACKOFF_OFFSET, LOOP_HASH_MASK } from "../layout.ts";
+import { BACKOFF_BYTES, BACKOFF_OFFSET, LOOP_HASH_MASK } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { showsItsWay } from "../runtime/straight-line.ts";
 import { type Course, writeTurn } from "./compile-turn.ts";
@@ -55,7 +55,7 @@ export class WaitLoops {
 
   forget(): void {
     this.loops.fill(undefined);
-    this.parts.memory.bytes.fill(0, BACKOFF_OFFSET, BACKOFF_OFFSET + LOOP_HASH_MASK + 2);
+    this.parts.memory.bytes.fill(0, BACKOFF_OFFSET, BACKOFF_OFFSET + BACKOFF_BYTES);
   }
 
   /** Call at the head of a loop, with nothing due. With `mayRunTurns`, it may carry out turns that are no wait. */
