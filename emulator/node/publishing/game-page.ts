@@ -1,24 +1,33 @@
 import { deflateRawSync } from "node:zlib";
+import type { ZopfliOptions } from "@gfx/zopfli";
 import type { GameBundle } from "../../board/game-bundle.ts";
 import { GAME_ELEMENT_ID, packBundle } from "../../formats/packed-bundle.ts";
 import { escapeMarkup } from "../../snapshot/reports/markup.ts";
+import { loadEsbuild } from "../installation/native-tools.ts";
 import { digitReader, toDigits } from "./digits.ts";
 
 /** The page may run its own code, and fetch nothing. */
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data:; style-src 'unsafe-inline'; img-src data:";
 
-/** Zopfli's own limit of 15 takes four times as long, for 50 bytes. */
-const MAX_BLOCKS = 8;
+/** Zopfli's own limit of 15 blocks takes four times as long, for 50 bytes. */
+const PLAYER_EFFORT = { numiterations: 2, blocksplittingmax: 8 };
+/** Looking for a place to split even a small cart takes most of a second. */
+const CART_EFFORT = { numiterations: 2, blocksplitting: false };
+/** A larger cart is better served by zlib's blocks than by Zopfli's one. */
+const MAX_ONE_BLOCK_BYTES = 32 * 1024;
 
 /**
- * One self-contained page. `player` is the script that plays the bundle's kind of game. Keys that come while it is
- * being unpacked are passed on to it.
+ * One self-contained page. `player` is the script that plays the bundle's kind of game. A cart's page is small, so only
+ * there are the last few percent worth their third of a second.
  */
 export async function formatGamePage(bundle: GameBundle, player: Uint8Array, seed?: number): Promise<string> {
-  const game = deflate(packBundle(bundle)).toString("base64");
-  const script = bundle.kind === "cart" ? await deflateHard(player) : deflate(player);
+  const isCart = bundle.kind === "cart";
+  const packed = packBundle(bundle);
+  const game = await deflate(packed, isCart && packed.length <= MAX_ONE_BLOCK_BYTES ? CART_EFFORT : undefined);
+  const script = await deflate(player, isCart ? PLAYER_EFFORT : undefined);
   const digits = toDigits(script);
+  const loader = formatLoader(script.length, digits.length);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -26,19 +35,24 @@ export async function formatGamePage(bundle: GameBundle, player: Uint8Array, see
 <meta http-equiv="content-security-policy" content="${POLICY}">
 <title>${asAscii(escapeMarkup(bundle.name))}</title>
 <link rel="icon" href="data:,">
-<style>
-:root { color-scheme: light dark; }
-gbmeta-player-view { position: fixed; inset: 0; aspect-ratio: auto; background: var(--page); }
-</style>
+<style>:root{color-scheme:light dark}gbmeta-player-view{position:fixed;inset:0;aspect-ratio:auto;background:var(--page)}</style>
 <body>
 <noscript>This game needs JavaScript.</noscript>
-<script type="module">
-const keys = [];
+<script type="module">${isCart ? await minify(loader) : loader}</script>
+<script type="text/plain" id="${GAME_ELEMENT_ID}" data-seed="${seed ?? ""}">${Buffer.from(game).toString("base64")}</script>
+<script type="text/plain" id="player">${digits}</script>
+</html>
+`;
+}
+
+/** The script that unpacks the player. Keys that come meanwhile are passed on to it. */
+function formatLoader(byteCount: number, digitCount: number): string {
+  return `const keys = [];
 onkeydown = onkeyup = (event) => keys.push(event);
 const packed = document.getElementById("player")?.text ?? "";
 try {
-${digitReader(script.length)}
-  if (packed.length !== ${digits.length}) throw "its file is cut short or has been changed. Fetch or upload it again.";
+${digitReader(byteCount)}
+  if (packed.length !== ${digitCount}) throw "its file is cut short or has been changed. Fetch or upload it again.";
   const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
   const text = await new Response(inflated).text();
   document.head.append(Object.assign(document.createElement("script"), { text }));
@@ -47,21 +61,18 @@ ${digitReader(script.length)}
 }
 onkeydown = onkeyup = null;
 for (const event of keys) document.body.dispatchEvent(new KeyboardEvent(event.type, event));
-</script>
-<script type="text/plain" id="${GAME_ELEMENT_ID}" data-seed="${seed ?? ""}">${game}</script>
-<script type="text/plain" id="player">${digits}</script>
-</html>
 `;
 }
 
-function deflate(bytes: Uint8Array): Buffer {
-  return deflateRawSync(bytes, { level: 9 });
+async function minify(script: string): Promise<string> {
+  return (await loadEsbuild().transform(script, { minify: true, format: "esm", target: "es2022" })).code;
 }
 
-/** 4% less than zlib's best, for a third of a second. That counts only where the player is most of the page. */
-async function deflateHard(bytes: Uint8Array): Promise<Uint8Array> {
+/** With an `effort`, Zopfli makes about 4% less than zlib's best. */
+async function deflate(bytes: Uint8Array, effort?: ZopfliOptions): Promise<Uint8Array> {
+  if (effort === undefined) return deflateRawSync(bytes, { level: 9 });
   const { deflateAsync } = await import("@gfx/zopfli");
-  return deflateAsync(bytes, { numiterations: 1, blocksplittingmax: MAX_BLOCKS });
+  return deflateAsync(bytes, effort);
 }
 
 function asAscii(markup: string): string {
