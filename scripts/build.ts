@@ -3,8 +3,14 @@ import { rmSync } from "node:fs";
 import { distPath } from "../emulator/node/installation/package-paths.ts";
 import { buildBrowser } from "./build/browser.ts";
 import { buildCarts } from "./build/carts.ts";
+import { buildCompiledConsole } from "./build/compiled-console.ts";
 import { buildNode } from "./build/node.ts";
 import { buildTypes } from "./build/types.ts";
 
 rmSync(distPath(), { recursive: true, force: true });
-await Promise.all([buildNode(), buildCarts().then(buildBrowser), buildTypes()]);
+await Promise.all([buildTypes(), buildBundles()]);
+
+async function buildBundles(): Promise<void> {
+  await Promise.all([buildCarts(), buildCompiledConsole()]);
+  await Promise.all([buildNode(), buildBrowser()]);
+}

@@ -1,7 +1,8 @@
-import { type Clock, WIDE_ZERO } from "../../board/clock.ts";
+import type { Clock } from "../../board/clock.ts";
 
 export const NEVER: number = Number.POSITIVE_INFINITY;
 
+const MAX_ALARMS = 32;
 const REVISION_MASK = 0xfffffff;
 
 /** One thing that a device will do later. Setting an alarm replaces its earlier setting. */
@@ -36,10 +37,10 @@ export class Alarm {
 /** The devices' alarms. Those due on the same cycle ring in the order of their creation. */
 export class EventQueue {
   readonly state = {
-    due: [] as number[],
-    periods: [] as number[],
+    due: new Float64Array(MAX_ALARMS).fill(NEVER),
+    periods: new Float64Array(MAX_ALARMS),
     /** The first `count` of these are the alarms that are set, the soonest first. */
-    order: [] as number[],
+    order: new Uint8Array(MAX_ALARMS),
     count: 0,
     first: 0,
     firstDue: NEVER,
@@ -58,12 +59,8 @@ export class EventQueue {
 
   /** Alarms are made while the machine is built, so that a checkpoint can tell them apart by number. */
   createAlarm(callback: () => void): Alarm {
-    const { due, periods, order } = this.state;
-    const index = this.callbacks.push(callback) - 1;
-    due.push(NEVER);
-    periods.push(WIDE_ZERO);
-    order.push(0);
-    return new Alarm(this, index);
+    if (this.callbacks.length === MAX_ALARMS) throw new RangeError("There is no room for more alarms.");
+    return new Alarm(this, this.callbacks.push(callback) - 1);
   }
 
   /** Moves the clock to `cycle`, ringing the alarms on the way. */

@@ -20,8 +20,8 @@ export type AccessSize = 1 | 2 | 4;
 
 /** Where `address` lies in the buffer, or -1 if it is in neither RAM nor flash. */
 export function offsetOf(address: number): number {
-  if ((address & -RAM_BYTES) === RAM_START) return address - RAM_START + RAM_OFFSET;
-  return (address & -FLASH_BYTES) === 0 ? address + FLASH_OFFSET : -1;
+  if ((address & -RAM_BYTES) === RAM_START) return (address - RAM_START + RAM_OFFSET) | 0;
+  return (address & -FLASH_BYTES) === 0 ? (address + FLASH_OFFSET) | 0 : -1;
 }
 
 /** These take what `offsetOf` gives. */

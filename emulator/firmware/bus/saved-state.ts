@@ -39,7 +39,11 @@ function restored(current: unknown, saved: unknown): unknown {
     return current;
   }
   if (Array.isArray(current) && Array.isArray(saved)) current.length = saved.length;
-  for (const key of Object.keys(saved)) current[key] = restored(current[key], saved[key]);
+  for (const key of Object.keys(saved)) {
+    const field = restored(current[key], saved[key]);
+    // One that holds an object may be read-only.
+    if (!isObject(field) || field !== current[key]) current[key] = field;
+  }
   return current;
 }
 

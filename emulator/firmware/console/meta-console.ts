@@ -1,6 +1,7 @@
 // The whole console: processor, board, bootloader and card. It knows nothing of frames or of any library. It runs until
 // a limit and says why it stopped, and can be looked at, changed, saved and restored at any such point.
 
+import { COMPILED_CONSOLE } from "#compiled-console";
 import type { CardFiles } from "../../board/card.ts";
 import { Clock } from "../../board/clock.ts";
 import type { PanelTransfer } from "../../board/machine.ts";
@@ -109,6 +110,7 @@ export class MetaConsole {
       fail: (cause) => this.fail({ verb: "stopped", cause }),
       warn: (message) => this.warn(message),
     });
+    if (COMPILED_CONSOLE) this.processor.useCompiledModel(COMPILED_CONSOLE, this);
   }
 
   /** A program starts as the loader would start it, after a system reset and with the panel awake, unless `isColdBoot`. */

@@ -4,6 +4,7 @@ import { EventQueue, NEVER } from "../bus/event-queue.ts";
 import { Memory, RAM_START } from "../bus/memory.ts";
 import { restoreStates, type SavedStates, type StatefulParts, saveStates } from "../bus/saved-state.ts";
 import { Accelerator } from "./fast/accelerator.ts";
+import type { CompiledModel } from "./fast/compiled-model/link-model.ts";
 import { BYTES_WITHOUT_WASM } from "./fast/layout.ts";
 import { RegionStore } from "./fast/regions/region-store.ts";
 import type { Instrumentation } from "./fast/runtime/instrumentation.ts";
@@ -175,6 +176,11 @@ export class Processor {
   /** Shares translated code with the other processors that have this store, until flash changes. Theirs must be the same. */
   shareCode(store: RegionStore | undefined): void {
     if (this.interpreter instanceof Accelerator) this.interpreter.share(store);
+  }
+
+  /** Call once all is wired and nothing has run. `root` is what was compiled, and holds this processor. */
+  useCompiledModel(model: CompiledModel, root: object): void {
+    if (this.interpreter instanceof Accelerator) this.interpreter.useCompiledModel(model, root);
   }
 
   /** Makes it as if no instruction had ever run. */

@@ -134,10 +134,13 @@ export class Counter {
   }
 
   private ring(): void {
+    this.registers.raise(this.state.dueFlags);
+    if (!this.state.repeating) this.passMark();
+  }
+
+  private passMark(): void {
     const { state } = this;
     const { dueFlags } = state;
-    this.registers.raise(dueFlags);
-    if (state.repeating) return;
     if (state.oneShot && state.marks.some((mark) => mark.flag & dueFlags && isAtPeriodStart(mark))) this.restart(true);
     else this.plan();
     if (dueFlags & state.signalled) this.onSignal(dueFlags & state.signalled);

@@ -1,4 +1,3 @@
-import { ByteViews } from "../../board/byte-views.ts";
 import type { Bus } from "../bus/bus.ts";
 import { type AccessSize, FLASH_OFFSET } from "../bus/memory.ts";
 
@@ -54,7 +53,6 @@ export class DmaChannel {
     destinationEnd: 0,
     destinationStep: 0,
   };
-  private readonly views = new ByteViews();
   private moving = false;
 
   constructor(
@@ -135,7 +133,7 @@ export class DmaChannel {
     const { bytes } = this.bus.memory;
     const index = this.bus.locate(this.source, 1);
     if (this.state.sourceStep === 0) target.fill(bytes[index], start, start + count);
-    else target.set(this.views.of(bytes, index, count), start);
+    else target.set(bytes.subarray(index, index + count), start);
   }
 
   /** Moves `count` beats that have these values, from `values[start]` onwards. */

@@ -103,7 +103,7 @@ export class Sercom implements Device {
     else if (this.mode === MODE_I2C_MASTER) this.writeI2c(offset, value, size);
     else if (offset === SERCOM_DATA && this.mode === MODE_UNSET) this.wiring.onUsartByte(value & 0xff);
     else if (offset === SERCOM_DATA) shifter.send(value);
-    else if (offset === STATUS) shifter.state.overflowed &&= !(value & BUFOVF);
+    else if (offset === STATUS) shifter.state.overflowed = shifter.state.overflowed && !(value & BUFOVF);
     else if (!this.enabled) registers.write(offset, value, size);
     else if ((offset & ~3) !== BAUD) {
       registers.write(offset, value, size);
@@ -147,9 +147,9 @@ export class Sercom implements Device {
   }
 
   private exchange(sent: Uint8Array, received: Uint8Array, start: number, end: number): boolean {
-    const { spi, onUsartByte } = this.wiring;
-    if (this.mode !== MODE_USART) return spi?.exchange(sent, received, start, end) ?? false;
-    for (let i = start; i < end; i++) onUsartByte(sent[i]);
+    const { wiring } = this;
+    if (this.mode !== MODE_USART) return wiring.spi?.exchange(sent, received, start, end) ?? false;
+    for (let i = start; i < end; i++) wiring.onUsartByte(sent[i]);
     return false;
   }
 

@@ -115,7 +115,7 @@ export class Shifter implements DmaClient {
     const { state } = this;
     while (state.shiftEndCycle <= this.events.now && !this.serving) {
       const due = Math.floor((this.events.now - state.shiftEndCycle) / state.cyclesPerByte) + 1;
-      this.shift(Math.min(due, this.bytesUntilChange()));
+      this.shift(Math.min(due, this.bytesUntilChange()) | 0);
       this.settle();
     }
   }

@@ -84,11 +84,16 @@ export class Timer implements Device, DmaClient {
   }
 
   write(offset: number, value: number, size: AccessSize): void {
+    const { size: flagBytes, intflag } = this.layout.interrupts;
+    if ((offset & -flagBytes) === intflag) {
+      this.registers.write(offset, value, size);
+      this.counter.onFlagsCleared();
+    } else this.writeSetting(offset, value, size);
+  }
+
+  private writeSetting(offset: number, value: number, size: AccessSize): void {
     const { layout, registers, counter } = this;
-    if ((offset & -layout.interrupts.size) === layout.interrupts.intflag) {
-      registers.write(offset, value, size);
-      counter.onFlagsCleared();
-    } else if (offset === CTRLA && value & SWRST) this.reset();
+    if (offset === CTRLA && value & SWRST) this.reset();
     else if ((offset & ~3) === layout.count) counter.count = merged(counter.count, offset, value, size) >>> 0;
     else if (offset === CTRLBCLR || offset === CTRLBSET) this.writeCtrlb(offset, value);
     else {

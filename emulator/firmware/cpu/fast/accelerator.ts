@@ -5,12 +5,14 @@
 // model's back, so each call into the model is bracketed: `settle` first, and `arm` before generated code goes on.
 
 import { CYCLES_PER_MS } from "../../../board/clock.ts";
+import { NEVER } from "../../bus/event-queue.ts";
 import { FLASH_BYTES } from "../../bus/memory.ts";
 import { CYCLES_LEFT } from "../model/core-words.ts";
 import { type Ending, type Exit, Extent, Interpreter, Served } from "../model/interpreter.ts";
 import type { Parts } from "../model/parts.ts";
 import type { Instruction } from "../model/program.ts";
 import { Boundary, isSameTiming, type MemoryTiming } from "../model/timing.ts";
+import { type CompiledModel, linkModel } from "./compiled-model/link-model.ts";
 import { DevicePath } from "./device-path.ts";
 import { TimerHandler } from "./handler/timer-handler.ts";
 import { ENTRY_MASK, TIMING_WORDS } from "./layout.ts";
@@ -44,13 +46,17 @@ export class Accelerator extends Interpreter {
   private readonly linker?: Linker;
   private readonly translator?: Translator;
   private readonly handler?: TimerHandler;
-  private readonly waitLoops?: WaitLoops;
+  private readonly waitLoops: WaitLoops;
+  private readonly devices?: DevicePath;
+  private readonly host?: Host;
+  private readonly skipsWaits: boolean;
+  private readonly usesCompiledModel: boolean;
   private readonly compilesHandler: boolean;
   private readonly usesPlainRegisters: boolean;
   private windowsSeen = 0;
   private usualTiming: MemoryTiming | undefined = undefined;
-  /** The cycle since which the timing has been another, if it is. */
-  private unusualSince: number | undefined = undefined;
+  /** The cycle since which the timing has been another, or `NEVER`. */
+  private unusualSince = NEVER;
   private isStepping = false;
 
   constructor(parts: Parts, { shortcuts, platform, breakEvenRuns = BREAK_EVEN_RUNS }: AcceleratorOptions) {
@@ -58,19 +64,29 @@ export class Accelerator extends Interpreter {
     this.compilesHandler = shortcuts.has("timer-handler");
     this.usesPlainRegisters = platform !== undefined && shortcuts.has("plain-registers");
     this.linker = platform && new Linker(platform);
-    if (shortcuts.has("waits")) this.waitLoops = new WaitLoops(parts, this.linker, breakEvenRuns);
+    this.skipsWaits = shortcuts.has("waits");
+    this.usesCompiledModel = shortcuts.has("compiled-model");
+    this.waitLoops = new WaitLoops(parts, this.linker, breakEvenRuns);
     if (this.linker === undefined) return;
     this.handler = new TimerHandler(parts, this.linker);
     this.port = this.handler.recorder;
-    this.linker.connect(this.createHost(this.handler));
-    parts.exceptions.stackFrame = this.linker.stackFrame;
+    this.devices = new DevicePath(parts, this.handler);
+    this.host = this.createHost(this.handler, this.devices);
     if (shortcuts.has("regions")) {
       this.translator = new Translator(parts, this.linker, breakEvenRuns);
     }
   }
 
+  /** See `Processor.useCompiledModel`. */
+  useCompiledModel(model: CompiledModel, root: object): void {
+    const { linker, host } = this;
+    if (linker && host && this.usesCompiledModel)
+      linker.connect({ ...host, ...linkModel(model, root, linker.platform.memory) });
+  }
+
   override run(): Ending {
     const { bus, memory, hooks } = this.parts;
+    if (this.host) this.linker?.connect(this.host);
     while (this.usesPlainRegisters && this.windowsSeen < bus.windows.length) {
       enterPlainRegisters(memory, bus.windows[this.windowsSeen++]);
     }
@@ -83,14 +99,15 @@ export class Accelerator extends Interpreter {
   }
 
   override forgetCode(start: number, end: number): void {
-    this.waitLoops?.forget();
+    this.waitLoops.forget();
     this.handler?.forgetCode();
     this.translator?.invalidate(start, end);
   }
 
   /** Drops all that has been learnt. Compiled code would otherwise run instructions without marking them. */
   forgetWhatRan(): void {
-    this.usualTiming = this.unusualSince = undefined;
+    this.usualTiming = undefined;
+    this.unusualSince = NEVER;
     this.forgetCode(0, FLASH_BYTES);
     this.translator?.forgetProfile();
   }
@@ -108,7 +125,7 @@ export class Accelerator extends Interpreter {
   protected override runFunction(depth: number): Exit {
     const { linker, handler } = this;
     if (linker === undefined || handler === undefined) return super.runFunction(depth);
-    if (this.isStepping || handler.recorder.instructions !== undefined) return super.runFunction(depth);
+    if (this.isStepping || handler.recorder.isTracing) return super.runFunction(depth);
     handler.arm();
     const exit = linker.runFunction(depth);
     handler.settle();
@@ -129,9 +146,9 @@ export class Accelerator extends Interpreter {
 
   protected override skipAhead(): boolean {
     const { core } = this.parts;
-    if (this.isStepping || this.unusualSince !== undefined) return false;
+    if (!this.skipsWaits || this.isStepping || this.unusualSince !== NEVER) return false;
     // Instrumentation would miss the turns that were run only in a dry run, and are no wait.
-    const turn = this.waitLoops?.find(this.instrumentation === undefined);
+    const turn = this.waitLoops.find(this.instrumentation === undefined);
     if (turn === undefined) return false;
     const turns = turn.turnsToSkip(core[CYCLES_LEFT]);
     if (turns === 0) return false;
@@ -156,7 +173,7 @@ export class Accelerator extends Interpreter {
     const { memory, timing, countdown } = this.parts;
     for (const [field, word] of Object.entries(TIMING_WORDS)) memory.words[word] = timing[field as keyof MemoryTiming];
     const isUsual = this.usualTiming === undefined || isSameTiming(timing, this.usualTiming);
-    this.unusualSince = isUsual ? undefined : Math.min(this.unusualSince ?? countdown.now, countdown.now);
+    this.unusualSince = isUsual ? NEVER : Math.min(this.unusualSince, countdown.now);
     const usesCompiledCode = isUsual && !this.isStepping && this.instrumentation === this.translator?.instrumentation;
     memory.words[ENTRY_MASK] = usesCompiledCode ? ~(FLASH_BYTES - 2) : -1;
     this.handler?.enable(this.compilesHandler && usesCompiledCode && this.instrumentation === undefined);
@@ -164,19 +181,22 @@ export class Accelerator extends Interpreter {
 
   /** Says whether it has adopted the present timing. */
   private considerTiming(): boolean {
+    const isDue = this.parts.countdown.now >= this.unusualSince + NEW_TIMING_CYCLES;
+    if (isDue) this.adoptTiming();
+    return isDue;
+  }
+
+  private adoptTiming(): void {
     const { timing, countdown } = this.parts;
-    if (this.unusualSince === undefined || countdown.now < this.unusualSince + NEW_TIMING_CYCLES) return false;
     this.usualTiming = { ...timing };
     this.forgetCode(0, FLASH_BYTES);
     this.chooseShortcuts();
     // The generated code on the host's stack belongs to the table that has just been dropped.
     countdown.pauseAtNextBoundary();
-    return true;
   }
 
-  private createHost(handler: TimerHandler): Host {
-    const { port, program } = this.parts;
-    const devices = new DevicePath(this.parts, handler);
+  private createHost(handler: TimerHandler, devices: DevicePath): Host {
+    const { core, port, program, system } = this.parts;
     const at = (address: number): Instruction => program.at(address) as Instruction;
     const inModel = <Result>(act: () => Result): Result => {
       handler.settle();
@@ -185,14 +205,20 @@ export class Accelerator extends Interpreter {
       return result;
     };
     return {
-      // As `inModel`, but this is called too often to make a function each time.
+      // These two are as `inModel`, but make no function, so that they can be compiled.
       serve: (depth, boundary) => {
         handler.settle();
         const served = this.serve(depth, boundary);
         handler.arm();
         return served;
       },
-      finishSystem: (depth, address) => inModel(() => this.finishSystem(at(address), depth)),
+      finishSystem: (depth, next) => {
+        handler.settle();
+        const served = this.finishSystem(depth, next);
+        handler.arm();
+        return served;
+      },
+      control: (address) => inModel(() => at(address).control(system, core)),
       interpret: (depth) => inModel(() => this.interpret(depth, Extent.Instruction)),
       load: (address, size) => devices.load(address, size, false),
       store: (address, value, size) => devices.store(address, value, size, false),

@@ -30,7 +30,7 @@ export class DevicePath {
     if (window === undefined) return mayDecline ? this.decline() : this.accessSlowly(address, size, undefined);
     handler.settle();
     const value = this.busPort.readDevice(window, address, size);
-    if (handler.recorder.accesses !== undefined) handler.recorder.noteAccess(window, address, size, false, value);
+    handler.recorder.noteAccess(window, address, size, false, value);
     handler.arm();
     return value;
   }
@@ -40,12 +40,10 @@ export class DevicePath {
     const { handler } = this;
     const window = this.deviceAt(address, size);
     if (window === undefined) return mayDecline ? this.decline() : this.accessSlowly(address, size, value);
-    const { altersExecution, device, base } = window;
-    if (mayDecline && altersExecution?.call(device, (address - base) | 0, value, size)) return this.decline();
+    if (mayDecline && window.device.altersExecution?.(window.offsetOf(address), value, size)) return this.decline();
     handler.settle();
     this.busPort.writeDevice(window, address, value, size);
-    if (handler.recorder.accesses !== undefined)
-      handler.recorder.noteAccess(window, address, size, true, cutTo(size, value));
+    handler.recorder.noteAccess(window, address, size, true, cutTo(size, value));
     handler.arm();
     return 0;
   }
@@ -59,10 +57,12 @@ export class DevicePath {
     const { core, timing } = this.parts;
     const port: MemoryPort = this.handler.recorder;
     this.handler.settle();
-    const value = written === undefined ? port.load(address, size) : port.store(address, written, size);
+    let value = 0;
+    if (written === undefined) value = port.load(address, size) | 0;
+    else port.store(address, written, size);
     this.handler.arm();
     core[CYCLES_LEFT] -= accessCyclesAt(timing, address, written !== undefined);
-    return value ?? 0;
+    return value;
   }
 
   private decline(): number {

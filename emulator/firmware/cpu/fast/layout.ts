@@ -46,8 +46,11 @@ export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + BACKOFF_BYTES;
 export const HEAT_OFFSET: number = ENTRIES_OFFSET + FLASH_BYTES;
 /** A word for each halfword of the emulated memory, which `Profile` reads. */
 export const RUNS_OFFSET: number = HEAT_OFFSET + FLASH_BYTES;
+/** The compiled model's fields, arrays and constants. */
+export const MODEL_FIELDS_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
+export const MODEL_FIELDS_BYTES: number = 0x20000;
 /** For an `Instrumentation` to use. */
-export const TOOL_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
+export const TOOL_OFFSET: number = MODEL_FIELDS_OFFSET + MODEL_FIELDS_BYTES;
 const TOOL_BYTES = 2 * FLASH_BYTES;
 
 const WASM_PAGE_BYTES = 0x10000;

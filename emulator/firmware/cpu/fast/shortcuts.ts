@@ -10,6 +10,8 @@ export const SHORTCUTS = [
   "timer-handler",
   /** Uses some registers without calling their device. */
   "plain-registers",
+  /** Runs the busy parts of the devices, alarms and interrupts as the build has compiled them. */
+  "compiled-model",
 ] as const;
 
 export type Shortcut = (typeof SHORTCUTS)[number];

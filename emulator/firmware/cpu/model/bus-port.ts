@@ -1,5 +1,5 @@
 import { hex } from "../../../board/wording.ts";
-import { type Bus, cutTo, type Window } from "../../bus/bus.ts";
+import type { Bus, Window } from "../../bus/bus.ts";
 import { type AccessSize, isNull, isRam, type Memory, offsetOf } from "../../bus/memory.ts";
 import { PC } from "../isa/registers.ts";
 import { Mark } from "./code-marks.ts";
@@ -46,15 +46,14 @@ export class BusPort implements MemoryPort {
   /** These two take an aligned address, and the window that holds it. */
   readDevice(window: Window, address: number, size: AccessSize): number {
     this.reach(window);
-    const value = cutTo(size, window.read.call(window.device, (address - window.base) | 0, size));
+    const value = window.read(address, size);
     if (!this.countdown.isPlanned) this.countdown.plan();
     return value;
   }
 
   writeDevice(window: Window, address: number, value: number, size: AccessSize): void {
     this.reach(window);
-    if (window.isWatched) this.bus.watchedWrites++;
-    window.write.call(window.device, (address - window.base) | 0, cutTo(size, value), size);
+    this.bus.writeThrough(window, address, value, size);
     if (!this.countdown.isPlanned) this.countdown.plan();
   }
 

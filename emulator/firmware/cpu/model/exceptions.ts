@@ -21,7 +21,7 @@ import {
 } from "./exception-frame.ts";
 import { ProcessorFault, stackFault } from "./fault.ts";
 import type { Hooks } from "./hooks.ts";
-import { exceptionNumbered, type Nvic, numberOf } from "./nvic.ts";
+import { exceptionNumbered, type Nvic, numberOf, SYSTICK } from "./nvic.ts";
 import { EXCEPTION_RETURN_CYCLES, exceptionEntryCycles, type MemoryTiming } from "./timing.ts";
 
 const XPSR_NUMBER = 0x3f;
@@ -48,8 +48,6 @@ export class Exceptions {
     sleeping: false,
     sleepOnExit: false,
   };
-  /** Writes the frame from this word of the memory buffer on. A faster way may be put in its place. */
-  stackFrame = (index: number): void => fillFrame(NUMBERS, this.core, this.memory.words, index);
 
   constructor(
     private readonly core: Int32Array,
@@ -85,19 +83,18 @@ export class Exceptions {
 
   /** Where in the memory buffer the address of an exception's handler lies. */
   vectorOffset(number: number): number {
-    const { vectorTable } = this.state;
-    const offset = offsetOf(vectorTable + 4 * number);
-    if (offset < 0) throw new ProcessorFault("jump", `it has no vector table at ${hex(vectorTable)}`, this.core[PC]);
+    const offset = offsetOf(this.state.vectorTable + 4 * number);
+    if (offset < 0) this.refuseVectorTable();
     return offset;
   }
 
   enter(exception: number): void {
     const { core, state } = this;
     const number = numberOf(exception);
-    this.hooks.monitor?.noteException(number);
+    if (exception === SYSTICK) this.hooks.onSysTick?.();
     const frame = frameBelow(NUMBERS, core);
     if (frame < core[STACK_MARK]) this.hooks.monitor?.noteStack(frame);
-    this.stackFrame(this.frameIndex(frame));
+    fillFrame(NUMBERS, core, this.memory.words, this.frameIndex(frame));
     core[SP] = frame;
     core[LR] = excReturnOf(NUMBERS, core, state.onProcessStack);
     this.selectStack(false);
@@ -112,7 +109,7 @@ export class Exceptions {
     const { words } = this.memory;
     const excReturn = core[PC] ^ 1;
     if (excReturn !== TO_THREAD && excReturn !== TO_HANDLER && excReturn !== TO_THREAD_ON_PROCESS_STACK) {
-      throw new ProcessorFault("jump", `exception ${core[EXCEPTION_NUMBER]} returned to ${hex(excReturn)}`, excReturn);
+      this.refuseReturn(excReturn);
     }
     this.nvic.deactivate(exceptionNumbered(core[EXCEPTION_NUMBER]));
     this.selectStack(excReturn === TO_THREAD_ON_PROCESS_STACK);
@@ -164,11 +161,24 @@ export class Exceptions {
   }
 
   private frameIndex(frame: number): number {
-    if (!fitsInRam(frame, FRAME_BYTES)) throw stackFault(frame, this.core[PC]);
+    if (!fitsInRam(frame, FRAME_BYTES)) this.refuseFrame(frame);
     return offsetOf(frame) >> 2;
   }
 
   private vector(number: number): number {
     return this.memory.words[this.vectorOffset(number) >> 2];
+  }
+
+  // The faults stand apart, since a method that throws is not compiled.
+  private refuseVectorTable(): never {
+    throw new ProcessorFault("jump", `it has no vector table at ${hex(this.state.vectorTable)}`, this.core[PC]);
+  }
+
+  private refuseReturn(excReturn: number): never {
+    throw new ProcessorFault("jump", `exception ${this.number} returned to ${hex(excReturn)}`, excReturn);
+  }
+
+  private refuseFrame(frame: number): never {
+    throw stackFault(frame, this.core[PC]);
   }
 }

@@ -27,9 +27,6 @@ export interface Monitor {
   noteAccess(address: number, size: number, isWrite: boolean): boolean;
   /** An instruction or an exception's entry is about to take SP to `address`, below STACK_MARK. */
   noteStack(address: number): void;
-  /** Called before an exception's entry, but for some of a repeating timer's. SysTick is not one of those. */
-  noteException(number: number): void;
-  noteInterlude(interlude: Interlude, cycles: number): void;
   beginRun(): void;
   /** Gives its own reason, if it has paused the run. */
   endRun(): "watchpoint" | undefined;
@@ -37,6 +34,9 @@ export interface Monitor {
 
 export class Hooks {
   monitor: Monitor | undefined = undefined;
+  /** Called before SysTick's exception is entered. */
+  onSysTick: (() => void) | undefined = undefined;
+  onInterlude: ((interlude: Interlude, cycles: number) => void) | undefined = undefined;
   /** While this is finite, the run pauses once that many instructions have been executed. */
   instructionLimit = Number.POSITIVE_INFINITY;
   private readonly probes = new Map<number, { readonly callback: () => void }[]>();

@@ -98,7 +98,8 @@ export class Interpreter {
       const { flow } = instruction;
       const hasJumped = step(instruction, core, port, parts);
       if (flow === Flow.System) {
-        if (this.finishSystem(instruction, depth) === Served.Unwind) return Exit.Unwind;
+        instruction.control(parts.system, core);
+        if (this.finishSystem(depth, instruction.next) === Served.Unwind) return Exit.Unwind;
       } else if (flow === Flow.Next || flow === Flow.Branch || flow === Flow.Goto) {
         const boundary = program.boundaryAfter(instruction, hasJumped);
         if (this.cross(depth, boundary ?? Boundary.Instruction) === Served.Unwind) return Exit.Unwind;
@@ -136,14 +137,11 @@ export class Interpreter {
     );
   }
 
-  /** Finishes a system instruction, once PC has moved past it. */
-  protected finishSystem(instruction: Instruction, depth: number): Served {
-    const { core, system, countdown, nvic } = this.parts;
-    instruction.control(system, core);
+  /** Serves what is due after a system instruction, which is followed by the one at `next`. */
+  protected finishSystem(depth: number, next: number): Served {
+    const { core, countdown, nvic } = this.parts;
     if (countdown.isPlanned && nvic.ready === 0) return Served.Resume;
-    return this.serve(depth, Boundary.System) === Served.Resume && core[PC] === instruction.next
-      ? Served.Resume
-      : Served.Unwind;
+    return this.serve(depth, Boundary.System) === Served.Resume && core[PC] === next ? Served.Resume : Served.Unwind;
   }
 
   /** Rings the alarms and runs the handlers that are due. */
@@ -183,7 +181,7 @@ export class Interpreter {
   /** Runs a handler on top of the code that it interrupts. */
   protected runHandler(exception: number, depth: number): Served {
     const { exceptions, countdown, hooks } = this.parts;
-    hooks.monitor?.noteInterlude(Interlude.Enter, countdown.now);
+    hooks.onInterlude?.(Interlude.Enter, countdown.now);
     exceptions.enter(exception);
     countdown.plan();
     if (this.runFunction(depth - 1) === Exit.Unwind || !exceptions.isReturning) return Served.Unwind;
@@ -196,13 +194,13 @@ export class Interpreter {
     const { core, countdown, hooks } = this.parts;
     core[CYCLES_LEFT] -= cycles;
     countdown.countWait(cycles, instructions);
-    hooks.monitor?.noteInterlude(Interlude.Waited, cycles);
+    hooks.onInterlude?.(Interlude.Waited, cycles);
   }
 
   private leaveHandler(): void {
     const { exceptions, countdown, hooks } = this.parts;
     exceptions.leave();
-    hooks.monitor?.noteInterlude(Interlude.Leave, countdown.now);
+    hooks.onInterlude?.(Interlude.Leave, countdown.now);
   }
 
   private cross(depth: number, boundary: Boundary): Served {

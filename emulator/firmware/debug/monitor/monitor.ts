@@ -4,7 +4,7 @@ import { TOOL_OFFSET } from "../../cpu/fast/layout.ts";
 import { PC } from "../../cpu/isa/registers.ts";
 import { Mark } from "../../cpu/model/code-marks.ts";
 import { STACK_MARK } from "../../cpu/model/core-words.ts";
-import type { Interlude, Monitor } from "../../cpu/model/hooks.ts";
+import type { Monitor } from "../../cpu/model/hooks.ts";
 import type { Parts } from "../../cpu/model/parts.ts";
 import type { Processor } from "../../cpu/processor.ts";
 import { TRACE_BYTES, Trace } from "./trace.ts";
@@ -38,8 +38,6 @@ export class DebugMonitor implements Monitor {
   onNullAccess: ((address: number, size: number, isWrite: boolean) => boolean) | undefined = undefined;
   /** Called before an instruction or an exception's entry takes SP to `address`, below `stackLimit`. */
   onStackLimit: ((address: number) => void) | undefined = undefined;
-  /** See `Monitor.noteException`. */
-  onException: ((number: number) => void) | undefined = undefined;
   /** Set by an access to a watched address, which ends the run after its instruction. */
   watchHit: WatchHit | undefined = undefined;
   /** How many instructions had run when a breakpoint was last reported. It is not reported twice. */
@@ -108,9 +106,10 @@ export class DebugMonitor implements Monitor {
     const storage = bytes.length > TOOL_OFFSET ? bytes.subarray(TOOL_OFFSET) : new Uint8Array(TRACE_BYTES);
     const trace = new Trace(storage, zones, onEntries);
     this.trace = trace;
+    this.parts.hooks.onInterlude = (interlude, cycles) => trace.note(interlude, cycles);
     this.processor.instrument((start) => writeTraceEntry(trace, start));
     return () => {
-      this.trace = undefined;
+      this.trace = this.parts.hooks.onInterlude = undefined;
       this.processor.instrument(undefined);
     };
   }
@@ -145,16 +144,8 @@ export class DebugMonitor implements Monitor {
     this.trace?.noteInstruction(address, this.parts.countdown.now);
   }
 
-  noteInterlude(interlude: Interlude, cycles: number): void {
-    this.trace?.note(interlude, cycles);
-  }
-
   noteStack(address: number): void {
     this.onStackLimit?.(address >>> 0);
-  }
-
-  noteException(number: number): void {
-    this.onException?.(number);
   }
 
   noteAccess(address: number, size: number, isWrite: boolean): boolean {

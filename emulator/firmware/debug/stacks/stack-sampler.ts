@@ -12,9 +12,7 @@ import { PC, SP } from "../../cpu/isa/registers.ts";
 import type { Processor } from "../../cpu/processor.ts";
 import type { LoadedProgram } from "../loaded-program.ts";
 import { MachineCode } from "../machine-code.ts";
-import { monitorOf } from "../monitor/monitor.ts";
 
-const SYSTICK_NUMBER = 15;
 const TICKS_PER_SAMPLE = 3;
 export const SAMPLE_CYCLES: number = TICKS_PER_SAMPLE * CYCLES_PER_MS;
 /** These span three usual frames, so in a longer one most are of what made it long. */
@@ -39,8 +37,8 @@ export class StackSampler {
 
   constructor(private readonly processor: Processor) {
     const { state } = this;
-    monitorOf(processor).onException = (number) => {
-      if (number !== SYSTICK_NUMBER || ++state.ticks % TICKS_PER_SAMPLE !== 0) return;
+    processor.parts.hooks.onSysTick = () => {
+      if (++state.ticks % TICKS_PER_SAMPLE !== 0) return;
       state.lastTickCycle = processor.cycles;
       this.take();
     };

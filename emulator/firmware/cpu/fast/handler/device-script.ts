@@ -15,7 +15,8 @@ export type DeviceScript = readonly DeviceAccess[];
 
 /** Whether a compiled handler can make this access from what the register holds, with nothing learnt. */
 export function isLikeMemory(register: Register | undefined, isWrite: boolean): register is Required<Register> {
-  const [, , , , write, storage] = register ?? [];
+  if (register === undefined) return false;
+  const [, , , , write, storage] = register;
   return storage !== undefined && !(isWrite && write === Write.Acts);
 }
 
@@ -31,15 +32,4 @@ export function isRepeatable(script: DeviceScript): boolean {
 function isRepeatableAccess({ window: { device }, offset }: DeviceAccess): boolean {
   const [, , , read, write] = registerAt(device.table, offset) ?? [];
   return read === Read.Steady && write !== Write.Acts && device.isPeriodic?.() === true;
-}
-
-export function isSameScript(a: DeviceScript, b: DeviceScript): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (!isSameAccess(a[i], b[i])) return false;
-  return true;
-}
-
-function isSameAccess(a: DeviceAccess, b: DeviceAccess): boolean {
-  const samePlace = a.window === b.window && a.offset === b.offset && a.size === b.size;
-  return samePlace && a.isWrite === b.isWrite && a.value === b.value;
 }

@@ -7,8 +7,9 @@ import type { Instruction } from "../../model/program.ts";
 import { HANDLER_MISSES } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { showsItsWay } from "../runtime/straight-line.ts";
+import { AccessLog } from "./access-log.ts";
 import { type CompiledHandler, compileHandler } from "./compile-handler.ts";
-import { type DeviceScript, isRepeatable, isSameScript } from "./device-script.ts";
+import { type DeviceScript, isRepeatable } from "./device-script.ts";
 import { addTrace, type TraceNode } from "./trace-tree.ts";
 
 const MAX_TREE_INSTRUCTIONS = 6000;
@@ -23,7 +24,10 @@ export class HandlerLearner {
   compiled: CompiledHandler | undefined;
   /** The vector table for which `compiled` was made. */
   private vectorTable = 0;
+  /** The last run's accesses, in two forms, and how many of them are writes. */
+  readonly accesses: AccessLog;
   private script: DeviceScript = [];
+  private writeCount = 0;
   private traces: TraceNode[] = [];
   private treeSize = 0;
   private compiledSize = 0;
@@ -35,7 +39,9 @@ export class HandlerLearner {
   constructor(
     private readonly parts: Parts,
     private readonly linker: Linker,
-  ) {}
+  ) {
+    this.accesses = new AccessLog(parts.bus);
+  }
 
   /** Whether it is compiled, and the devices are as two like runs in a row have left them. */
   get isReady(): boolean {
@@ -53,13 +59,6 @@ export class HandlerLearner {
     return true;
   }
 
-  /** Makes the script's writes, which undo what the alarm did. */
-  repeatWrites(): void {
-    for (const { window, offset, value, size, isWrite } of this.script) {
-      if (isWrite) window.write.call(window.device, offset, value, size);
-    }
-  }
-
   /** The devices may have been changed by something that was not recorded. */
   forgetDevices(): void {
     this.settled = false;
@@ -73,26 +72,17 @@ export class HandlerLearner {
   }
 
   /** Takes note of an ordinary run that left its interrupt cleared. */
-  learn(exception: number, script: DeviceScript, trace: readonly Instruction[] | undefined): void {
-    const repeated = isSameScript(script, this.script);
-    if (!repeated) this.adopt(script);
-    let ownWrites = 0;
-    for (let i = 0; i < script.length; i++) if (script[i].isWrite) ownWrites++;
+  learn(accesses: AccessLog): void {
+    const repeated = accesses.equals(this.accesses);
+    if (!repeated) this.adopt(accesses);
     const writes = this.parts.bus.watchedWrites;
-    const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + ownWrites;
-    this.settled = undisturbed && (this.settled || isRepeatable(script));
+    const undisturbed = repeated && this.knownWrites >= 0 && writes === this.knownWrites + this.writeCount;
+    this.settled = undisturbed && (this.settled || this.isRepeatable);
     this.knownWrites = writes;
-    if (trace) this.grow(exception, trace);
   }
 
-  private adopt(script: DeviceScript): void {
-    for (const { window } of this.script) window.isWatched = false;
-    for (const { window } of script) window.isWatched = true;
-    this.script = script;
-    this.forgetTraces();
-  }
-
-  private grow(exception: number, trace: readonly Instruction[]): void {
+  /** Adds the trace of the run that it has just learnt. */
+  grow(exception: number, trace: readonly Instruction[]): void {
     if (!this.settled || !trace.every((instruction) => this.canBeCompiled(instruction))) return;
     const { exceptions } = this.parts;
     const { vectorTable } = exceptions.state;
@@ -104,6 +94,19 @@ export class HandlerLearner {
     this.compiledSize = this.treeSize;
     const vectorOffset = exceptions.vectorOffset(numberOf(exception));
     this.compiled = compileHandler(this.linker, this.parts, { vectorOffset, traces: this.traces, script: this.script });
+  }
+
+  private get isRepeatable(): boolean {
+    return isRepeatable(this.script);
+  }
+
+  private adopt(accesses: AccessLog): void {
+    for (const { window } of this.script) window.isWatched = false;
+    this.accesses.copyFrom(accesses);
+    this.script = accesses.toScript();
+    for (const { window } of this.script) window.isWatched = true;
+    this.writeCount = this.script.filter(({ isWrite }) => isWrite).length;
+    this.forgetTraces();
   }
 
   private canBeCompiled(instruction: Instruction): boolean {

@@ -24,9 +24,9 @@ import {
   WAIT_STAMP,
 } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
-import type { DryRun } from "../waits/dry-run.ts";
+import type { Turn } from "../waits/turn.ts";
 import { HandlerLearner } from "./handler-learner.ts";
-import { Recorder } from "./recorder.ts";
+import { RunRecorder } from "./run-recorder.ts";
 import { STACK_BYTES } from "./trace-emitter.ts";
 
 /** A stamp is a byte. When an old one comes round again, that only cuts a wait's turns short. */
@@ -34,7 +34,7 @@ const MAX_STAMP = 0xff;
 const NO_STAMP = -1;
 
 export class TimerHandler {
-  readonly recorder: Recorder;
+  readonly recorder: RunRecorder;
   /** The repeating alarm, and the exception that it raises. */
   private alarm = -1;
   private exception = 0;
@@ -51,7 +51,7 @@ export class TimerHandler {
     private readonly parts: Parts,
     private readonly linker: Linker,
   ) {
-    this.recorder = new Recorder(parts.port, parts.bus);
+    this.recorder = new RunRecorder(parts.port, parts.bus);
     this.learner = new HandlerLearner(parts, linker);
     this.words = parts.memory.words;
     this.words[WAIT_STAMP] = NO_STAMP;
@@ -72,7 +72,7 @@ export class TimerHandler {
 
   forgetDevices(): void {
     this.learner.forgetDevices();
-    this.recorder.accesses = this.recorder.instructions = undefined;
+    this.recorder.stop();
   }
 
   /** Tells generated code whether it may serve the deadline with the compiled handler. */
@@ -96,7 +96,7 @@ export class TimerHandler {
    * Serves the repeating alarm, if that is all that is due. `skipped` is the loop that has just been skipped up to it:
    * if the handler leaves that alone, the two take turns until something else falls due.
    */
-  takeDue(skipped: DryRun | undefined): void {
+  takeDue(skipped: Turn | undefined): void {
     const { core, countdown, exceptions } = this.parts;
     if (core[CYCLES_LEFT] > 0 || !this.isEnabled || countdown.isPausing || exceptions.isReturning) return;
     this.arm();
@@ -108,16 +108,17 @@ export class TimerHandler {
   /** Runs the compiled handler if it can, when the alarm has rung in the ordinary way and its interrupt is next. */
   takePending(exception: number): boolean {
     const { core, nvic, countdown } = this.parts;
-    const { compiled } = this.learner;
+    const { learner } = this;
     if (exception !== this.exception || !this.isEnabled) return false;
-    if (compiled === undefined || !(nvic.state.lines & exception) || !this.isUsable) {
+    if (learner.compiled === undefined || !(nvic.state.lines & exception) || !this.isUsable) {
       this.words[HANDLER_MISSES]++;
       return false;
     }
-    const cycles = compiled(countdown.cyclesToAlarm);
+    const cycles = learner.compiled(countdown.cyclesToAlarm);
     if (cycles === 0) return false;
     core[CYCLES_LEFT] -= cycles;
-    this.learner.repeatWrites();
+    // These undo what the alarm did.
+    learner.accesses.repeatWrites();
     nvic.clearPending(exception);
     return true;
   }
@@ -125,26 +126,31 @@ export class TimerHandler {
   /** The compiled handler's write to its output, `cycles` after the interrupt was taken. Returns 0, as `DevicePath.store` does. */
   writeOutput(address: number, value: number, size: AccessSize, cycles: number): number {
     this.parts.events.passSilently(this.parts.countdown.now + this.words[HANDLER_SHIFT] + cycles);
-    const { write, device, base } = this.bus.find(address) as Window;
-    write.call(device, (address - base) | 0, value, size);
+    (this.bus.find(address) as Window).write(address, value, size);
     return 0;
   }
 
   /** Call as any ordinary handler starts. Says whether `endWatching` is wanted. */
   beginWatching(exception: number): boolean {
     const isOurs = exception === this.exception;
-    if (isOurs) this.recorder.accesses = [];
+    if (isOurs) this.recorder.startRecording();
+    if (isOurs && this.isEnabled && this.learner.claimTrace()) this.recorder.startTracing();
     // The trace of a handler that another interrupts is of no use.
-    this.recorder.instructions = isOurs && this.isEnabled && this.learner.claimTrace() ? [] : undefined;
+    else this.recorder.isTracing = false;
     return isOurs;
   }
 
   endWatching(hasReturned: boolean): void {
-    const { recorder, learner, exception } = this;
-    const { accesses, instructions } = recorder;
-    recorder.accesses = recorder.instructions = undefined;
-    if (hasReturned && accesses && this.parts.nvic.isQuiet(exception)) learner.learn(exception, accesses, instructions);
-    else learner.forgetDevices();
+    const { recorder, learner } = this;
+    if (hasReturned && recorder.isRecording && this.parts.nvic.isQuiet(this.exception)) {
+      learner.learn(recorder.accesses);
+      if (recorder.isTracing) this.learnTrace();
+    } else learner.forgetDevices();
+    recorder.stop();
+  }
+
+  private learnTrace(): void {
+    this.learner.grow(this.exception, this.recorder.instructions);
   }
 
   /** Changes with the countdown, and with each write to a device that the handler uses. */
@@ -190,7 +196,7 @@ export class TimerHandler {
   }
 
   /** Says whether the handler ran at all. It stops short of a run that would write a word that the wait uses. */
-  private takeTurnsWith(wait: DryRun): boolean {
+  private takeTurnsWith(wait: Turn): boolean {
     const { core, countdown, memory } = this.parts;
     const frame = offsetOf(frameBelow(NUMBERS, core)) >> 2;
     if (wait.readsBetween(frame - STACK_BYTES / 4, frame + FRAME_BYTES / 4)) return false;

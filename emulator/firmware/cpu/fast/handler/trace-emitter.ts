@@ -264,7 +264,7 @@ export class TraceEmitter extends StraightLine implements Datapath {
     const window = this.parts.bus.find(address);
     if (window === undefined || address % size !== 0) return this.giveUp();
     this.spend(window.extraCycles);
-    const offset = (address - window.base) | 0;
+    const offset = window.offsetOf(address);
     const register = registerAt(window.device.table, offset);
     if (!isLikeMemory(register, written !== undefined)) return this.followScript(address, size, written);
     const [, start, bytes, , write, storage] = register;

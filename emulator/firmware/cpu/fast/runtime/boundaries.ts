@@ -32,8 +32,9 @@ export class Boundaries {
   writeSystem(address: Expression, next: Expression, hasControl: boolean): void {
     const { code, emitter } = this;
     emitter.handOver(next);
+    if (hasControl) code.set(Local.Scratch, callHelper(Helper.Control, address));
     code.if(hasControl ? 1 : emitter.or(this.isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
-    code.returnIf(callHelper(Helper.FinishSystem, DEPTH, address), Exit.Unwind);
+    code.returnIf(callHelper(Helper.FinishSystem, DEPTH, next), Exit.Unwind);
     code.end();
     emitter.takeOver();
   }

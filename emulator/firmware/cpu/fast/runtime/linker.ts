@@ -32,11 +32,9 @@ export function createPlatform(): Platform | undefined {
 /** Compiles generated functions, and enters them in the table that they call through. */
 export class Linker {
   /** As `Interpreter.runFunction`. */
-  runFunction!: (depth: number) => Exit;
+  runFunction: (depth: number) => Exit = undefined as never;
   /** See `writeTakeHandler`. */
-  takeHandler!: (waitCycles: number) => number;
-  /** As `Exceptions.stackFrame`. */
-  stackFrame!: (index: number) => void;
+  takeHandler: (waitCycles: number) => number = undefined as never;
   private readonly linked = new Set<WebAssembly.Module>();
   private host!: Host;
   private table!: WebAssembly.Table;
@@ -44,7 +42,9 @@ export class Linker {
 
   constructor(readonly platform: Platform) {}
 
+  /** Call before it is used. Only the first host counts. */
   connect(host: Host): void {
+    if (this.host !== undefined) return;
     this.host = host;
     this.reset();
   }
@@ -57,7 +57,6 @@ export class Linker {
     this.addInterpreter();
     this.runFunction = exports.runFunction as Linker["runFunction"];
     this.takeHandler = exports.takeHandler as Linker["takeHandler"];
-    this.stackFrame = exports.stackFrame as Linker["stackFrame"];
     this.linked.clear();
   }
 

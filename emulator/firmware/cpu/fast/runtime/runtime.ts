@@ -20,7 +20,6 @@ import {
 import { Code, call, callIndirect, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
 import { Expressions, loadWord, storeWord } from "../wasm/expressions.ts";
 import { encodeHeader, encodeModule, type Header } from "../wasm/module.ts";
-import { writeFrame } from "./frame.ts";
 import { writeQuickLoad, writeQuickStore } from "./quick-access.ts";
 
 export enum TableIndex {
@@ -36,9 +35,11 @@ export const DECLINED: number = 1 << 30;
 /** What generated code asks of JavaScript. The first three are the reference interpreter's. */
 export interface Host {
   serve(depth: number, boundary: Boundary): Served;
-  finishSystem(depth: number, address: number): Served;
+  finishSystem(depth: number, next: number): Served;
   /** One instruction. */
   interpret(depth: number): Exit;
+  /** `Instruction.control` of the one at this address. */
+  control(address: number): void;
   load(address: number, size: AccessSize): number;
   store(address: number, value: number, size: AccessSize): number;
   /** These two are for code whose registers are not in memory, and may be `DECLINED`. */
@@ -58,6 +59,7 @@ export enum Helper {
   Serve,
   FinishSystem,
   Interpret,
+  Control,
   Load,
   Store,
   TryLoad,
@@ -77,6 +79,7 @@ const HOST_FUNCTIONS = [
   { name: "serve", parameterCount: 2, tryFirst: writeQuickService },
   { name: "finishSystem", parameterCount: 2 },
   { name: "interpret", parameterCount: 1 },
+  { name: "control", parameterCount: 1 },
   { name: "load", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
   { name: "store", parameterCount: 3, located: true, tryFirst: writeQuickStore },
   { name: "tryLoad", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
@@ -110,7 +113,6 @@ export function encodeRuntime(): Uint8Array<ArrayBuffer> {
   const functions = [
     { name: "takeHandler", parameterCount: 1, code: writeTakeHandler() },
     { name: "runFunction", parameterCount: 1, code: writeRunFunction() },
-    { name: "stackFrame", parameterCount: 1, code: writeStackFrame() },
     { name: "finishCall", parameterCount: 3, code: writeFinishCall(), tableIndex: placeOf(Helper.FinishCall) },
     ...WRAPPERS,
   ];
@@ -138,14 +140,6 @@ export function regionAt(pc: Expression): Expression {
 /** An address that is odd or outside flash is looked up as 0, where no region ever starts. */
 export function asEntry(pc: Expression): Expression {
   return x.select(x.and(pc, loadWord(ENTRY_MASK)), 0, pc);
-}
-
-/** stackFrame(index), as `Exceptions.stackFrame` */
-function writeStackFrame(): Code {
-  const code = new Code();
-  writeFrame(code, x.multiply(local(0), 4));
-  code.return(0);
-  return code;
 }
 
 /** runFunction(depth) */

@@ -3,14 +3,16 @@
 // would be the same until an alarm rings. So the turn's stores are made once, and time moves on by whole turns.
 // A known wait is recognised again by its inputs alone, or by a compiled turn.
 // Dry runs are slow, so a loop that does work is backed off from.
-import { PC, SP } from "../../isa/registers.ts";
-import { CYCLES_LEFT, EXECUTED } from "../../model/core-words.ts";
+import { PC } from "../../isa/registers.ts";
+import { CYCLES_LEFT } from "../../model/core-words.ts";
 import type { Parts } from "../../model/parts.ts";
-import { BACKOFF_BYTES, BACKOFF_OFFSET, LOOP_HASH_MASK } from "../layout.ts";
+import { BACKOFF_BYTES, BACKOFF_OFFSET } from "../layout.ts";
 import type { Linker } from "../runtime/linker.ts";
 import { showsItsWay } from "../runtime/straight-line.ts";
 import { type Course, writeTurn } from "./compile-turn.ts";
 import { DryRun } from "./dry-run.ts";
+import { KnownTurns, LOOP_COUNT, loopAt } from "./known-turns.ts";
+import type { Turn } from "./turn.ts";
 
 /** A wait may need a turn or two to take in what an interrupt has changed. */
 const MAX_TURNS = 3;
@@ -24,25 +26,20 @@ const SHORT_WAIT_CYCLES = 2500;
 /** A dry run costs about as much as this many runs of the same turn in the fast interpreter. */
 const DRY_RUN_COST = 15;
 
-/** What is known of one loop. This only steers the search, so it does no harm if two loops share a record. */
-interface Loop {
-  /** The last turn found to change nothing, unless it read a device. */
-  wait: DryRun | undefined;
-  /** Turns that were found again and again, as code, by their SP. */
-  readonly compiled: Map<number, DryRun>;
-  /** How many turns dry runs have found, and at what count the next is compiled. */
-  finds: number;
-  findsToCompile: number;
-  /** How many dry runs in a row have found none. */
-  failures: number;
-  /** How many tries in a row have found no wait. */
-  misses: number;
+/** How many turns of a loop dry runs have found, and at what count the next is compiled. */
+interface Finds {
+  count: number;
+  compileAt: number;
 }
 
 export class WaitLoops {
-  private readonly loops: (Loop | undefined)[] = new Array(LOOP_HASH_MASK / 2 + 1).fill(undefined);
+  /** For each loop: how many tries in a row have found no wait, and how many dry runs. */
+  private readonly misses = new Uint8Array(LOOP_COUNT);
+  private readonly failures = new Uint8Array(LOOP_COUNT);
+  private readonly finds = new Map<number, Finds>();
   private readonly findsPerCompile: number;
-  private spare: DryRun;
+  private readonly known: KnownTurns;
+  private readonly dryRun: DryRun;
 
   constructor(
     private readonly parts: Parts,
@@ -50,86 +47,66 @@ export class WaitLoops {
     breakEvenRuns: number,
   ) {
     this.findsPerCompile = 1 + Math.floor(breakEvenRuns / DRY_RUN_COST);
-    this.spare = new DryRun(parts);
+    this.known = new KnownTurns(parts.memory.words);
+    this.dryRun = new DryRun(parts);
   }
 
   forget(): void {
-    this.loops.fill(undefined);
+    this.misses.fill(0);
+    this.failures.fill(0);
+    this.finds.clear();
+    this.known.forget();
     this.parts.memory.bytes.fill(0, BACKOFF_OFFSET, BACKOFF_OFFSET + BACKOFF_BYTES);
   }
 
   /** Call at the head of a loop, with nothing due. With `mayRunTurns`, it may carry out turns that are no wait. */
-  find(mayRunTurns: boolean): DryRun | undefined {
+  find(mayRunTurns: boolean): Turn | undefined {
     const { core, memory } = this.parts;
-    const hash = core[PC] & LOOP_HASH_MASK;
-    const backoff = (BACKOFF_OFFSET + hash) >> 1;
+    const loop = loopAt(core[PC]);
+    const backoff = (BACKOFF_OFFSET >> 1) + loop;
     if (memory.halfwords[backoff] > 0) {
       memory.halfwords[backoff]--;
       return undefined;
     }
-    this.loops[hash >> 1] ??= {
-      wait: undefined,
-      compiled: new Map(),
-      finds: 0,
-      findsToCompile: this.findsPerCompile,
-      failures: 0,
-      misses: 0,
-    };
-    const loop = this.loops[hash >> 1] as Loop;
-    const turn = this.recall(loop) ?? this.search(loop, mayRunTurns);
-    loop.misses = turn ? 0 : Math.min(loop.misses + 1, MAX_MISSES);
-    memory.halfwords[backoff] = (1 << loop.misses) >> 3;
+    const turn = this.known.recall(core) ?? this.search(loop, mayRunTurns);
+    const misses = turn ? 0 : Math.min(this.misses[loop] + 1, MAX_MISSES);
+    this.misses[loop] = misses;
+    memory.halfwords[backoff] = (1 << misses) >> 3;
     return turn;
   }
 
-  private recall({ wait, compiled }: Loop): DryRun | undefined {
-    const { core } = this.parts;
-    if (wait?.recurs(core)) return wait;
-    const turn = compiled.get(core[SP]);
-    return turn?.recurs(core) ? turn : undefined;
-  }
-
-  private search(loop: Loop, mayRunTurns: boolean): DryRun | undefined {
+  private search(loop: number, mayRunTurns: boolean): Turn | undefined {
     const isShort = this.parts.core[CYCLES_LEFT] < SHORT_WAIT_CYCLES;
     // The inputs of a known wait have only just changed, so its next turn will probably change something too, or end it.
-    const missesAwaited = Math.min(Math.floor(loop.failures / FAILURES_PER_MISS), MAX_MISSES_AWAITED);
-    if (loop.misses < Math.max(missesAwaited, isShort ? 1 : 0)) return undefined;
-    const isFound = this.tryTurns(isShort || !mayRunTurns ? 1 : MAX_TURNS);
-    loop.failures = isFound ? 0 : loop.failures + 1;
-    if (!isFound) return undefined;
-    const turn = this.spare;
-    if (!turn.readsDevice) {
-      this.spare = loop.wait ?? new DryRun(this.parts);
-      loop.wait = turn;
-      if (++loop.finds === loop.findsToCompile) this.compile(loop);
-    }
-    return turn;
+    const missesAwaited = Math.floor(this.failures[loop] / FAILURES_PER_MISS);
+    if (this.misses[loop] < Math.max(missesAwaited, isShort ? 1 : 0)) return undefined;
+    const isFound = this.dryRun.findWait(this.parts.core, isShort || !mayRunTurns ? 1 : MAX_TURNS);
+    this.failures[loop] = isFound ? 0 : Math.min(this.failures[loop] + 1, FAILURES_PER_MISS * MAX_MISSES_AWAITED);
+    return isFound ? this.known.turns[this.keepTurn(loop)] : undefined;
   }
 
-  /** Call when a dry run from the present state has found a wait. */
-  private compile(loop: Loop): void {
-    const turn = new DryRun(this.parts);
-    const course: Course = { instructions: [], addresses: [] };
-    turn.course = course;
-    turn.run(this.parts.core);
+  /** Keeps the wait that the dry run has just found, and returns its place. */
+  private keepTurn(loop: number): number {
+    const { turn } = this.dryRun;
+    const finds = this.finds.get(loop) ?? { count: 0, compileAt: this.findsPerCompile };
+    this.finds.set(loop, finds);
+    const isDue = !turn.readsDevice && ++finds.count === finds.compileAt;
     // The gaps grow, so that a loop which never goes the same way twice costs little.
-    loop.findsToCompile += this.findsPerCompile + (loop.finds >> 2);
-    if (this.linker === undefined || !course.instructions.every(showsItsWay)) return;
-    turn.compiled = this.linker.compileApart(writeTurn(course, this.parts.memory));
-    loop.compiled.set(this.parts.core[SP], turn);
+    if (isDue) finds.compileAt += this.findsPerCompile + (finds.count >> 2);
+    turn.compiled = isDue ? this.compile() : undefined;
+    const place = this.known.keep(turn);
+    turn.compiled = undefined;
+    return place;
   }
 
-  /** Looks for a turn that changes nothing, carrying out those before it. */
-  private tryTurns(maxTurns: number): boolean {
-    const { core } = this.parts;
-    const turn = this.spare;
-    for (let turns = 1; turn.run(core); turns++) {
-      if (turn.changesNothing()) return true;
-      if (turns === maxTurns || turn.cycles >= core[CYCLES_LEFT]) break;
-      turn.apply(core);
-      core[CYCLES_LEFT] -= turn.cycles;
-      core[EXECUTED] += turn.executed;
-    }
-    return false;
+  private compile(): Turn["compiled"] {
+    const { dryRun, parts } = this;
+    const course: Course = { instructions: [], addresses: [] };
+    dryRun.course = course;
+    dryRun.run(parts.core);
+    dryRun.course = undefined;
+    return course.instructions.every(showsItsWay)
+      ? this.linker?.compileApart(writeTurn(course, parts.memory))
+      : undefined;
   }
 }

@@ -1,0 +1,5 @@
+// The type of "#compiled-console", which `scripts/build/compiled-console.ts` writes.
+import type { CompiledModel } from "./link-model.ts";
+
+/** Its root is a `MetaConsole`. Undefined only in the console from which it is made. */
+export const COMPILED_CONSOLE: CompiledModel | undefined;
