@@ -61,11 +61,14 @@ export async function buildCompiledConsole(): Promise<void> {
   const card = new (source.read("SdCard") as typeof SdCard)();
   const root = new (source.read("MetaConsole") as typeof MetaConsole)(card, {});
   const { host }: { host: Host } = Reflect.get(root.processor, "interpreter");
+  const classes = new Set([Object, ...CLASS_NAMES.map(source.read)]);
+  const spareSercoms = root.board.chip.sercoms.filter((sercom) => sercom !== Reflect.get(root.board, "spi"));
+  const unwired = new Set(spareSercoms.flatMap((sercom) => [sercom, Reflect.get(sercom, "shifter")]));
   const { code, slotCount, link } = await compileModel({
     source,
     root,
     entries: Object.fromEntries(ENTRIES.map((name) => [name, host[name]])),
-    classNames: CLASS_NAMES,
+    isBusy: (owner) => classes.has(owner.constructor) && !unwired.has(owner),
     generatedFunctions: ["runFunction", "takeHandler", "compiled"],
     buffer: root.processor.memory.bytes.buffer as ArrayBuffer,
     freeStart: MODEL_FIELDS_OFFSET,

@@ -25,7 +25,7 @@ import {
   widen,
 } from "./values.ts";
 
-const MOST_INLINED_LINES = 40;
+const MOST_INLINED_LINES = Number(process.env.INL??250);
 /** Up to this many objects get a copy each of a method that they share. */
 const MOST_COPIES = 8;
 
@@ -50,14 +50,10 @@ export interface Written {
 export class Calls implements Caller {
   /** By signature. The text of one that is still being written is empty. */
   readonly written = new Map<string, Written>();
-  private readonly classes: Set<unknown>;
   /** The targets that are being written, one inside another. */
   private readonly active: string[] = [];
 
-  constructor(private readonly pass: Pass) {
-    const { classNames, source } = pass.model;
-    this.classes = new Set([Object, ...classNames.map(source.read)]);
-  }
+  constructor(private readonly pass: Pass) {}
 
   callFunction(context: Context, functions: Value, args: Value[], want: Want): Value {
     const { options, code } = ownersIn(functions);
@@ -194,8 +190,8 @@ export class Calls implements Caller {
     if (source === undefined) throw new Unsupported("its source is not known");
     const receiver = source.node.type === "ArrowFunctionExpression" ? known(source.read("this")) : given;
     const owners = possibleOptions(receiver as Choice).filter(isObject);
-    if (!owners.every((owner) => this.classes.has(owner.constructor) || this.pass.shared.has(owner))) {
-      throw new Unsupported("its class is not listed");
+    if (!owners.every((owner) => this.pass.model.isBusy(owner) || this.pass.shared.has(owner))) {
+      throw new Unsupported("its object is seldom used");
     }
     let home: unknown = owners[0];
     while (isObject(home) && key && Object.getOwnPropertyDescriptor(home, key)?.value !== action) {

@@ -13,8 +13,8 @@ export interface Model {
   readonly root: object;
   /** The functions to export. They take and give 32-bit integers. */
   readonly entries: Readonly<Record<string, (...args: never[]) => unknown>>;
-  /** The classes whose methods and closures are compiled, where they can be. */
-  readonly classNames: readonly string[];
+  /** Whether an object's methods and closures are to be compiled, where they can be. */
+  isBusy(owner: object): boolean;
   /** The names of the properties that hold a WebAssembly function from an i32 to an i32, or nothing. */
   readonly generatedFunctions: readonly string[];
   /** The memory that the root's typed arrays may lie in already, and the part of it that is free. */

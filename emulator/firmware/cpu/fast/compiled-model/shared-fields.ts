@@ -95,4 +95,6 @@ export class SharedFields {
 function redirect<Value>(owner: object, key: string, get: () => Value, set: (value: Value) => unknown): void {
   set(Reflect.get(owner, key));
   Object.defineProperty(owner, key, { get, set });
+  // V8 has just made it a slow dictionary, which it undoes only for a prototype.
+  Object.create(owner);
 }
