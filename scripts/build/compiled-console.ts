@@ -1,8 +1,13 @@
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { RAM_OFFSET } from "../../emulator/firmware/bus/memory.ts";
 import type { SdCard } from "../../emulator/firmware/card/sd-card.ts";
 import type { MetaConsole } from "../../emulator/firmware/console/meta-console.ts";
-import { MODEL_FIELDS_BYTES, MODEL_FIELDS_OFFSET } from "../../emulator/firmware/cpu/fast/layout.ts";
+import {
+  MODEL_ARRAYS_BYTES,
+  MODEL_ARRAYS_OFFSET,
+  MODEL_FIELDS_OFFSET,
+} from "../../emulator/firmware/cpu/fast/layout.ts";
 import type { Host } from "../../emulator/firmware/cpu/fast/runtime/runtime.ts";
 import { writeAtomically } from "../../emulator/node/files/atomic-file.ts";
 import { distPath, PACKAGE_ROOT } from "../../emulator/node/installation/package-paths.ts";
@@ -29,6 +34,9 @@ const CLASS_NAMES = [
   "Counter", "Dac", "Gclk", "Dmac", "DmaChannel", "Port", "PortGroup", "RegisterFile", "Sercom", "Shifter", "Timer",
   "MetaBoard", "Neopixels", "SpiBus",
 ];
+
+/** PORT, DMAC, SERCOM4, TC5, DAC and the NVIC. */
+const BUSIEST_DEVICES = [0x4100_4400, 0x4100_4800, 0x4200_1800, 0x4200_3400, 0x4200_4800, 0xe000_e000];
 
 /** The compiler looks in all of a compiled game's machine for what may be assigned. */
 const ROOT_SOURCE = `
@@ -69,10 +77,11 @@ export async function buildCompiledConsole(): Promise<void> {
     root,
     entries: Object.fromEntries(ENTRIES.map((name) => [name, host[name]])),
     isBusy: (owner) => classes.has(owner.constructor) && !unwired.has(owner),
+    favourites: new Set(BUSIEST_DEVICES.map((base) => root.processor.bus.find(base))),
     generatedFunctions: ["runFunction", "takeHandler", "compiled"],
     buffer: root.processor.memory.bytes.buffer as ArrayBuffer,
-    freeStart: MODEL_FIELDS_OFFSET,
-    freeEnd: MODEL_FIELDS_OFFSET + MODEL_FIELDS_BYTES,
+    fieldSpace: { start: MODEL_FIELDS_OFFSET, end: RAM_OFFSET },
+    arraySpace: { start: MODEL_ARRAYS_OFFSET, end: MODEL_ARRAYS_OFFSET + MODEL_ARRAYS_BYTES },
   });
   const fields = `link: ${link},\nslotCount: ${slotCount},\ncode: "${Buffer.from(code).toString("base64")}",`;
   writeAtomically(distPath("compiled-console.js"), `export const COMPILED_CONSOLE = {\n${fields}\n};\n`);

@@ -1,11 +1,15 @@
 import { type Choices, refuseReference } from "./choices.ts";
-import { constantOf, isKnown, typeOf, UNDEFINED, type Value, type Want, type WasmType } from "./values.ts";
-
-/** The end of a block, or the start of a loop. */
-export interface Label {
-  readonly name: string;
-  isUsed: boolean;
-}
+import {
+  constantOf,
+  isKnown,
+  type Label,
+  typeOf,
+  UNDEFINED,
+  type Use,
+  type Value,
+  type WasmType,
+  wantOf,
+} from "./values.ts";
 
 /** Hands a value to the end of a `Body.merge`. Nothing is reached after it. */
 export type Arrive = (value: Value) => void;
@@ -93,13 +97,17 @@ export class Body {
   }
 
   /** The value that arrives by one of several ways. Its form is known only at the end, so each way leaves a gap. */
-  merge(want: Want, write: (arrive: Arrive) => void): Value {
+  merge(use: Use, write: (arrive: Arrive) => void): Value {
     const { choices, lines } = this;
     const arms: { value: Value; gap: number; temporaries: number }[] = [];
     this.block((end) => {
       write((value) => {
         if (!this.isReachable) return;
-        arms.push({ value: choices.narrow(value, want), gap: lines.push("") - 1, temporaries: this.temporaries });
+        arms.push({
+          value: choices.narrow(value, wantOf(use)),
+          gap: lines.push("") - 1,
+          temporaries: this.temporaries,
+        });
         this.jump(end);
       });
       if (arms.at(-1)?.gap !== lines.length - 2) return;

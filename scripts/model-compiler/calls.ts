@@ -1,6 +1,6 @@
 // A call is first split by what it may go to. Each target is then written in place if that is short, or else as a
 // function of its own for just these objects and kinds of number. What cannot be compiled is called in JavaScript.
-import { Body, type Label } from "./body.ts";
+import { Body } from "./body.ts";
 import { possibleOptions, Reference, refuseReference } from "./choices.ts";
 import type { Context, Pass } from "./context.ts";
 import type { Caller } from "./expressions.ts";
@@ -16,16 +16,20 @@ import {
   i32,
   isKnown,
   known,
+  type Label,
   toInt32,
   typeOf,
   UNDEFINED,
   Unsupported,
+  type Use,
   type Value,
-  type Want,
+  wantOf,
   widen,
 } from "./values.ts";
 
-const MOST_INLINED_LINES = Number(process.env.INL??250);
+const MOST_INLINED_LINES = Number(process.env.INL ?? 250);
+/** An entry, and what it calls directly, are one function however long. */
+const ENTRY_DEPTH = 2;
 /** Up to this many objects get a copy each of a method that they share. */
 const MOST_COPIES = 8;
 
@@ -35,7 +39,7 @@ interface Call {
   readonly receiver: Value;
   /** Undefined for a getter. */
   readonly args: Value[] | undefined;
-  readonly want: Want;
+  readonly use: Use;
   /** For a method. */
   readonly key?: string;
   readonly isSuper?: boolean;
@@ -55,9 +59,9 @@ export class Calls implements Caller {
 
   constructor(private readonly pass: Pass) {}
 
-  callFunction(context: Context, functions: Value, args: Value[], want: Want): Value {
+  callFunction(context: Context, functions: Value, args: Value[], use: Use): Value {
     const { options, code } = ownersIn(functions);
-    return this.dispatch(context, code, options, want, (action) => ({ action, receiver: UNDEFINED, args, want }));
+    return this.dispatch(context, code, options, use, (action) => ({ action, receiver: UNDEFINED, args, use }));
   }
 
   callMethod(
@@ -65,10 +69,11 @@ export class Calls implements Caller {
     owners: Choice,
     key: string,
     args: Value[] | undefined,
-    want: Want,
+    use: Use,
     below?: unknown,
   ): Value {
     if (!context.body.isReachable) return UNDEFINED;
+    const { favourites } = context.model;
     const actionOf = (owner: unknown): unknown => {
       if (owner instanceof Reference) return undefined;
       const action = args ? fixedPart(context, below ?? owner, key) : descriptorOf(owner, key)?.get;
@@ -77,17 +82,17 @@ export class Calls implements Caller {
     };
     const actions = new Map(possibleOptions(owners).map((owner) => [owner, actionOf(owner)]));
     const sharers = (action: unknown): unknown[] =>
-      [...actions.keys()].filter((owner) => actions.get(owner) === action);
+      [...actions.keys()].filter((owner) => actions.get(owner) === action && !favourites.has(owner));
     // A group goes by its first member.
     const groups = owners.options.map((owner) => {
       if (owner === HOLE || actions.get(owner) === HOLE) return HOLE;
       const group = sharers(actions.get(owner));
-      return group.length > MOST_COPIES ? group[0] : owner;
+      return group.length > MOST_COPIES && !favourites.has(owner) ? group[0] : owner;
     });
-    return this.dispatch(context, owners.code, groups, want, (group) => {
+    return this.dispatch(context, owners.code, groups, use, (group) => {
       const options = owners.options.map((owner, place) => (groups[place] === group ? owner : HOLE));
       const receiver = context.choices.choose(options, owners.code);
-      return { action: actions.get(group), receiver, args, want, key, isSuper: below !== undefined };
+      return { action: actions.get(group), receiver, args, use, key, isSuper: below !== undefined };
     });
   }
 
@@ -98,7 +103,7 @@ export class Calls implements Caller {
       { length: action.length },
       (_, index): Value => ({ kind: "int32", code: `(local.get ${index})` }),
     );
-    const result = this.call({ ...this.pass, body }, { action, receiver: UNDEFINED, args, want: "int32" });
+    const result = this.call({ ...this.pass, body }, { action, receiver: UNDEFINED, args, use: "int32" });
     body.emit(`(return ${toInt32(result)})`);
     return `(func $${name} (export "${name}") (param${" i32".repeat(args.length)}) (result i32)\n${body.text}\nunreachable)`;
   }
@@ -108,7 +113,7 @@ export class Calls implements Caller {
     context: Context,
     index: string,
     targets: readonly unknown[],
-    want: Want,
+    use: Use,
     callTo: (target: unknown) => Call,
   ): Value {
     const { body } = context;
@@ -116,7 +121,7 @@ export class Calls implements Caller {
     const distinct = [...new Set(targets)].filter((target) => target !== HOLE);
     if (distinct.length === 0) throw new Unsupported("it calls nothing");
     if (distinct.length === 1) return this.call(context, callTo(distinct[0]));
-    return body.merge(want, (arrive) => {
+    return body.merge(use, (arrive) => {
       const open = (labels: Label[]): void => {
         if (labels.length === distinct.length) {
           body.jumpByTable(
@@ -145,6 +150,11 @@ export class Calls implements Caller {
       });
     }
     args.forEach(refuseReference);
+    const { favourites } = context.model;
+    const open = args.find(
+      (value) => value.kind === "choice" && !isKnown(value) && value.options.some((option) => favourites.has(option)),
+    );
+    if (open) return this.splitBy(context, call, open as Choice);
     if (typeof action !== "function") return this.callJavaScript(context, call, new Unsupported("it is not fixed"));
     const signature = this.signatureOf(call);
     let refusal = lessons.unsupported.get(signature);
@@ -162,14 +172,30 @@ export class Calls implements Caller {
     return this.callJavaScript(context, call, refusal);
   }
 
+  /** Makes the call apart for each favourite that this argument may be. */
+  private splitBy(context: Context, call: Call, argument: Choice): Value {
+    const { options, code } = argument;
+    const groups = options.map((option) =>
+      option === HOLE || context.model.favourites.has(option) ? option : "others",
+    );
+    return this.dispatch(context, code, groups, call.use, (group) => {
+      const narrowed = context.choices.choose(
+        options.map((option, place) => (groups[place] === group ? option : HOLE)),
+        code,
+      );
+      return { ...call, args: call.args?.map((value) => (value === argument ? narrowed : value)) };
+    });
+  }
+
   private compile(context: Context, call: Call, signature: string): Value {
     const { body, lessons } = context;
-    const target = this.signatureOf({ ...call, args: [], want: "effect" });
-    if (!lessons.notInlined.has(signature) && !this.active.includes(target)) {
+    const target = this.signatureOf({ ...call, args: [], use: "effect" });
+    const isNearEntry = this.active.length < ENTRY_DEPTH;
+    if ((isNearEntry || !lessons.notInlined.has(signature)) && !this.active.includes(target)) {
       const undo = body.mark();
       const start = body.lines.length;
       const result = this.writeInPlace(context, call, target);
-      if (body.lines.slice(start).filter(Boolean).length <= MOST_INLINED_LINES) return result;
+      if (isNearEntry || body.lines.slice(start).filter(Boolean).length <= MOST_INLINED_LINES) return result;
       undo();
       lessons.learn(lessons.notInlined, signature, true);
     }
@@ -179,7 +205,7 @@ export class Calls implements Caller {
   private writeInPlace(context: Context, call: Call, target: string): Value {
     this.active.push(target);
     try {
-      return refuseReference(writeFunction(context, this, this.activate(call), call.args ?? [], call.want));
+      return refuseReference(writeFunction(context, this, this.activate(call), call.args ?? [], call.use));
     } finally {
       this.active.pop();
     }
@@ -206,11 +232,11 @@ export class Calls implements Caller {
     const parameters = shapes.map((shape, index) =>
       isKnown(shape) ? shape : { ...shape, code: `(local.get $p${index})` },
     );
-    const general = { ...call, receiver: parameters[0], args: call.args && parameters.slice(1) };
+    const general = { ...call, use: wantOf(call.use), receiver: parameters[0], args: call.args && parameters.slice(1) };
     const signature = this.signatureOf(general);
     const { name } = this.written.get(signature) ?? this.writeOwnFunction(general, signature, target);
     // While a function is first written, a call from inside it can only guess at its result.
-    const result = lessons.results.get(signature) ?? choices.narrow({ kind: "int32", code: "" }, call.want);
+    const result = lessons.results.get(signature) ?? choices.narrow({ kind: "int32", code: "" }, general.use);
     const operands = given.flatMap((value, index) =>
       isKnown(shapes[index]) ? [] : choices.conform(value, shapes[index]),
     );
@@ -246,7 +272,8 @@ export class Calls implements Caller {
   }
 
   private callJavaScript({ body, glue }: Context, call: Call, refusal: Unsupported): Value {
-    const { action, receiver, args, want, key, isSuper } = call;
+    const { action, receiver, args, key, isSuper } = call;
+    const want = wantOf(call.use);
     const values = [key === undefined ? known(action) : receiver, ...(args ?? [])];
     const isFound = key !== undefined || action instanceof Reference || this.pass.graph.has(action);
     if (isSuper || !isFound) throw new Unsupported(`in ${describe(call)}, ${refusal.message}`);
@@ -263,8 +290,11 @@ export class Calls implements Caller {
     return UNDEFINED;
   }
 
-  private signatureOf({ action, receiver, args = [], want }: Call): string {
-    return [want, ...[known(action), receiver, ...args].map((value) => this.pass.choices.signatureOf(value))].join(" ");
+  private signatureOf({ action, receiver, args = [], use }: Call): string {
+    return [
+      wantOf(use),
+      ...[known(action), receiver, ...args].map((value) => this.pass.choices.signatureOf(value)),
+    ].join(" ");
   }
 }
 

@@ -36,7 +36,7 @@ export async function compileModel(model: Model): Promise<Compilation> {
   const lessons = new Lessons();
   let cells: Iterable<Cell> = [];
   for (let passes = 0; passes < MOST_PASSES; passes++) {
-    const layout = new Layout(graph, model.freeStart, cells);
+    const layout = new Layout(graph, model, cells);
     const pass = {
       model,
       graph,
@@ -56,7 +56,6 @@ export async function compileModel(model: Model): Promise<Compilation> {
 }
 
 async function assemble({ model, layout, glue }: Pass, entries: string[], calls: Calls): Promise<Compilation> {
-  if (layout.end > model.freeEnd) throw new Error(`The compiled model needs ${layout.end - model.freeStart} bytes.`);
   const functions = new Map([...calls.written.values()].map(({ name, text }) => [name, text]));
   const called = new Set(entries.flatMap(calleesOf));
   for (const name of called) for (const callee of calleesOf(functions.get(name) ?? "")) called.add(callee);

@@ -1,7 +1,7 @@
 import type { Body } from "./body.ts";
 import type { Choices } from "./choices.ts";
 import type { Glue } from "./glue.ts";
-import type { Layout } from "./layout.ts";
+import type { Layout, Space } from "./layout.ts";
 import type { ModelSource } from "./model-source.ts";
 import type { ObjectGraph } from "./object-graph.ts";
 import type { Unsupported, Value } from "./values.ts";
@@ -15,12 +15,15 @@ export interface Model {
   readonly entries: Readonly<Record<string, (...args: never[]) => unknown>>;
   /** Whether an object's methods and closures are to be compiled, where they can be. */
   isBusy(owner: object): boolean;
+  /** The few objects that get code of their own, wherever they are among the things that a call may be given. */
+  readonly favourites: ReadonlySet<unknown>;
   /** The names of the properties that hold a WebAssembly function from an i32 to an i32, or nothing. */
   readonly generatedFunctions: readonly string[];
-  /** The memory that the root's typed arrays may lie in already, and the part of it that is free. */
+  /** The memory that the root's typed arrays may lie in already. */
   readonly buffer: ArrayBuffer;
-  readonly freeStart: number;
-  readonly freeEnd: number;
+  /** Its free parts. The fields go in the first, which is quicker to reach if it is low. */
+  readonly fieldSpace: Space;
+  readonly arraySpace: Space;
 }
 
 /** What each pass over the model leaves for the next. The last pass is one that learns nothing. */

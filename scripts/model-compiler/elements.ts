@@ -1,4 +1,5 @@
 // Reads and writes of arrays. A plain array is a constant, and a typed one moves into memory if it is not there already.
+// An index that is computed must be in range, or the code traps.
 import { possibleOptions } from "./choices.ts";
 import type { Context, Pass } from "./context.ts";
 import { fixedPart, readField } from "./fields.ts";
@@ -39,21 +40,20 @@ export function holdsFractions(arrays: Choice): boolean {
   return elementTypeOf(arrays).kind === "double";
 }
 
-/** Out of range, a typed array gives 0 where JavaScript gives `undefined`. */
 export function readElement(context: Context, arrays: Choice, index: Value): Value {
   if (!holdsTypedArrays(arrays)) return readPlainElement(context, arrays, index);
   const { kind, load } = elementTypeOf(arrays);
-  return context.body.capture({ kind, code: `(${load} ${locate(context, arrays, index, context.layout.zero)})` });
+  return context.body.capture({ kind, code: `(${load} ${locate(context, arrays, index)})` });
 }
 
 export function writeElement(context: Context, arrays: Choice, index: Value, value: Value): void {
   const { kind, store } = elementTypeOf(arrays);
   refuseConstants(context, arrays);
-  const address = locate(context, arrays, index, context.layout.sink);
+  const address = locate(context, arrays, index);
   context.body.emit(`(${store} ${address} ${kind === "double" ? widen(value, kind) : toInt32(value)})`);
 }
 
-/** `target.set(source.subarray(start, end), at)`, for bytes. This and the next trap where they are out of range. */
+/** `target.set(source.subarray(start, end), at)`, for bytes. */
 export function copyBytes(context: Context, target: Choice, at: Value, source: Choice, start: Value, end: Value): void {
   refuseConstants(context, target);
   const count = countBetween(context, start, end);
@@ -67,7 +67,7 @@ export function fillBytes(context: Context, target: Choice, value: Value, start:
   context.body.emit(`(memory.fill ${locateBytes(context, target, start, count)} ${toInt32(value)} ${count})`);
 }
 
-/** The options are the elements of all the arrays in a row, and then `undefined`. */
+/** The options are the elements of all the arrays in a row. */
 function readPlainElement(context: Context, arrays: Choice, index: Value): Value {
   if (isKnown(index)) return readField(context, arrays, String(constantOf(index)));
   const options: unknown[] = [];
@@ -77,13 +77,11 @@ function readPlainElement(context: Context, arrays: Choice, index: Value): Value
     const length = fixedPart(context, array, "length") as number;
     return options.push(...Array.from(array)) - length;
   });
-  const place = context.body.hold({ kind: "int32", code: toInt32(index) }).code;
-  const within = scaled(place, 1, context.layout.lookUp(arrays.code, starts));
-  const code = `(select ${within} ${i32(options.length)} (i32.lt_u ${place} ${lengthOf(context, arrays)}))`;
-  return context.body.hold(context.choices.choose([...options, undefined], code));
+  const code = scaled(checkedIndex(context, arrays, index), 1, context.layout.lookUp(arrays.code, starts));
+  return context.body.hold(context.choices.choose(options, code));
 }
 
-function locate(context: Context, arrays: Choice, index: Value, otherwise: number): string {
+function locate(context: Context, arrays: Choice, index: Value): string {
   const { bytes } = elementTypeOf(arrays);
   const place = constantOf(index);
   const all = possibleOptions(arrays) as NumberArray[];
@@ -92,9 +90,13 @@ function locate(context: Context, arrays: Choice, index: Value, otherwise: numbe
   if (all.every(({ byteLength }) => byteLength === context.model.buffer.byteLength)) {
     return scaled(toInt32(index), bytes, i32(0));
   }
+  return scaled(checkedIndex(context, arrays, index), bytes, startOf(context, arrays, 0));
+}
+
+function checkedIndex(context: Context, arrays: Choice, index: Value): string {
   const { code } = context.body.hold({ kind: "int32", code: toInt32(index) });
-  const address = scaled(code, bytes, startOf(context, arrays, 0));
-  return `(select ${address} ${i32(otherwise)} (i32.lt_u ${code} ${lengthOf(context, arrays)}))`;
+  context.body.emit(`(if (i32.ge_u ${code} ${lengthOf(context, arrays)}) (then unreachable))`);
+  return code;
 }
 
 function countBetween({ body }: Context, start: Value, end: Value): string {

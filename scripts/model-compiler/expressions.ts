@@ -8,24 +8,35 @@ import type {
   UnaryExpression,
   UpdateExpression,
 } from "acorn";
-import type { Arrive, Label } from "./body.ts";
+import type { Arrive } from "./body.ts";
 import type { Context } from "./context.ts";
 import { copyBytes, fillBytes, holdsFractions, holdsTypedArrays, readElement, writeElement } from "./elements.ts";
 import { descriptorOf, ownersIn, readField, writeField } from "./fields.ts";
 import { binary, isBitwise, not } from "./operators.ts";
 import type { Scope } from "./scope.ts";
-import { type Choice, constantOf, known, UNDEFINED, Unsupported, type Value, type Want } from "./values.ts";
+import {
+  type Choice,
+  constantOf,
+  known,
+  type Label,
+  UNDEFINED,
+  Unsupported,
+  type Use,
+  type Value,
+  type Want,
+  wantOf,
+} from "./values.ts";
 
 /** How an expression's calls are made. */
 export interface Caller {
-  callFunction(context: Context, functions: Value, args: Value[], want: Want): Value;
+  callFunction(context: Context, functions: Value, args: Value[], use: Use): Value;
   /** Without `args`, it calls a getter. `below` is where the search for a `super` method starts. */
   callMethod(
     context: Context,
     owners: Choice,
     key: string,
     args: Value[] | undefined,
-    want: Want,
+    use: Use,
     below?: unknown,
   ): Value;
 }
@@ -51,15 +62,19 @@ export class Expressions {
     this.context = scope.context;
   }
 
-  evaluate(node: AnyNode, want: Want = "value"): Value {
+  evaluate(node: AnyNode, use: Use = "value"): Value {
     const { body, choices } = this.context;
-    const value = body.isReachable ? this.evaluateWhole(node, want) : UNDEFINED;
-    return body.isReachable ? choices.narrow(value, want) : UNDEFINED;
+    if (typeof use !== "string") {
+      this.jumpIf(node, use.sense, use.label);
+      return known(!use.sense);
+    }
+    const value = body.isReachable ? this.evaluateWhole(node, use) : UNDEFINED;
+    return body.isReachable ? choices.narrow(value, use) : UNDEFINED;
   }
 
-  /** Jumps if the truth of `node` is `sense`. */
   jumpIf(node: AnyNode, sense: boolean, label: Label): void {
-    const { body } = this.context;
+    const { body, choices } = this.context;
+    if (!body.isReachable) return;
     if (node.type === "UnaryExpression" && node.operator === "!") this.jumpIf(node.argument, !sense, label);
     else if (node.type === "LogicalExpression" && node.operator !== "??") {
       const deciding = node.operator === "||";
@@ -68,20 +83,21 @@ export class Expressions {
         this.jumpIf(node.right, sense, label);
       });
     } else {
-      const truth = this.evaluate(node, "truth");
+      const truth = choices.truthOf(this.evaluateWhole(node, { label, sense }));
       body.jump(label, sense ? truth : not(truth));
     }
   }
 
-  readProperty(object: Value, key: string, want: Want = "value"): Value {
+  readProperty(object: Value, key: string, use: Use = "value"): Value {
     const owners = ownersIn(object);
     const isGetter = owners.options.some((owner) => !ArrayBuffer.isView(owner) && descriptorOf(owner, key)?.get);
-    if (isGetter) return this.caller.callMethod(this.context, owners, key, undefined, want);
+    if (isGetter) return this.caller.callMethod(this.context, owners, key, undefined, use);
     return readField(this.context, owners, key);
   }
 
-  private evaluateWhole(node: AnyNode, want: Want): Value {
+  private evaluateWhole(node: AnyNode, use: Use): Value {
     const { body } = this.context;
+    const want = wantOf(use);
     switch (node.type) {
       case "Literal":
         return known(node.value);
@@ -90,9 +106,9 @@ export class Expressions {
       case "ThisExpression":
         return this.scope.activation.receiver;
       case "MemberExpression":
-        return this.evaluateMember(node, want);
+        return this.evaluateMember(node, use);
       case "CallExpression":
-        return this.evaluateCall(node, want);
+        return this.evaluateCall(node, use);
       case "UnaryExpression":
         return this.evaluateUnary(node, want);
       case "BinaryExpression":
@@ -104,18 +120,18 @@ export class Expressions {
       case "UpdateExpression":
         return this.evaluateUpdate(node);
       case "ConditionalExpression":
-        return body.merge(want, (arrive) => {
+        return body.merge(use, (arrive) => {
           body.block((otherwise) => {
             this.jumpIf(node.test, false, otherwise);
-            arrive(this.evaluate(node.consequent, want));
+            arrive(this.evaluate(node.consequent, use));
           });
-          arrive(this.evaluate(node.alternate, want));
+          arrive(this.evaluate(node.alternate, use));
         });
       case "ChainExpression":
-        return body.merge(want, (arrive) => {
+        return body.merge(use, (arrive) => {
           const outer = this.cutShort;
           this.cutShort = arrive;
-          arrive(this.evaluate(node.expression, want));
+          arrive(this.evaluate(node.expression, use));
           this.cutShort = outer;
         });
       default:
@@ -123,10 +139,10 @@ export class Expressions {
     }
   }
 
-  private evaluateMember(node: MemberExpression, want: Want): Value {
+  private evaluateMember(node: MemberExpression, use: Use): Value {
     const object = this.evaluateObject(node);
     if (!this.context.body.isReachable) return UNDEFINED;
-    if (!node.computed) return this.readProperty(object, keyOf(node), want);
+    if (!node.computed) return this.readProperty(object, keyOf(node), use);
     return readElement(this.context, ownersIn(object), this.evaluate(node.property, "int32"));
   }
 
@@ -144,25 +160,25 @@ export class Expressions {
     });
   }
 
-  private evaluateCall(node: CallExpression, want: Want): Value {
+  private evaluateCall(node: CallExpression, use: Use): Value {
     const { context, caller } = this;
     const { callee, optional } = node;
     const { receiver, home } = this.scope.activation;
     if (callee.type !== "MemberExpression" || callee.computed) {
       const functions = context.body.hold(this.evaluate(callee));
       if (optional) this.requireDefined(functions);
-      return caller.callFunction(context, functions, this.evaluateAll(node.arguments), want);
+      return caller.callFunction(context, functions, this.evaluateAll(node.arguments), use);
     }
     const key = keyOf(callee);
     if (callee.object.type === "Super") {
       const args = this.evaluateAll(node.arguments);
-      return caller.callMethod(context, ownersIn(receiver), key, args, want, Object.getPrototypeOf(home));
+      return caller.callMethod(context, ownersIn(receiver), key, args, use, Object.getPrototypeOf(home));
     }
     const object = this.evaluateObject(callee);
-    if (holdsTypedArrays(object) && want === "effect")
+    if (holdsTypedArrays(object) && use === "effect")
       return this.callArrayMethod(ownersIn(object), key, node.arguments);
     if (optional && context.body.isReachable) this.requireDefined(this.readProperty(object, key));
-    return caller.callMethod(context, ownersIn(object), key, this.evaluateAll(node.arguments), want);
+    return caller.callMethod(context, ownersIn(object), key, this.evaluateAll(node.arguments), use);
   }
 
   private callArrayMethod(arrays: Choice, key: string, args: AnyNode[]): Value {

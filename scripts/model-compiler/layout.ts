@@ -13,6 +13,12 @@ export interface Cell extends Holder {
   readonly bytes: number;
 }
 
+/** A range of addresses. */
+export interface Space {
+  readonly start: number;
+  readonly end: number;
+}
+
 const CELL_BYTES = 8;
 
 /** Gives out the memory that the compiled model has to itself. */
@@ -20,22 +26,20 @@ export class Layout {
   readonly cells = new Map<string, Cell & { readonly address: number }>();
   /** The constants, by their addresses. */
   readonly data = new Map<number, Uint8Array>();
-  /** These hold 0 and 1. A store that is out of range goes to the third. */
+  /** These hold 0 and 1. */
   readonly zero: number;
   readonly one: number;
-  readonly sink: number;
-  end: number;
+  private readonly used = new Map<Space, number>();
   private readonly reserved = new Map<string, number>();
   private readonly constants = new Map<string, number>();
 
   /** Like cells among those `expected` are put side by side, so that choosing one takes no table. */
   constructor(
     private readonly graph: ObjectGraph,
-    start: number,
+    private readonly spaces: { readonly fieldSpace: Space; readonly arraySpace: Space },
     expected: Iterable<Cell>,
   ) {
-    this.end = start;
-    [this.zero, this.one, this.sink] = [0, 1, 2].map((number) => this.addConstant(Int32Array.of(number, 0)));
+    [this.zero, this.one] = [0, 1].map((number) => this.addConstant(Int32Array.of(number)));
     const byKey = (a: Cell, b: Cell): number => Number(a.key > b.key) - Number(a.key < b.key);
     const byOwner = (a: Cell, b: Cell): number => graph.numberOf(a.owner) - graph.numberOf(b.owner);
     for (const cell of [...expected].sort((a, b) => a.bytes - b.bytes || byKey(a, b) || byOwner(a, b))) {
@@ -74,8 +78,10 @@ export class Layout {
   }
 
   private allocate(bytes: number): number {
-    const address = this.end;
-    this.end += Math.ceil(bytes / CELL_BYTES) * CELL_BYTES;
+    const space = bytes <= CELL_BYTES ? this.spaces.fieldSpace : this.spaces.arraySpace;
+    const address = this.used.get(space) ?? space.start;
+    if (address + bytes > space.end) throw new RangeError("The compiled model has run out of memory.");
+    this.used.set(space, address + Math.ceil(bytes / CELL_BYTES) * CELL_BYTES);
     return address;
   }
 

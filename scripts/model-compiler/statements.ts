@@ -1,18 +1,18 @@
 import type { AnyNode, DoWhileStatement, ForStatement, VariableDeclaration, WhileStatement } from "acorn";
-import type { Arrive, Label } from "./body.ts";
+import type { Arrive } from "./body.ts";
 import type { Context } from "./context.ts";
 import { readElement } from "./elements.ts";
 import { type Caller, Expressions } from "./expressions.ts";
 import { ownersIn } from "./fields.ts";
 import { type Activation, Scope, Widened } from "./scope.ts";
-import { constantOf, known, UNDEFINED, Unsupported, type Value, type Want } from "./values.ts";
+import { constantOf, known, type Label, UNDEFINED, Unsupported, type Use, type Value } from "./values.ts";
 
 /** A loop that counts up to a constant is written out, if it has no more turns than this. */
 const MOST_UNROLLED_TURNS = 8;
 
 /** Where `return`, `break` and `continue` go. */
 interface Exits {
-  readonly want: Want;
+  readonly use: Use;
   readonly arrive: Arrive;
   readonly afterLoop?: Label;
   readonly afterTurn?: Label;
@@ -24,14 +24,14 @@ export function writeFunction(
   caller: Caller,
   activation: Activation,
   args: Value[],
-  want: Want,
+  use: Use,
 ): Value {
   const { params, body: code } = activation.source.node;
   if (activation.source.node.async || activation.source.node.generator) throw new Unsupported("it can be suspended");
   const undo = context.body.mark();
   try {
-    return context.body.merge(want, (arrive) => {
-      const statements = new Statements(new Scope(context, activation), caller, { want, arrive });
+    return context.body.merge(use, (arrive) => {
+      const statements = new Statements(new Scope(context, activation), caller, { use, arrive });
       for (const [index, parameter] of params.entries()) statements.bind(parameter, args[index] ?? UNDEFINED);
       if (code.type === "BlockStatement") statements.write(code);
       statements.writeReturn(code.type === "BlockStatement" ? undefined : code);
@@ -39,7 +39,7 @@ export function writeFunction(
   } catch (error) {
     if (!(error instanceof Widened)) throw error;
     undo();
-    return writeFunction(context, caller, activation, args, want);
+    return writeFunction(context, caller, activation, args, use);
   }
 }
 
@@ -63,8 +63,8 @@ class Statements {
   }
 
   writeReturn(argument: AnyNode | null | undefined): void {
-    const { arrive, want } = this.exits;
-    arrive(argument ? this.expressions.evaluate(argument, want) : UNDEFINED);
+    const { arrive, use } = this.exits;
+    arrive(argument ? this.expressions.evaluate(argument, use) : UNDEFINED);
   }
 
   bind(pattern: AnyNode, value: Value): void {

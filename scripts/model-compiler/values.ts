@@ -23,6 +23,24 @@ export type Value = Scalar | Choice;
 /** How much of a value its user looks at. */
 export type Want = "effect" | "truth" | "int32" | "value";
 
+/** The end of a block, or the start of a loop. */
+export interface Label {
+  readonly name: string;
+  isUsed: boolean;
+}
+
+/** A condition is wanted only to jump if its truth is `sense`. Whatever finds that out may jump at once, and give the opposite. */
+export interface Branch {
+  readonly label: Label;
+  readonly sense: boolean;
+}
+
+export type Use = Want | Branch;
+
+export function wantOf(use: Use): Want {
+  return typeof use === "string" ? use : "truth";
+}
+
 /** An option that cannot occur. */
 export const HOLE: unique symbol = Symbol("hole");
 

@@ -92,32 +92,35 @@ export class EventQueue {
     const { state } = this;
     const { due, order } = state;
     if (due[index] === cycle && state.periods[index] === period) return;
-    if (due[index] !== NEVER) this.remove(index);
+    const place = due[index] === NEVER ? state.count++ : this.placeOf(index);
     due[index] = Math.ceil(cycle);
     state.periods[index] = period;
-    if (cycle !== NEVER) this.insert(index);
+    this.sortIn(index, place | 0);
+    if (cycle === NEVER) state.count--;
     state.first = order[0];
     state.firstDue = state.count > 0 ? due[order[0]] : NEVER;
     state.secondDue = state.count > 1 ? due[order[1]] : NEVER;
     this.revision = (this.revision + 1) & REVISION_MASK;
   }
 
-  private remove(index: number): void {
-    const { order, count } = this.state;
+  private placeOf(index: number): number {
     let place = 0;
-    while (order[place] !== index) place++;
-    for (; place + 1 < count; place++) order[place] = order[place + 1];
-    this.state.count--;
+    while (this.state.order[place] !== index) place++;
+    return place;
   }
 
-  private insert(index: number): void {
-    const { due, order } = this.state;
-    let place = this.state.count++;
-    for (; place > 0; place--) {
-      const other = order[place - 1];
-      if (due[other] < due[index] || (due[other] === due[index] && other < index)) break;
-      order[place] = other;
-    }
+  /** Moves an alarm from `start` to its place in the order. */
+  private sortIn(index: number, start: number): void {
+    const { order, count } = this.state;
+    let place = start;
+    for (; place + 1 < count && this.isBefore(order[place + 1], index); place++) order[place] = order[place + 1];
+    for (; place > 0 && this.isBefore(index, order[place - 1]); place--) order[place] = order[place - 1];
     order[place] = index;
+  }
+
+  private isBefore(one: number, other: number): boolean {
+    const { due } = this.state;
+    const lead = due[other] - due[one];
+    return lead > 0 || (lead === 0 && one < other);
   }
 }

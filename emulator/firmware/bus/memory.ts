@@ -11,7 +11,7 @@ export const NULL_BYTES: number = 0x1000;
  * All memory lies in one buffer, which generated code can share: the processor's own words, RAM, the storage that
  * devices ask for, and flash.
  */
-export const RAM_OFFSET: number = 0x1000;
+export const RAM_OFFSET: number = 0x3000;
 const STORAGE_OFFSET = RAM_OFFSET + RAM_BYTES;
 export const FLASH_OFFSET: number = 0x10000;
 export const MEMORY_BYTES: number = FLASH_OFFSET + FLASH_BYTES;

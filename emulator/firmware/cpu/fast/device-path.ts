@@ -30,7 +30,7 @@ export class DevicePath {
     if (window === undefined) return mayDecline ? this.decline() : this.accessSlowly(address, size, undefined);
     handler.settle();
     const value = this.busPort.readDevice(window, address, size);
-    handler.recorder.noteAccess(window, address, size, false, value);
+    if (handler.recorder.isRecording) handler.recorder.noteAccess(window, address, size, false, value);
     handler.arm();
     return value;
   }
@@ -40,12 +40,18 @@ export class DevicePath {
     const { handler } = this;
     const window = this.deviceAt(address, size);
     if (window === undefined) return mayDecline ? this.decline() : this.accessSlowly(address, size, value);
-    if (mayDecline && window.device.altersExecution?.(window.offsetOf(address), value, size)) return this.decline();
     handler.settle();
-    this.busPort.writeDevice(window, address, value, size);
-    handler.recorder.noteAccess(window, address, size, true, cutTo(size, value));
+    const isDone = this.storeTo(window, address, value, size, mayDecline);
     handler.arm();
-    return 0;
+    return isDone ? 0 : this.decline();
+  }
+
+  private storeTo(window: Window, address: number, value: number, size: AccessSize, mayDecline: boolean): boolean {
+    const { recorder } = this.handler;
+    if (mayDecline && window.device.altersExecution?.(window.offsetOf(address), value, size)) return false;
+    this.busPort.writeDevice(window, address, value, size);
+    if (recorder.isRecording) recorder.noteAccess(window, address, size, true, cutTo(size, value));
+    return true;
   }
 
   /** Undefined for an access that faults, or goes to flash. */

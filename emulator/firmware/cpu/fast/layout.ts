@@ -28,6 +28,8 @@ export const HANDLER_MISSES: number = CORE_WORD_COUNT + 9;
 export const HANDLER_QUIET_EXECUTED: number = CORE_WORD_COUNT + 10;
 /** While it takes turns with a wait: the stamp of that wait's words, which it may not write. */
 export const WAIT_STAMP: number = CORE_WORD_COUNT + 11;
+/** The compiled model's fields lie from here to RAM. An instruction of the host's can hold so low an address. */
+export const MODEL_FIELDS_OFFSET: number = 0x200;
 
 /** `FIRST_CANDIDATES` */
 export const CANDIDATES_OFFSET: number = MODEL_BYTES;
@@ -46,11 +48,11 @@ export const ENTRIES_OFFSET: number = BACKOFF_OFFSET + BACKOFF_BYTES;
 export const HEAT_OFFSET: number = ENTRIES_OFFSET + FLASH_BYTES;
 /** A word for each halfword of the emulated memory, which `Profile` reads. */
 export const RUNS_OFFSET: number = HEAT_OFFSET + FLASH_BYTES;
-/** The compiled model's fields, arrays and constants. */
-export const MODEL_FIELDS_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
-export const MODEL_FIELDS_BYTES: number = 0x20000;
+/** The compiled model's arrays and tables. */
+export const MODEL_ARRAYS_OFFSET: number = RUNS_OFFSET + 2 * MEMORY_BYTES;
+export const MODEL_ARRAYS_BYTES: number = 0x20000;
 /** For an `Instrumentation` to use. */
-export const TOOL_OFFSET: number = MODEL_FIELDS_OFFSET + MODEL_FIELDS_BYTES;
+export const TOOL_OFFSET: number = MODEL_ARRAYS_OFFSET + MODEL_ARRAYS_BYTES;
 const TOOL_BYTES = 2 * FLASH_BYTES;
 
 const WASM_PAGE_BYTES = 0x10000;
