@@ -1,12 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 
 const FLAGS = [
-  // A region is optimised once it has run for about as long as that takes. Node 20 would do it seven times sooner.
-  "--wasm-tiering-budget=13000000",
-  // The devices are many small functions, of which only the usual calls are worth the compiler's time.
-  "--max-inlined-bytecode-size-small=150",
-  "--max-inlined-bytecode-size-cumulative=1500",
-  "--min-inlining-frequency=0.4",
+  // A region is optimised once it has run for about as long as that takes. Node 20 would do it twice as soon.
+  "--wasm-tiering-budget=4000000",
+  // What is busy in JavaScript is mostly the translator, and briefly. Inlining there costs more than it saves.
+  "--max-inlined-bytecode-size-cumulative=200",
   // Copying loops takes that time too, and gains nothing here.
   "--no-turbo-loop-peeling",
   "--no-wasm-loop-peeling",

@@ -31,7 +31,7 @@ import { WaitLoops } from "./waits/wait-loops.ts";
  */
 const NEW_TIMING_CYCLES = 2 * CYCLES_PER_MS;
 /** Translating and compiling an instruction takes as long as interpreting it about this many times. */
-const BREAK_EVEN_RUNS = 3000;
+const BREAK_EVEN_RUNS = 1200;
 
 export interface AcceleratorOptions {
   readonly shortcuts: ReadonlySet<Shortcut>;

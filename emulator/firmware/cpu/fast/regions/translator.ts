@@ -16,7 +16,7 @@ import { writeRegion } from "./region-writer.ts";
 const OVERHEAD_INSTRUCTIONS = 15;
 /** A candidate is translated once it has repaid this share of its cost, or the second share if it can join another. */
 const DUE_SHARE = 2.5;
-const JOINING_SHARE = 0.5;
+const JOINING_SHARE = 0.12;
 const MAX_REGIONS_IN_MODULE = 64;
 /** Paths that have had less than this share of the break-even runs stay with the interpreter. */
 const RARE_SHARE = 0.03;
