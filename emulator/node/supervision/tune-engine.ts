@@ -5,6 +5,8 @@ const FLAGS = [
   "--wasm-tiering-budget=4000000",
   // What is busy in JavaScript is mostly the translator, and briefly. Inlining there costs more than it saves.
   "--max-inlined-bytecode-size-cumulative=200",
+  // Generated code says which of its paths are rare. Node 24 heeds that by itself.
+  "--experimental-wasm-branch-hinting",
   // Copying loops takes that time too, and gains nothing here.
   "--no-turbo-loop-peeling",
   "--no-wasm-loop-peeling",

@@ -64,8 +64,7 @@ export class RunRecorder implements MemoryPort {
   }
 
   noteAccess(window: Window, address: number, size: AccessSize, isWrite: boolean, value: number): void {
-    if (isLikeMemory(registerAt(window.device.table, window.offsetOf(address)), isWrite))
-      return;
+    if (isLikeMemory(registerAt(window.device.table, window.offsetOf(address)), isWrite)) return;
     this.accesses.add(address, size, isWrite, value);
     this.isRecording = this.accesses.count < MAX_ACCESSES;
   }

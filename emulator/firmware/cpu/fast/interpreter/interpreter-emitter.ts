@@ -5,7 +5,7 @@ import { Emitter, Local } from "../runtime/emitter.ts";
 import { addRun, countsOf, Reach } from "../runtime/profile.ts";
 import { PRESENT_TIMING } from "../runtime/quick-access.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
-import { type Code, type Expression, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
+import { type Code, type Expression, Hint, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
 import { loadWord } from "../wasm/expressions.ts";
 
 /** The fast interpreter keeps every register in memory, so these take the places of a region's slots. */
@@ -60,7 +60,7 @@ export class InterpreterEmitter extends Emitter {
   }
 
   lowerStack(address: Expression): void {
-    this.code.if(this.lessUnsigned(address, loadWord(STACK_MARK)));
+    this.code.if(this.lessUnsigned(address, loadWord(STACK_MARK)), Hint.Seldom);
     this.callHost(Local.Scratch, Helper.StackBelowMark, [address]);
     this.code.end();
   }

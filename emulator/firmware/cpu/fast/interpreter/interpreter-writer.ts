@@ -15,7 +15,7 @@ import { Local } from "../runtime/emitter.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
 import { marksAt } from "../runtime/quick-access.ts";
 import { asEntry, callHelper, Helper, regionAt, TableIndex } from "../runtime/runtime.ts";
-import { Code, type Expression, load, local, Op, operation, store } from "../wasm/code.ts";
+import { Code, type Expression, Hint, load, local, Op, operation, store } from "../wasm/code.ts";
 import { FLASH, isIn, loadWord, offsetIn, RAM } from "../wasm/expressions.ts";
 import { ADDRESS, ENTRY, HEAT, InterpreterEmitter, MARKS, OPCODE, PLACE, TARGET } from "./interpreter-emitter.ts";
 
@@ -61,7 +61,7 @@ class InterpreterWriter {
     code.branchTable(ENCODINGS, load(1, emitter.add(emitter.shiftRight(OPCODE, 32 - LEADING_BITS), CANDIDATES_OFFSET)));
     for (const encoding of ENCODINGS) {
       code.end();
-      code.if(emitter.equal(emitter.and(OPCODE, encoding.mask), encoding.bits));
+      code.if(emitter.equal(emitter.and(OPCODE, encoding.mask), encoding.bits), Hint.Usually);
       if (encoding.flow === Flow.Fault) code.branch(REFUSED);
       else this.writeInstruction(encoding);
       code.end();
@@ -84,7 +84,7 @@ class InterpreterWriter {
     this.boundaries.writeStart();
     code.set(ADDRESS.index, loadWord(PC));
     code.set(ENTRY.index, asEntry(ADDRESS));
-    code.if(x.lessUnsigned(HEAT_STEP, load(2, HEAT)));
+    code.if(x.lessUnsigned(HEAT_STEP, load(2, HEAT)), Hint.Seldom);
     code.emit(store(2, HEAT, 0));
     code.returnIf(callHelper(Helper.Warm, ENTRY), Exit.Jumped);
     code.end();
@@ -93,12 +93,12 @@ class InterpreterWriter {
   private writeFetch(): void {
     const { code, emitter: x } = this;
     code.set(PLACE.index, offsetIn(FLASH, ADDRESS));
-    code.if(x.not(isIn(FLASH, ADDRESS, 2)));
+    code.if(x.not(isIn(FLASH, ADDRESS, 2)), Hint.Seldom);
     code.branch(REFUSED, x.not(isIn(RAM, ADDRESS, 2)));
     code.set(PLACE.index, offsetIn(RAM, ADDRESS));
     code.end();
     code.set(MARKS.index, load(1, marksAt(PLACE)));
-    code.if(x.xor(x.and(MARKS, Mark.Hooked | Mark.Reached), Mark.Reached));
+    code.if(x.xor(x.and(MARKS, Mark.Hooked | Mark.Reached), Mark.Reached), Hint.Seldom);
     code.branch(REFUSED, x.and(MARKS, Mark.Hooked));
     code.emit(store(1, marksAt(PLACE), x.or(MARKS, Mark.Reached)));
     code.end();
@@ -146,11 +146,15 @@ class InterpreterWriter {
   /** Goes on at `TARGET`. No loop closes here, so only what is very late can be due. */
   private writeStepForwards(isTaken: number): void {
     const { code, emitter } = this;
-    emitter.leaveIf(this.boundaries.isDueAt(Boundary.Page), () => {
-      emitter.handOver(TARGET);
-      this.writeAnyBoundary(isTaken);
-      code.return(Exit.Jumped);
-    });
+    emitter.leaveIf(
+      this.boundaries.isDueAt(Boundary.Page),
+      () => {
+        emitter.handOver(TARGET);
+        this.writeAnyBoundary(isTaken);
+        code.return(Exit.Jumped);
+      },
+      Hint.Seldom,
+    );
     code.set(ADDRESS.index, TARGET);
     code.branch(NEXT);
   }
@@ -160,7 +164,7 @@ class InterpreterWriter {
     const { code, emitter } = this;
     emitter.leaveIf(emitter.lessSigned(ADDRESS, TARGET), () => this.writeStepForwards(1));
     emitter.handOver(TARGET);
-    code.if(this.boundaries.isDueAt(Boundary.Loop));
+    code.if(this.boundaries.isDueAt(Boundary.Loop), Hint.Seldom);
     this.writeAnyBoundary(1);
     code.end();
     code.branch(START, emitter.equal(regionAt(TARGET), TableIndex.Interpreter));

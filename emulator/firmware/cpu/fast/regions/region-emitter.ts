@@ -5,7 +5,7 @@ import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
 import { Emitter, type Knowledge, Local } from "../runtime/emitter.ts";
 import { Reach } from "../runtime/profile.ts";
 import { callHelper, DECLINED, Helper } from "../runtime/runtime.ts";
-import { type Code, type Expression, load, local, store } from "../wasm/code.ts";
+import { type Code, type Expression, Hint, load, local, store } from "../wasm/code.ts";
 import { fixedOffset, loadWord } from "../wasm/expressions.ts";
 
 /**
@@ -74,7 +74,7 @@ export class RegionEmitter extends Emitter {
   }
 
   private exitIf(condition: Expression): void {
-    this.code.if(condition);
+    this.code.if(condition, Hint.Seldom);
     this.branchOff(this.before, this.writeExit);
     this.code.end();
   }

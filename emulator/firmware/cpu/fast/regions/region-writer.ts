@@ -9,7 +9,7 @@ import { Local } from "../runtime/emitter.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
 import { Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
-import { Code, local, Op } from "../wasm/code.ts";
+import { Code, Hint, local, Op } from "../wasm/code.ts";
 import type { Edge, Node } from "./flow-graph.ts";
 import { findLiveness, handsOver, type Liveness } from "./liveness.ts";
 import { RegionEmitter } from "./region-emitter.ts";
@@ -107,14 +107,18 @@ class RegionWriter {
       // Service at a page is so rare that it is not worth a way back in.
       const resumes = boundary !== Boundary.Page;
       if (resumes) emitter.count();
-      emitter.leaveIf(this.boundaries.isDueAt(boundary), () => {
-        emitter.handOver(edge.address);
-        this.boundaries.writeService(boundary);
-        if (resumes) {
-          emitter.takeOver();
-          this.writeGoto(from, edge);
-        } else this.code.return(Exit.Jumped);
-      });
+      emitter.leaveIf(
+        this.boundaries.isDueAt(boundary),
+        () => {
+          emitter.handOver(edge.address);
+          this.boundaries.writeService(boundary);
+          if (resumes) {
+            emitter.takeOver();
+            this.writeGoto(from, edge);
+          } else this.code.return(Exit.Jumped);
+        },
+        Hint.Seldom,
+      );
     }
     this.writeGoto(from, edge);
   }

@@ -3,7 +3,7 @@ import { PC } from "../../isa/registers.ts";
 import { HELD_BACK } from "../../model/core-words.ts";
 import { Exit } from "../../model/interpreter.ts";
 import { Boundary } from "../../model/timing.ts";
-import { type Code, type Expression, local, Op, operation } from "../wasm/code.ts";
+import { type Code, type Expression, Hint, local, Op, operation } from "../wasm/code.ts";
 import { loadWord } from "../wasm/expressions.ts";
 import { type Emitter, Local } from "./emitter.ts";
 import { callHelper, enter, Helper } from "./runtime.ts";
@@ -24,7 +24,7 @@ export class Boundaries {
   }
 
   writeStart(): void {
-    this.code.returnIf(operation(Op.AtMostSigned, DEPTH, 0), Exit.Unwind);
+    this.code.returnIf(operation(Op.AtMostSigned, DEPTH, 0), Exit.Unwind, Hint.Seldom);
     this.emitter.takeOver();
   }
 
@@ -34,7 +34,7 @@ export class Boundaries {
     emitter.handOver(next);
     if (hasControl) code.set(Local.Scratch, callHelper(Helper.Control, address));
     code.if(hasControl ? 1 : emitter.or(this.isDueAt(Boundary.Loop), loadWord(HELD_BACK)));
-    code.returnIf(callHelper(Helper.FinishSystem, DEPTH, next), Exit.Unwind);
+    code.returnIf(callHelper(Helper.FinishSystem, DEPTH, next), Exit.Unwind, Hint.Seldom);
     code.end();
     emitter.takeOver();
   }
@@ -43,7 +43,7 @@ export class Boundaries {
     const { code, emitter } = this;
     this.writeTransfer(target);
     code.set(Local.Scratch, enter(target, CALLEE_DEPTH));
-    code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)));
+    code.if(emitter.or(SCRATCH, emitter.xor(loadWord(PC), next)), Hint.Seldom);
     code.set(Local.Scratch, callHelper(Helper.FinishCall, CALLEE_DEPTH, SCRATCH, next));
     code.returnIf(SCRATCH, SCRATCH);
     code.end();
@@ -59,12 +59,12 @@ export class Boundaries {
   /** Hands the state over at a call, a return or a computed jump. */
   private writeTransfer(target: Expression): void {
     this.emitter.handOver(target);
-    this.code.if(this.isDueAt(Boundary.Transfer));
+    this.code.if(this.isDueAt(Boundary.Transfer), Hint.Seldom);
     this.writeService(Boundary.Transfer);
     this.code.end();
   }
 
   writeService(boundary: Expression): void {
-    this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind);
+    this.code.returnIf(callHelper(Helper.Serve, DEPTH, boundary), Exit.Unwind, Hint.Seldom);
   }
 }

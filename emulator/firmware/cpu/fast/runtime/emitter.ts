@@ -4,7 +4,7 @@ import { N, PC } from "../../isa/registers.ts";
 import { CYCLES_LEFT, EXECUTED } from "../../model/core-words.ts";
 import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
 import { SLOT_COUNT } from "../layout.ts";
-import { type Code, type Expression, load, local, Op, type Operation, store } from "../wasm/code.ts";
+import { type Code, type Expression, Hint, load, local, Op, type Operation, store } from "../wasm/code.ts";
 import { Expressions, FLASH_PAST_NULL, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { Reach } from "./profile.ts";
 import { callHelper, Helper } from "./runtime.ts";
@@ -97,7 +97,7 @@ export abstract class Emitter extends Expressions implements Datapath {
   stackWords(address: Expression, bytes: Expression): Expression {
     const { code } = this;
     code.set(Local.Scratch, this.xor(address, RAM.start));
-    code.if(this.lessUnsigned(this.subtract(RAM.bytes, bytes), SCRATCH));
+    code.if(this.lessUnsigned(this.subtract(RAM.bytes, bytes), SCRATCH), Hint.Seldom);
     code.return(callHelper(Helper.StackOutsideRam, address, this.address, this.cyclesLeft));
     code.end();
     return SCRATCH;
@@ -114,8 +114,8 @@ export abstract class Emitter extends Expressions implements Datapath {
   }
 
   /** Writes code that runs only on `condition`, and never falls out of its end. */
-  leaveIf(condition: Expression, write: () => void): void {
-    this.code.if(condition);
+  leaveIf(condition: Expression, write: () => void, hint?: Hint): void {
+    this.code.if(condition, hint);
     this.branchOff(this.known, write);
     this.code.end();
   }
@@ -208,7 +208,8 @@ export abstract class Emitter extends Expressions implements Datapath {
     const usualCycles = typeof costs[0] === "number" ? costs[0] : 0;
     for (const [index, kind] of kinds.entries()) {
       const area = kind === Reach.Ram ? RAM : FLASH_PAST_NULL;
-      code.if(isIn(area, address, size));
+      const isLast = index === kinds.length - 1 && !(this.reach & Reach.Device);
+      code.if(isIn(area, address, size), isLast ? Hint.Usually : undefined);
       this.noteReach(kind);
       writeDirect(offsetIn(area, address));
       this.spendAtOnce(this.subtract(costs[index], usualCycles));

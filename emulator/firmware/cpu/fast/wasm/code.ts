@@ -84,11 +84,19 @@ export function callIndirect(tableIndex: Expression, ...operands: Expression[]):
   return { op: Op.CallIndirect, operands: [...operands, tableIndex], index: operands.length };
 }
 
+/** Which way a condition usually goes. An engine keeps the other way's code, and its use of registers, out of the path. */
+export enum Hint {
+  Seldom,
+  Usually,
+}
+
 /** The body of a function, as it is written. Any value can serve as the label of a block or loop. */
 export class Code {
   readonly bytes: number[] = [];
   /** Parameters included. */
   localCount = 0;
+  /** By the place of an `if` or `br_if` in `bytes`. */
+  readonly hints: [place: number, hint: Hint][] = [];
   private readonly labels: unknown[] = [];
 
   emit(expression: Expression): void {
@@ -122,8 +130,9 @@ export class Code {
     this.labels.push(label);
   }
 
-  if(condition: Expression): void {
+  if(condition: Expression, hint?: Hint): void {
     this.emit(condition);
+    if (hint !== undefined) this.hints.push([this.bytes.length, hint]);
     this.open(Op.If);
   }
 
@@ -136,8 +145,9 @@ export class Code {
     this.labels.pop();
   }
 
-  branch(label: unknown, condition?: Expression): void {
+  branch(label: unknown, condition?: Expression, hint?: Hint): void {
     if (condition !== undefined) this.emit(condition);
+    if (hint !== undefined) this.hints.push([this.bytes.length, hint]);
     this.bytes.push(condition === undefined ? Op.Branch : Op.BranchIf);
     this.pushLabel(label);
   }
@@ -155,8 +165,8 @@ export class Code {
     this.bytes.push(Op.Return);
   }
 
-  returnIf(condition: Expression, value: Expression): void {
-    this.if(condition);
+  returnIf(condition: Expression, value: Expression, hint?: Hint): void {
+    this.if(condition, hint);
     this.return(value);
     this.end();
   }

@@ -13,6 +13,7 @@ export interface FunctionDefinition extends Signature {
 }
 
 enum Section {
+  Custom = 0,
   Type = 1,
   Import = 2,
   Function = 3,
@@ -33,6 +34,7 @@ const FUNCREF = 0x70;
 const FUNCTION_TYPE = 0x60;
 const AT_LEAST = 0;
 const BETWEEN = 1;
+const HINT_BYTES = 1;
 export const MOST_PARAMETERS: number = 5;
 
 /**
@@ -73,15 +75,36 @@ export function encodeModule(
       section(Section.Function, types),
       section(Section.Export, exported),
       section(Section.Element, elements),
+      hintSection(functions, importCount),
       section(Section.Code, functions.map(bodyOf)),
     ),
   );
 }
 
 /** Every path through a body returns for itself. */
-function bodyOf({ code, parameterCount }: FunctionDefinition): number[] {
-  const locals = [1, ...unsigned(Math.max(0, code.localCount - parameterCount)), I32];
-  return sized(locals.concat(code.bytes, [Op.Unreachable, Op.End]));
+function bodyOf(definition: FunctionDefinition): number[] {
+  return sized(localsOf(definition).concat(definition.code.bytes, [Op.Unreachable, Op.End]));
+}
+
+function localsOf({ code, parameterCount }: FunctionDefinition): number[] {
+  return [1, ...unsigned(Math.max(0, code.localCount - parameterCount)), I32];
+}
+
+/** By the branch hinting proposal. An engine that does not know it passes over the section. */
+function hintSection(functions: readonly FunctionDefinition[], importCount: number): number[] {
+  const bytes = text("metadata.code.branch_hint");
+  pushUnsigned(bytes, functions.length);
+  for (const [index, definition] of functions.entries()) {
+    const { hints } = definition.code;
+    const start = localsOf(definition).length;
+    pushUnsigned(bytes, importCount + index);
+    pushUnsigned(bytes, hints.length);
+    for (let i = 0; i < hints.length; i++) {
+      pushUnsigned(bytes, start + hints[i][0]);
+      bytes.push(HINT_BYTES, hints[i][1]);
+    }
+  }
+  return [Section.Custom].concat(sized(bytes));
 }
 
 function importOf(name: string, description: number[]): number[] {
