@@ -27,7 +27,7 @@ import {
   widen,
 } from "./values.ts";
 
-const MOST_INLINED_LINES = Number(process.env.INL ?? 250);
+const MOST_INLINED_LINES = 250;
 /** An entry, and what it calls directly, are one function however long. */
 const ENTRY_DEPTH = 2;
 /** Up to this many objects get a copy each of a method that they share. */

@@ -73,11 +73,10 @@ async function assemble({ model, layout, glue }: Pass, entries: string[], calls:
       return `(data (i32.const ${address}) "${Buffer.from(bytes).toString("hex").replace(/../g, "\\$&")}")`;
     }),
   ].join("\n");
-  if (process.env.WAT) (await import("node:fs")).writeFileSync(process.env.WAT, text);
   const module = (await initWabt()).parseWat("model.wat", text);
   module.resolveNames();
   module.validate();
-  const code = module.toBinary({ write_debug_names: !!process.env.WAT }).buffer;
+  const code = module.toBinary({}).buffer;
   return { code, slotCount: glue.slots.length, link: glue.format(layout, imports) };
 }
 

@@ -22,6 +22,8 @@ function run(store: RegionStore | undefined, r5: number, prepare?: (processor: P
   const modules: WebAssembly.Module[] = [];
   processor.shareCode(store);
   prepare?.(processor);
+  // The first step links the runtime and the interpreter, which are no regions.
+  processor.run({ cycle: 1 });
   WebAssembly.Instance = new Proxy(Instance, {
     construct: (_, [module, imports]) => modules.push(module) && new Instance(module, imports),
   });

@@ -2,4 +2,4 @@
 import type { CompiledModel } from "./link-model.ts";
 
 /** Its root is a `MetaConsole`. Undefined only in the console from which it is made. */
-export const COMPILED_CONSOLE: CompiledModel | undefined;
+export declare const COMPILED_CONSOLE: CompiledModel | undefined;
