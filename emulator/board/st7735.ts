@@ -1,5 +1,4 @@
 import { SCREEN_HEIGHT, SCREEN_PIXELS, SCREEN_WIDTH } from "../../core/screen.ts";
-import { ByteViews } from "./byte-views.ts";
 
 const SWRESET = 0x01;
 const SLPIN = 0x10;
@@ -49,12 +48,6 @@ const RESET_REGISTERS = {
   scrollStart: 0,
 };
 
-/** Two views of one buffer. */
-export interface PanelMemory {
-  pixels: Uint16Array<ArrayBuffer>;
-  bytes: Uint8Array<ArrayBuffer>;
-}
-
 /**
  * The ST7735 panel controller. Its memory is kept in the screen's orientation and the wire's byte order, so that
  * the usual full-width transfer is one copy. A command stays in force while the chip is deselected.
@@ -76,8 +69,7 @@ export class St7735 {
     cursorX: 0,
     cursorY: 0,
   };
-  private memoryBytes = new Uint8Array(this.state.memory.buffer);
-  private readonly views = new ByteViews();
+  protected memoryBytes = new Uint8Array(this.state.memory.buffer);
 
   /** Hears of each command that is not modelled, if a program could tell. */
   onUnmodelled: ((what: string) => void) | undefined = undefined;
@@ -96,15 +88,7 @@ export class St7735 {
     if (command === RAMWR) {
       state.cursorX = state.left;
       state.cursorY = state.top;
-    } else if (command === SWRESET) this.reset();
-    else if (command === SLPIN || command === SLPOUT) state.asleep = command === SLPIN;
-    else if (command === INVON || command === INVOFF) state.inverted = command === INVON;
-    else if (command === DISPON) Object.assign(state, { displayOn: true, wakeCount: state.wakeCount + 1 });
-    else if (command === DISPOFF) state.displayOn = false;
-    else if (command === NORON) state.scrolling = false;
-    else if (command === IDMON || command === IDMOFF) state.idle = command === IDMON;
-    else if (command === PTLON) this.onUnmodelled?.("partial mode");
-    else if (READ_COMMANDS.includes(command)) this.onUnmodelled?.("reading back");
+    } else if (command !== CASET && command !== RASET) this.changeMode(command);
   }
 
   /** What CASET and RASET with these parameters do, and then RAMWR: the usual start of a transfer. */
@@ -132,7 +116,7 @@ export class St7735 {
     if (this.state.receivedCount === 1 && next < end) this.writeData(bytes[next++]);
     for (let run = this.straightRun(); run > 0 && end - next >= 2; run = this.straightRun()) {
       const count = Math.min(run, (end - next) >> 1);
-      this.memoryBytes.set(this.views.of(bytes, next, count * 2), this.cursorIndex() * 2);
+      this.memoryBytes.set(bytes.subarray(next, next + count * 2), this.cursorIndex() * 2);
       this.advanceCursor(count);
       next += count * 2;
     }
@@ -153,7 +137,7 @@ export class St7735 {
   rowAhead(pixelsAhead: number): number {
     const { left, right, top, bottom, cursorX, cursorY } = this.state;
     if (left > right || top > bottom) return top;
-    const rowsAhead = Math.floor((cursorX - left + pixelsAhead) / (right - left + 1));
+    const rowsAhead = Math.floor((cursorX - left + pixelsAhead) / (right - left + 1)) | 0;
     return top + ((cursorY - top + rowsAhead) % (bottom - top + 1));
   }
 
@@ -174,12 +158,17 @@ export class St7735 {
     return asleep || !displayOn || inverted || idle || madctl & BGR || scrolling ? undefined : memory;
   }
 
-  /** Goes on in another memory, and gives back the present one. */
-  protected exchangeMemory(next: PanelMemory): PanelMemory {
-    const present = { pixels: this.state.memory, bytes: this.memoryBytes };
-    this.state.memory = next.pixels;
-    this.memoryBytes = next.bytes;
-    return present;
+  private changeMode(command: number): void {
+    const { state } = this;
+    if (command === SWRESET) this.reset();
+    else if (command === SLPIN || command === SLPOUT) state.asleep = command === SLPIN;
+    else if (command === INVON || command === INVOFF) state.inverted = command === INVON;
+    else if (command === DISPON) Object.assign(state, { displayOn: true, wakeCount: state.wakeCount + 1 });
+    else if (command === DISPOFF) state.displayOn = false;
+    else if (command === NORON) state.scrolling = false;
+    else if (command === IDMON || command === IDMOFF) state.idle = command === IDMON;
+    else if (command === PTLON) this.onUnmodelled?.("partial mode");
+    else if (READ_COMMANDS.includes(command)) this.onUnmodelled?.("reading back");
   }
 
   /** The window becomes all of memory, as MADCTL addresses it. */
@@ -199,7 +188,10 @@ export class St7735 {
       if (command === CASET) state.left = word;
       else if (command === RASET) state.top = word;
       else if (command === SCRLAR) state.scrollTop = word;
-      else if (command === VSCSAD) Object.assign(state, { scrolling: true, scrollStart: word });
+      else if (command === VSCSAD) {
+        state.scrolling = true;
+        state.scrollStart = word;
+      }
     } else if (receivedCount === 4) {
       if (command === CASET) state.right = word;
       else if (command === RASET) state.bottom = word;

@@ -1,6 +1,12 @@
 import { SCREEN_PIXELS } from "../../core/screen.ts";
 import type { ScreenComparison } from "../board/machine.ts";
-import { type PanelMemory, St7735 } from "../board/st7735.ts";
+import { St7735 } from "../board/st7735.ts";
+
+/** Two views of one buffer. */
+interface PanelMemory {
+  pixels: Uint16Array<ArrayBuffer>;
+  bytes: Uint8Array<ArrayBuffer>;
+}
 
 /**
  * A panel that can lend out its picture, where a copy would cost a tenth of a light cart's frame. The next write goes
@@ -47,7 +53,10 @@ export class LendingPanel extends St7735 {
   private leaveLentMemory(): void {
     if (!this.differ) return;
     this.differ = undefined;
-    this.other = this.exchangeMemory(this.other ?? createMemory());
+    const next = this.other ?? createMemory();
+    this.other = { pixels: this.state.memory, bytes: this.memoryBytes };
+    this.state.memory = next.pixels;
+    this.memoryBytes = next.bytes;
     this.staleFrom = 0;
   }
 

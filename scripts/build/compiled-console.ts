@@ -32,7 +32,7 @@ const CLASS_NAMES = [
   "BusPort", "Countdown", "Exceptions", "Nvic", "Line", "SystemControl", "SysTick",
   "Accelerator", "DevicePath", "TimerHandler", "HandlerLearner", "RunRecorder", "AccessLog", "WaitLoops", "KnownTurns", "Turn",
   "Counter", "Dac", "Gclk", "Dmac", "DmaChannel", "Port", "PortGroup", "RegisterFile", "Sercom", "Shifter", "Timer",
-  "MetaBoard", "Neopixels", "SpiBus",
+  "MetaBoard", "Neopixels", "SpiBus", "St7735", "SdCard",
 ];
 
 /** PORT, DMAC, SERCOM4, TC5, DAC and the NVIC. */

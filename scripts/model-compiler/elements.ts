@@ -127,10 +127,11 @@ function startOf(pass: Pass, { options, code }: Choice, offset: number): string 
 function addressOf({ model, graph, shared, layout }: Pass, array: NumberArray): number {
   if (array.buffer === model.buffer) return array.byteOffset;
   if (shared.has(array)) return layout.addConstant(array);
-  const [holder] = graph.holdersOf(array);
-  if (holder === undefined || array.byteLength !== array.buffer.byteLength)
+  const views = graph.viewsLike(array);
+  if (!graph.has(array) || views.some(({ byteLength }) => byteLength !== array.buffer.byteLength)) {
     throw new Unsupported("an array that cannot move");
-  return layout.addCell(holder, "array", array.byteLength);
+  }
+  return layout.addCell(graph.holdersOf(views[0])[0], "array", array.byteLength);
 }
 
 function refuseConstants({ shared }: Pass, { options }: Choice): void {

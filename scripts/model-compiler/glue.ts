@@ -57,8 +57,9 @@ export class Glue {
 
   /** The function that takes the root and its `SharedFields`, and returns the imports. */
   format(layout: Layout, imports: readonly Import[]): string {
-    const steps = [...layout.cells.values()].map(({ owner, key, kind, address }) => {
-      if (kind === "array") return this.formatMove(Reflect.get(owner, key), address);
+    const steps = [...layout.cells.values()].flatMap(({ owner, key, kind, address }) => {
+      if (kind === "array")
+        return this.graph.viewsLike(Reflect.get(owner, key)).map((view) => this.formatMove(view, address));
       const slot = kind === "generated" ? `, ${this.slots.findIndex((slot) => slot.address === address)}` : "";
       return `fields.${kind}(${this.nameOf(owner)}, ${JSON.stringify(key)}, ${address}${slot});`;
     });

@@ -30,6 +30,11 @@ export class ObjectGraph {
     return this.holders.get(thing) ?? [];
   }
 
+  /** The typed arrays on the same buffer, this one included. */
+  viewsLike({ buffer }: ArrayBufferView): ArrayBufferView[] {
+    return [...this.holders.keys()].filter(ArrayBuffer.isView).filter((view) => view.buffer === buffer);
+  }
+
   /** Tells any two things apart, and puts siblings in order. */
   numberOf(thing: unknown): number {
     if (!this.numbers.has(thing)) this.numbers.set(thing, this.numbers.size);

@@ -48,9 +48,7 @@ export function binary(operator: string, a: Value, b: Value, want: Want = "value
   }
   if (operator in ORDER) return compare(ORDER[operator] + (isWhole(kind) ? "_s" : ""), a, b);
   if (operator === "/") return apply("div", "double", a, b);
-  const divisor = constantOf(b);
-  if (operator === "%" && isWhole(kind) && typeof divisor === "number" && divisor > 0)
-    return apply("rem_s", kind, a, b);
+  if (operator === "%" && isWhole(kind)) return apply("rem_s", kind, a, b);
   throw new Unsupported(`this use of ${operator}`);
 }
 

@@ -47,6 +47,7 @@ export function testBoard(options: Partial<BoardOptions> = {}, files: CardFiles 
 }
 
 export type TestBoard = ReturnType<typeof testBoard>;
+export type Writer = Pick<TestBoard, "write8" | "write16" | "write32">;
 
 const DMAC = 0x4100_4800;
 export const DMA_DESCRIPTORS = RAM + 0x7000;
@@ -60,7 +61,7 @@ export interface Descriptor {
   next?: number;
 }
 
-export function writeDescriptor(chip: TestBoard, address: number, descriptor: Descriptor) {
+export function writeDescriptor(chip: Writer, address: number, descriptor: Descriptor) {
   const { btctrl, beats, source, destination, next = 0 } = descriptor;
   for (const [index, word] of [btctrl | (beats << 16), source, destination, next].entries()) {
     chip.write32(address + 4 * index, word);
@@ -68,7 +69,7 @@ export function writeDescriptor(chip: TestBoard, address: number, descriptor: De
 }
 
 /** Enables a channel with all its interrupts, and leaves it selected. `action` is TRIGACT: 2 is a beat. */
-export function startDma(chip: TestBoard, channel: number, trigger: number, descriptor: Descriptor, action = 2) {
+export function startDma(chip: Writer, channel: number, trigger: number, descriptor: Descriptor, action = 2) {
   writeDescriptor(chip, DMA_DESCRIPTORS + 16 * channel, descriptor);
   chip.write32(DMAC + 0x34, DMA_DESCRIPTORS);
   chip.write32(DMAC + 0x38, DMA_WRITE_BACK);

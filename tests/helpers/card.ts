@@ -26,14 +26,14 @@ export function sendCommand(card: SdCard, command: number, argument = 0, replyBy
 export function receiveBlock(card: SdCard, length = 512) {
   assert.equal(receive(card, 2), [0xff, 0xfe]);
   const block = new Uint8Array(length);
-  card.exchangeBlock(new Uint8Array(length).fill(0xff), block);
+  card.exchangeBlock(new Uint8Array(length).fill(0xff), block, 0, length);
   receive(card, 2);
   return block;
 }
 
 export function sendBlock(card: SdCard, token: number, block: Uint8Array) {
   card.exchange(token);
-  card.exchangeBlock(block, new Uint8Array(block.length));
+  card.exchangeBlock(block, new Uint8Array(block.length), 0, block.length);
   assert.equal(receive(card, 4), [0xff, 0xff, 0x05, 0xff]);
 }
 

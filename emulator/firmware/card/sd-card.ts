@@ -103,19 +103,19 @@ export class SdCard {
     return reply;
   }
 
-  /** As many exchanges as there are bytes, but one copy where they are all data. */
-  exchangeBlock(sent: Uint8Array, received: Uint8Array): void {
+  /** An exchange for each of bytes `start` to `end - 1`, but one copy where they are all data. */
+  exchangeBlock(sent: Uint8Array, received: Uint8Array, start: number, end: number): void {
     const { state } = this;
-    const count = sent.length;
-    if (state.expected === 0 && count <= state.queued - state.sent && isSilent(sent)) {
-      received.set(state.outgoing.subarray(state.sent, state.sent + count));
+    const count = end - start;
+    if (state.expected === 0 && count <= state.queued - state.sent && isSilent(sent, start, end)) {
+      received.set(state.outgoing.subarray(state.sent, state.sent + count), start);
       state.sent += count;
     } else if (state.sent === state.queued && count < state.expected - state.received) {
-      state.incoming.set(sent, state.received);
+      state.incoming.set(sent.subarray(start, end), state.received);
       state.received += count;
-      received.fill(SILENCE);
+      received.fill(SILENCE, start, end);
     } else {
-      for (let index = 0; index < count; index++) received[index] = this.exchange(sent[index]);
+      for (let index = start; index < end; index++) received[index] = this.exchange(sent[index]);
     }
   }
 
@@ -159,11 +159,16 @@ export class SdCard {
   }
 
   save(): SdCardCheckpoint {
-    return { link: copyLink(this.state), storage: this.storage.save() };
+    const { state } = this;
+    const link = { ...state, incoming: state.incoming.slice(), outgoing: state.outgoing.slice() };
+    return { link, storage: this.storage.save() };
   }
 
   restore({ link, storage }: SdCardCheckpoint): void {
-    Object.assign(this.state, copyLink(link));
+    const { incoming, outgoing, ...numbers } = link;
+    Object.assign(this.state, numbers);
+    this.state.incoming.set(incoming);
+    this.state.outgoing.set(outgoing);
     this.storage.restore(storage);
   }
 
@@ -172,14 +177,19 @@ export class SdCard {
     if (state.sent === state.queued) {
       const reading = state.transfer === Command.READ_SINGLE_BLOCK || state.transfer === Command.READ_MULTIPLE_BLOCK;
       if (!reading) return SILENCE;
-      this.reply(SILENCE, START_BLOCK);
-      const bytes = this.storage.readSector(state.sector);
-      this.onSectorRead?.(state.sector, bytes);
-      state.outgoing.set(bytes, state.queued);
-      state.queued += PACKET_BYTES;
-      this.finishBlock();
+      this.replyWithSector();
     }
     return state.outgoing[state.sent++];
+  }
+
+  private replyWithSector(): void {
+    const { state } = this;
+    this.reply(SILENCE, START_BLOCK);
+    const bytes = this.storage.readSector(state.sector);
+    this.onSectorRead?.(state.sector, bytes);
+    state.outgoing.set(bytes, state.queued);
+    state.queued += PACKET_BYTES;
+    this.finishBlock();
   }
 
   private receive(byte: number): void {
@@ -192,7 +202,11 @@ export class SdCard {
       state.expected = COMMAND_BYTES;
     }
     state.incoming[state.received++] = byte;
-    if (state.received < state.expected) return;
+    if (state.received >= state.expected) this.takeIncoming();
+  }
+
+  private takeIncoming(): void {
+    const { state } = this;
     if (state.expected === COMMAND_BYTES) {
       state.transfer = Command.STOP_TRANSMISSION;
       // Drivers skip one byte before they look for the reply.
@@ -259,12 +273,7 @@ export class SdCard {
   }
 }
 
-function copyLink(link: SdCardCheckpoint["link"]): SdCardCheckpoint["link"] {
-  return { ...link, incoming: link.incoming.slice(), outgoing: link.outgoing.slice() };
-}
-
-/** `every` would cost a call for each byte. */
-function isSilent(bytes: Uint8Array): boolean {
-  for (let i = 0; i < bytes.length; i++) if (bytes[i] !== SILENCE) return false;
+function isSilent(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let i = start; i < end; i++) if (bytes[i] !== SILENCE) return false;
   return true;
 }

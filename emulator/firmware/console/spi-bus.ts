@@ -31,7 +31,7 @@ export class SpiBus implements SerialLine {
     if (state.panelSelected) this.writePanel(sent, start, end);
     if (!state.cardSelected && !state.buttonsSelected) return false;
     if (end - start === 1) received[start] = state.cardSelected ? card.exchange(sent[start]) : 0xff;
-    else if (state.cardSelected) this.exchangeWithCard(sent, received, start, end);
+    else if (state.cardSelected) card.exchangeBlock(sent, received, start, end);
     else received.fill(0xff, start, end);
     if (state.buttonsSelected) {
       // A held button reads as 0.
@@ -44,10 +44,6 @@ export class SpiBus implements SerialLine {
 
   onBlockEnding(bytes: number, startCycle: number, endCycle: number): void {
     if (this.state.panelSelected && this.state.panelTakesData) this.log?.expectEnd(bytes, startCycle, endCycle);
-  }
-
-  private exchangeWithCard(sent: Uint8Array, received: Uint8Array, start: number, end: number): void {
-    this.card.exchangeBlock(sent.subarray(start, end), received.subarray(start, end));
   }
 
   private writePanel(sent: Uint8Array, start: number, end: number): void {

@@ -163,19 +163,14 @@ export class Dmac implements Device {
   }
 
   private readWord(offset: number): number {
-    const { interrupting, triggered } = this.state;
-    switch (offset) {
-      case INTSTATUS:
-        return interrupting;
-      case BUSYCH:
-        return this.channels.reduce((busy, channel) => (isBusy(channel) ? busy | (1 << channel.id) : busy), 0);
-      case PENDCH:
-        return triggered;
-      case ACTIVE:
-        return this.readActive();
-      default:
-        return this.registers.get(offset);
-    }
+    if (offset === INTSTATUS) return this.state.interrupting;
+    if (offset === PENDCH) return this.state.triggered;
+    if (offset === BUSYCH) return this.readBusyChannels();
+    return offset === ACTIVE ? this.readActive() : this.registers.get(offset);
+  }
+
+  private readBusyChannels(): number {
+    return this.channels.reduce((busy, channel) => (isBusy(channel) ? busy | (1 << channel.id) : busy), 0);
   }
 
   private readActive(): number {
@@ -252,8 +247,8 @@ export class Dmac implements Device {
   }
 
   private triggerBySoftware(channels: number): void {
-    for (const channel of this.channels) {
-      if (!(channels & (1 << channel.id))) continue;
+    for (let rest = channels & 0xffff; rest !== 0; rest &= rest - 1) {
+      const channel = this.channels[lowestBit(rest)];
       const client = this.clients[channel.triggerSource];
       client?.catchUp?.();
       // A peripheral that is being fed has raised the trigger already.

@@ -70,7 +70,7 @@ test("a write that is cut short stores nothing, and the card takes commands agai
   const card = readyCard();
   sendCommand(card, 24, 9000);
   card.exchange(0xfe);
-  card.exchangeBlock(filled(7).subarray(0, 300), new Uint8Array(300));
+  card.exchangeBlock(filled(7), new Uint8Array(300), 0, 300);
   card.deselect();
   assert.equal(sendCommand(card, 0), [0x01]);
   assert.ok(readSector(card, 9000).equals(filled(0)));
@@ -87,7 +87,7 @@ test("a block of exchanges equals the same bytes one by one", () => {
     for (const step of steps) {
       const sent = typeof step === "number" ? new Uint8Array(step).fill(0xff) : step;
       const received = Buffer.alloc(sent.length);
-      byBlock.exchangeBlock(sent, received);
+      byBlock.exchangeBlock(sent, received, 0, sent.length);
       assert.ok(received.equals(sent.map((byte) => byByte.exchange(byte))));
     }
   });

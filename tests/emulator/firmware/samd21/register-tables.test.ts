@@ -5,57 +5,12 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Random } from "../../../../core/random.ts";
 import type { Window } from "../../../../emulator/firmware/bus/bus.ts";
-import { Read, type Register, Write } from "../../../../emulator/firmware/bus/registers.ts";
+import { Read, Write } from "../../../../emulator/firmware/bus/registers.ts";
 import { saveStates } from "../../../../emulator/firmware/bus/saved-state.ts";
-import { RAM, startDma, type TestBoard, testBoard } from "../../../helpers/board.ts";
+import { type TestBoard, testBoard } from "../../../helpers/board.ts";
+import { type Access, accessTo, anyValue, DEVICES, STARTERS } from "../../../helpers/random-devices.ts";
 
-const [SERCOM4, TC3, TC5, TCC0, ADC, DAC] = [0x1800, 0x2c00, 0x3400, 0x2000, 0x4000, 0x4800].map(
-  (at) => 0x4200_0000 + at,
-);
-const [WDT, RTC, DMAC, SYSTICK] = [0x4000_1000, 0x4000_1400, 0x4100_4800, 0xe000_e010];
 const LONGEST_WAIT = 100_000;
-
-/** Random writes seldom get anything going, so these do. */
-const STARTERS: ((chip: TestBoard, random: Random) => void)[] = [
-  (chip, random) => {
-    chip.write16(TC5 + 0x18, 100 + random.below(3000));
-    chip.write8(TC5 + 0x0d, 0x10);
-    chip.write16(TC5, 0x22);
-  },
-  (chip) => chip.write16(TC3, 0x02),
-  (chip) => chip.write32(TCC0, 0x02),
-  (chip) => chip.write16(RTC, 0x02),
-  (chip) => chip.write8(WDT, 0x02),
-  (chip) => chip.write8(DAC, 0x02),
-  (chip) => {
-    chip.write16(ADC + 0x04, 0x0304);
-    chip.write8(ADC, 0x02);
-  },
-  (chip) => {
-    chip.write32(SYSTICK + 4, 47_999);
-    chip.write32(SYSTICK, 7);
-  },
-  (chip, random) => {
-    chip.write32(SERCOM4 + 0x04, 1 << 17);
-    chip.write32(SERCOM4, 0x0e);
-    const beats = 1 + random.below(2000);
-    startDma(chip, 0, 10, { btctrl: 0x0409, beats, source: RAM + beats, destination: SERCOM4 + 0x28 });
-  },
-];
-
-interface Access {
-  window: Window;
-  register: Register;
-  offset: number;
-  size: 1 | 2 | 4;
-}
-
-function accessTo(window: Window, register: Register, random: Random): Access {
-  const [, start, bytes] = register;
-  const sizes = ([1, 2, 4] as const).filter((size) => size <= bytes && start % size === 0);
-  const size = sizes[random.below(sizes.length)];
-  return { window, register, size, offset: start + size * random.below(Math.floor(bytes / size)) };
-}
 
 /** What is wrong with the tables, in the state that this seed leads to. */
 function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): string[] {
@@ -68,7 +23,6 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
   const accesses = () => all.map(({ window, register }) => accessTo(window, register, random));
   const read = ({ window, offset, size }: Access) => bus.read(window.base + offset, size);
   const write = ({ window, offset, size }: Access, value: number) => bus.write(window.base + offset, value, size);
-  const anyValue = () => [random.uint32(), 1 << random.below(32), random.below(256)][random.below(3)];
   const snapshot = () => [saveStates({ chip: board.chip, events }), processor.save().parts.nvic];
   const broken: string[] = [];
   const demand = (holds: boolean, { window, register }: Access, promise: string) => {
@@ -77,7 +31,7 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
   const someAccesses = (count: number) => accesses().filter(() => random.below(all.length) < count);
 
   for (const start of STARTERS) if (random.below(3) > 0) start(chip, random);
-  for (const access of someAccesses(random.below(40))) write(access, anyValue());
+  for (const access of someAccesses(random.below(40))) write(access, anyValue(random));
   chip.wait(random.below(5000));
 
   const steady = accesses().filter(({ register }) => register[3] === Read.Steady);
@@ -121,7 +75,7 @@ function brokenPromises(seed: number, tamper?: (chip: TestBoard) => void): strin
     }
     if (kind === Write.Acts) continue;
     const others = steady.filter(({ window, register }) => window === access.window && register !== access.register);
-    const [value, otherValues] = [anyValue(), others.map(read)];
+    const [value, otherValues] = [anyValue(random), others.map(read)];
     write(access, value);
     const once = snapshot();
     write(access, value);
@@ -139,6 +93,7 @@ test("every device keeps the promises of its table", () => {
   fc.assert(property, { seed: 1, numRuns, endOnFailure: true, includeErrorInReport: true });
 });
 
+const { TC5, TCC0, RTC, ADC, DMAC, SERCOM4, SYSTICK } = DEVICES;
 for (const [name, base] of Object.entries({ TC5, TCC0, RTC, ADC, DMAC, SERCOM4, SYSTICK })) {
   test(`a table that calls every register of ${name} steady is caught`, () => {
     const tamper = ({ processor }: TestBoard) => {
