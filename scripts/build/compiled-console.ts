@@ -29,10 +29,10 @@ const ENTRIES = [
 // biome-ignore format: a row for each folder
 const CLASS_NAMES = [
   "Clock", "Bus", "Window", "Memory", "EventQueue", "Alarm",
-  "BusPort", "Countdown", "Exceptions", "Nvic", "Line", "SystemControl", "SysTick",
+  "Processor", "BusPort", "Countdown", "Exceptions", "Nvic", "Line", "SystemControl", "SysTick",
   "Accelerator", "DevicePath", "TimerHandler", "HandlerLearner", "RunRecorder", "AccessLog", "WaitLoops", "KnownTurns", "Turn",
   "Counter", "Dac", "Gclk", "Dmac", "DmaChannel", "Port", "PortGroup", "RegisterFile", "Sercom", "Shifter", "Timer",
-  "MetaBoard", "Neopixels", "SpiBus", "St7735", "SdCard",
+  "MetaBoard", "Neopixels", "SpiBus", "St7735", "SdCard", "Lights",
 ];
 
 /** PORT, DMAC, SERCOM4, TC5, DAC and the NVIC. */

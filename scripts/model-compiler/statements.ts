@@ -1,4 +1,4 @@
-import type { AnyNode, DoWhileStatement, ForStatement, VariableDeclaration, WhileStatement } from "acorn";
+import type { AnyNode, DoWhileStatement, ForStatement, SwitchStatement, VariableDeclaration, WhileStatement } from "acorn";
 import type { Arrive } from "./body.ts";
 import type { Context } from "./context.ts";
 import { readElement } from "./elements.ts";
@@ -14,7 +14,7 @@ const MOST_UNROLLED_TURNS = 8;
 interface Exits {
   readonly use: Use;
   readonly arrive: Arrive;
-  readonly afterLoop?: Label;
+  readonly afterBreak?: Label;
   readonly afterTurn?: Label;
 }
 
@@ -105,18 +105,21 @@ class Statements {
           this.write(node.alternate);
         });
         break;
+      case "SwitchStatement":
+        body.block((afterBreak) => this.nest({ afterBreak }).writeSwitch(node, afterBreak));
+        break;
       case "ReturnStatement":
         this.writeReturn(node.argument);
         break;
       case "ForStatement":
       case "WhileStatement":
       case "DoWhileStatement":
-        body.block((afterLoop) => this.nest({ afterLoop }).writeLoop(node, afterLoop));
+        body.block((afterBreak) => this.nest({ afterBreak }).writeLoop(node, afterBreak));
         break;
       // A statement with a label is not compiled, so these have none.
       case "BreakStatement":
       case "ContinueStatement":
-        body.jump((node.type === "BreakStatement" ? exits.afterLoop : exits.afterTurn) as Label);
+        body.jump((node.type === "BreakStatement" ? exits.afterBreak : exits.afterTurn) as Label);
         break;
       default:
         throw new Unsupported(`a ${node.type}`);
@@ -131,7 +134,25 @@ class Statements {
     }
   }
 
-  private writeLoop(node: ForStatement | WhileStatement | DoWhileStatement, afterLoop: Label): void {
+  private writeSwitch({ discriminant, cases }: SwitchStatement, afterBreak: Label): void {
+    const { body, choices } = this.scope.context;
+    const value = body.hold(this.expressions.evaluate(discriminant));
+    const writeCases = (labels: Label[]): void => {
+      const last = cases[cases.length - 1 - labels.length];
+      if (last) {
+        body.block((label) => writeCases([label, ...labels]));
+        for (const statement of last.consequent) this.write(statement);
+        return;
+      }
+      for (const [index, { test }] of cases.entries()) {
+        if (test && body.isReachable) body.jump(labels[index], choices.areSame(value, this.expressions.evaluate(test)));
+      }
+      body.jump(labels[cases.findIndex(({ test }) => !test)] ?? afterBreak);
+    };
+    writeCases([]);
+  }
+
+  private writeLoop(node: ForStatement | WhileStatement | DoWhileStatement, afterBreak: Label): void {
     const { body } = this.scope.context;
     if (node.type === "ForStatement") {
       if (this.unroll(node)) return;
@@ -139,7 +160,7 @@ class Statements {
       else if (node.init) this.expressions.evaluate(node.init, "effect");
     }
     const writeTest = (): void => {
-      if (node.test) this.expressions.jumpIf(node.test, false, afterLoop);
+      if (node.test) this.expressions.jumpIf(node.test, false, afterBreak);
     };
     body.block((start) => {
       if (node.type !== "DoWhileStatement") writeTest();

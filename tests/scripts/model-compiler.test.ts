@@ -78,7 +78,7 @@ test("random arithmetic gives what JavaScript gives", async () => {
   assert.equal(await compare(rootWith(members, ...bodies), [...PAIRS, ...pairs]), []);
 });
 
-test("loops, early exits, recursion and variables that widen are compiled", async () => {
+test("loops, switches, early exits, recursion and variables that widen are compiled", async () => {
   const members = `
     total = 0;
     steps(n) { return n <= 0 ? 0 : n + this.steps(n - 2); }`;
@@ -87,6 +87,7 @@ test("loops, early exits, recursion and variables that widen are compiled", asyn
     "{ for (let i = 0; i < a; i++) { if (i === b) continue; if (i > 20) break; this.total += i; } return this.total; }",
     "{ let x = a; do x = x / 2; while (x > 1); return x * 100; }",
     "{ let i = 0; while (true) if (++i * i > a) return i--; }",
+    "{ switch (a) { case 1: this.total++; case b: return 7; default: this.total--; break; case FEW + 1: this.total = 0; } }",
     "this.steps(a) - this.steps(b)",
     "{ let sum = 0; for (let i = 0; i < FEW; i++) sum = sum * 3 + (a >> i); return sum; }",
   );

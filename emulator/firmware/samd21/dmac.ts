@@ -163,10 +163,18 @@ export class Dmac implements Device {
   }
 
   private readWord(offset: number): number {
-    if (offset === INTSTATUS) return this.state.interrupting;
-    if (offset === PENDCH) return this.state.triggered;
-    if (offset === BUSYCH) return this.readBusyChannels();
-    return offset === ACTIVE ? this.readActive() : this.registers.get(offset);
+    switch (offset) {
+      case INTSTATUS:
+        return this.state.interrupting;
+      case BUSYCH:
+        return this.readBusyChannels();
+      case PENDCH:
+        return this.state.triggered;
+      case ACTIVE:
+        return this.readActive();
+      default:
+        return this.registers.get(offset);
+    }
   }
 
   private readBusyChannels(): number {

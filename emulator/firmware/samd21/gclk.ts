@@ -94,6 +94,10 @@ export class Gclk implements Device {
     const row = merged(table.rows[table.id], position, value, size) & ~0xff;
     if (row === table.rows[table.id]) return;
     table.rows[table.id] = row;
+    this.announce();
+  }
+
+  private announce(): void {
     for (const listener of this.listeners) listener();
   }
 

@@ -16,8 +16,8 @@ import type { Turn } from "./turn.ts";
 
 /** A wait may need a turn or two to take in what an interrupt has changed. */
 const MAX_TURNS = 3;
-/** After this many misses in a row, a loop is tried at only one service in 1,024. */
-const MAX_MISSES = 13;
+/** After this many misses in a row, a loop is tried at only one service in 8,192. */
+const MAX_MISSES = 16;
 /** For each this many dry runs in a row that have found no wait, a loop must miss once more before the next. */
 const FAILURES_PER_MISS = 4;
 const MAX_MISSES_AWAITED = 6;
