@@ -1,4 +1,11 @@
-import type { AnyNode, DoWhileStatement, ForStatement, SwitchStatement, VariableDeclaration, WhileStatement } from "acorn";
+import type {
+  AnyNode,
+  DoWhileStatement,
+  ForStatement,
+  SwitchStatement,
+  VariableDeclaration,
+  WhileStatement,
+} from "acorn";
 import type { Arrive } from "./body.ts";
 import type { Context } from "./context.ts";
 import { readElement } from "./elements.ts";

@@ -3,13 +3,14 @@ import { Flow, isTransfer } from "../../isa/datapath.ts";
 import { Exit } from "../../model/interpreter.ts";
 import type { Parts } from "../../model/parts.ts";
 import type { Program } from "../../model/program.ts";
-import { Boundary } from "../../model/timing.ts";
+import { Boundary, type MemoryTiming } from "../../model/timing.ts";
 import { Boundaries } from "../runtime/boundaries.ts";
 import { Local } from "../runtime/emitter.ts";
 import type { Instrumentation } from "../runtime/instrumentation.ts";
 import { Reach } from "../runtime/profile.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
 import { Code, Hint, local, Op } from "../wasm/code.ts";
+import { writeBulkTurns } from "./bulk-loop.ts";
 import type { Edge, Node } from "./flow-graph.ts";
 import { findLiveness, handsOver, type Liveness } from "./liveness.ts";
 import { RegionEmitter } from "./region-emitter.ts";
@@ -51,6 +52,8 @@ class RegionWriter {
       emitter.leaveForJoin(this.liveness.carried[node.order]);
       code.open(Op.Loop, node.instruction);
       this.arriveAt(node);
+      if (!this.instrumentation)
+        writeBulkTurns(code, node, { program: this.program, timing: emitter.timing as MemoryTiming });
     }
     for (let i = joins.length - 1; i >= 0; i--) code.open(Op.Block, joins[i]);
     this.instrumentation?.({

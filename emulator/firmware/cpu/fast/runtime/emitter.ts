@@ -19,7 +19,9 @@ export enum Local {
 }
 
 const FIRST_TEMPORARY = Local.FirstSlot + SLOT_COUNT;
-const SLOT_LOCALS = Array.from({ length: SLOT_COUNT }, (_, slot) => local(Local.FirstSlot + slot));
+export const SLOT_LOCALS: readonly Operation[] = Array.from({ length: SLOT_COUNT }, (_, slot) =>
+  local(Local.FirstSlot + slot),
+);
 const SCRATCH = local(Local.Scratch);
 
 /** What is known at one point of the generated code. */

@@ -182,7 +182,7 @@ function runWhileJumping(code: Code, beforeEach?: () => void): void {
  */
 function writeTakeHandler(): Code {
   const code = new Code();
-  const [waitCycles, step, cycles, turns, total] = [0, 1, 2, 3, 4].map(local);
+  const [waitCycles, step, cycles, turns, total, runs] = [0, 1, 2, 3, 4, 5].map(local);
   const [span, period, left, quietExecuted] = [HANDLER_SPAN, HANDLER_PERIOD, CYCLES_LEFT, HANDLER_QUIET_EXECUTED].map(
     loadWord,
   );
@@ -190,17 +190,22 @@ function writeTakeHandler(): Code {
   code.open(Op.Loop, code);
   code.returnIf(x.lessSigned(span, 1), total);
   code.set(step.index, x.select(x.lessSigned(span, period), span, period));
+  code.set(runs.index, 1);
   // A run that changed nothing would go the same way again, so it needs only to be charged for.
   code.if(x.and(x.lessSigned(0, x.multiply(cycles, quietExecuted)), x.lessSigned(cycles, x.add(left, step))));
-  addToWord(code, EXECUTED, quietExecuted);
+  // So do all in the span at once, if a turn of the wait fits between each two.
+  code.if(x.lessSigned(x.add(cycles, waitCycles), step));
+  code.set(runs.index, operation(Op.DivideUnsigned, span, step));
+  code.end();
+  addToWord(code, EXECUTED, x.multiply(runs, quietExecuted));
   code.else();
   code.set(cycles.index, callIndirect(TableIndex.Handler, x.add(left, step)));
   code.end();
   code.returnIf(x.equal(cycles, 0), total);
-  addToWord(code, CYCLES_LEFT, x.subtract(step, cycles));
-  addToWord(code, HANDLER_SHIFT, step);
-  addToWord(code, HANDLER_RUNS, 1);
-  code.emit(storeWord(HANDLER_SPAN, x.subtract(span, period)));
+  addToWord(code, CYCLES_LEFT, x.multiply(runs, x.subtract(step, cycles)));
+  addToWord(code, HANDLER_SHIFT, x.multiply(runs, step));
+  addToWord(code, HANDLER_RUNS, runs);
+  code.emit(storeWord(HANDLER_SPAN, x.subtract(span, x.multiply(runs, period))));
   code.returnIf(x.equal(waitCycles, 0), 0);
   code.set(turns.index, operation(Op.DivideUnsigned, x.add(left, x.subtract(waitCycles, 1)), waitCycles));
   code.emit(storeWord(CYCLES_LEFT, x.subtract(left, x.multiply(turns, waitCycles))));

@@ -45,6 +45,8 @@ export enum Op {
 }
 
 const NO_RESULT = 0x40;
+const MEMORY_COPY = [0xfc, 10, 0, 0];
+const MEMORY_FILL = [0xfc, 11, 0];
 
 /** A constant, or an opcode with its operands. Writing one twice computes it twice. */
 export type Expression = number | Operation;
@@ -122,6 +124,16 @@ export class Code {
     this.bytes.push(Op.LocalSet);
     pushUnsigned(this.bytes, index);
     if (index >= this.localCount) this.localCount = index + 1;
+  }
+
+  copy(to: Expression, from: Expression, bytes: Expression): void {
+    for (const operand of [to, from, bytes]) this.emit(operand);
+    this.bytes.push(...MEMORY_COPY);
+  }
+
+  fill(to: Expression, byte: Expression, bytes: Expression): void {
+    for (const operand of [to, byte, bytes]) this.emit(operand);
+    this.bytes.push(...MEMORY_FILL);
   }
 
   /** A branch to a block goes to its end, and one to a loop goes to its start. */
