@@ -1,8 +1,10 @@
-import { type AccessSize, FLASH_OFFSET, isRam, RAM_BYTES, RAM_START } from "../../../bus/memory.ts";
+import { cutTo } from "../../../bus/bus.ts";
+import { type AccessSize, FLASH_OFFSET, isRam, type Memory, RAM_BYTES, RAM_START } from "../../../bus/memory.ts";
 import { CYCLES_LEFT, STACK_MARK } from "../../model/core-words.ts";
 import type { Instruction } from "../../model/program.ts";
 import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
 import { Emitter, type Knowledge, Local } from "../runtime/emitter.ts";
+import { findPlainRegister } from "../runtime/plain-registers.ts";
 import { Reach } from "../runtime/profile.ts";
 import { callHelper, DECLINED, Helper } from "../runtime/runtime.ts";
 import { type Code, type Expression, Hint, load, local, store } from "../wasm/code.ts";
@@ -19,6 +21,7 @@ export class RegionEmitter extends Emitter {
   constructor(
     code: Code,
     timing: MemoryTiming,
+    private readonly memory: Memory,
     /** Reads flash, and notes that the code now depends on it. */
     private readonly readConstant: (address: number, size: AccessSize) => number,
   ) {
@@ -64,6 +67,26 @@ export class RegionEmitter extends Emitter {
       this.branchOff(this.before, this.writeExit);
       return;
     }
+    const [address, value] = operands;
+    const size = operands.at(-1) as AccessSize;
+    const plain = typeof address === "number" && findPlainRegister(this.memory, address, size, isWrite);
+    if (plain) {
+      const contents = load(size, plain.place);
+      const isInTime = this.lessSigned(plain.extraCycles, this.cyclesLeft);
+      code.if(
+        isWrite ? this.and(isInTime, this.equal(this.and(value, cutTo(size, -1)), contents)) : isInTime,
+        isWrite ? undefined : Hint.Usually,
+      );
+      code.set(result, contents);
+      code.set(Local.CyclesLeft, this.subtract(local(Local.CyclesLeft), plain.extraCycles));
+      code.else();
+    }
+    this.callDevice(result, isWrite, operands);
+    if (plain) code.end();
+  }
+
+  private callDevice(result: number, isWrite: boolean, operands: Expression[]): void {
+    const { code } = this;
     code.set(
       result,
       callHelper(isWrite ? Helper.TryStore : Helper.TryLoad, ...operands, this.address, this.cyclesLeft),

@@ -17,13 +17,13 @@ import { RegionEmitter } from "./region-emitter.ts";
 
 /** The body of a function that does what `Interpreter.interpret` would, from the first node until it leaves. */
 export function writeRegion(
-  { timing, program }: Pick<Parts, "timing" | "program">,
+  { timing, program, memory }: Pick<Parts, "timing" | "program" | "memory">,
   nodes: Node[],
   readConstant: (address: number, size: AccessSize) => number,
   instrumentation: Instrumentation | undefined,
 ): Code {
   const code = new Code();
-  const emitter = new RegionEmitter(code, timing, readConstant);
+  const emitter = new RegionEmitter(code, timing, memory, readConstant);
   const boundaries = new Boundaries(code, emitter);
   boundaries.writeStart();
   new RegionWriter(code, emitter, boundaries, program, findLiveness(nodes), instrumentation).writeTree(nodes[0]);

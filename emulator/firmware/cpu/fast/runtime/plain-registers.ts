@@ -32,6 +32,20 @@ export function bytesAt<Value>(x: Operations<Value>, address: Value | number, si
   return x.shiftLeft(x.subtract(x.shiftLeft(1, size), 1), x.and(address, 3));
 }
 
+/** For an access whose address is known as its code is written. `place` is where its bytes lie in the memory buffer. */
+export function findPlainRegister(
+  { words, bytes }: Memory,
+  address: number,
+  size: number,
+  isWrite: boolean,
+): { place: number; extraCycles: number } | undefined {
+  const entry = entryOf(NUMBERS, address | 3);
+  const [lastByte, place, extraCycles] = words.subarray(entry >> 2);
+  const allowed = bytes[entry + (isWrite ? PlainEntry.SettingBytes : PlainEntry.PlainBytes)];
+  const isPlain = lastByte === (address | 3) && address % size === 0 && !(bytesAt(NUMBERS, address, size) & ~allowed);
+  return isPlain ? { place: place + (address & 3), extraCycles } : undefined;
+}
+
 /** Of two words with one hash, the first is left to its device. */
 export function enterPlainRegisters({ words, bytes }: Memory, { base, device, extraCycles }: Window): void {
   for (const [, offset, size, , write, storage] of device.table) {
