@@ -159,21 +159,22 @@ test("a random program does the same with every device, whether or not the model
 test("a usual frame seldom leaves the compiled model", () => {
   const model = COMPILED_CONSOLE as CompiledModel;
   const { link } = model;
-  let calls = 0;
+  const calls: string[] = [];
   model.link = (root, fields) => {
-    const counted = Object.entries(link(root, fields)).map(([name, action]) => [
+    const imports = Object.entries(link(root, fields) as Record<string, (...args: number[]) => number>);
+    const noting = imports.map(([name, action]) => [
       name,
-      (...args: number[]) => ++calls && (action as (...args: number[]) => number)(...args),
+      (...args: number[]) => calls.push(String(action)) && action(...args),
     ]);
-    return Object.fromEntries(counted);
+    return Object.fromEntries(noting);
   };
   const meta = new MetaConsole(new SdCard(), {});
   model.link = link;
   meta.switchOn(readFileSync("tests/firmware/demo.bin"), false);
   for (let frame = 0; frame < 100; frame++) meta.run();
-  calls = 0;
+  calls.length = 0;
   assert.is(meta.run(), "buttons");
-  console.log(calls);
+  assert.ok(calls.length > 0 && calls.length < 10, calls.join("\n"));
 });
 
 test.run();

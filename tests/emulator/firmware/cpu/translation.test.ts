@@ -137,44 +137,53 @@ test("a hot load can turn from RAM to flash, and a hot call to another function"
   runEveryWay({ main, registers: { 5: MAIN + 27 } });
 });
 
-test("a plain register is read, and written with what it holds, without its device and in the same time", () => {
-  const main = code(`
-    6808  1: ldr r0, [r1]
+/** Each takes two halfwords. */
+const WAYS_TO_AN_ADDRESS = {
+  "at an address in a register": "46c0  nop\n46c0  nop",
+  "at a constant address": "2142  movs r1, #0x42\n0609  lsls r1, r1, #24",
+};
+
+for (const [where, setAddress] of Object.entries(WAYS_TO_AN_ADDRESS)) {
+  test(`a plain register ${where} is read, and written with what it holds, without its device and in the same time`, () => {
+    const main = code(`
+    ${setAddress}
+    6808  ldr r0, [r1]
     6008  str r0, [r1]
     788a  ldrb r2, [r1, #2]
     708a  strb r2, [r1, #2]
     18a4  adds r4, r2
     683b  ldr r3, [r7]
     804b  strh r3, [r1, #2]
-    e7f7  b 1b`);
-  const runs = Object.values(WAYS_TO_RUN).map((options) => {
-    const machine = startTicking({ main, registers: { 1: 0x4200_0000 }, ...options });
-    const { bus, events } = machine.processor;
-    const storage = bus.memory.allocate(4).fill(0x1234);
-    const changes: number[] = [];
-    let calls = 0;
-    const device = {
-      table: [setting("PLAIN", 0, 4, storage)],
-      read(offset: number) {
-        calls++;
-        return storage[0] >> (8 * offset);
-      },
-      write(offset: number, value: number, size: 1 | 2 | 4) {
-        const word = merged(storage[0], offset, value, size);
-        if (word !== storage[0]) changes.push(events.now, word);
-        storage[0] = word;
-      },
-    };
-    bus.map({ base: 0x4200_0000, bytes: 4, device, extraCycles: 3 });
-    machine.processor.run({ cycle: 490_000 });
-    return { outcome: { ...outcomeOf(machine), changes }, calls };
+    e7f5  b main`);
+    const runs = Object.values(WAYS_TO_RUN).map((options) => {
+      const machine = startTicking({ main, registers: { 1: 0x4200_0000 }, ...options });
+      const { bus, events } = machine.processor;
+      const storage = bus.memory.allocate(4).fill(0x1234);
+      const changes: number[] = [];
+      let calls = 0;
+      const device = {
+        table: [setting("PLAIN", 0, 4, storage)],
+        read(offset: number) {
+          calls++;
+          return storage[0] >> (8 * offset);
+        },
+        write(offset: number, value: number, size: 1 | 2 | 4) {
+          const word = merged(storage[0], offset, value, size);
+          if (word !== storage[0]) changes.push(events.now, word);
+          storage[0] = word;
+        },
+      };
+      bus.map({ base: 0x4200_0000, bytes: 4, device, extraCycles: 3 });
+      machine.processor.run({ cycle: 490_000 });
+      return { outcome: { ...outcomeOf(machine), changes }, calls };
+    });
+    assert.is(runs[0].outcome.changes.length, 2 * 10);
+    for (const { outcome, calls } of runs.slice(1)) {
+      assert.equal(outcome, runs[0].outcome);
+      assert.ok(calls < runs[0].calls / 100, `${calls} reads reached the device`);
+    }
   });
-  assert.is(runs[0].outcome.changes.length, 2 * 10);
-  for (const { outcome, calls } of runs.slice(1)) {
-    assert.equal(outcome, runs[0].outcome);
-    assert.ok(calls < runs[0].calls / 100, `${calls} reads reached the device`);
-  }
-});
+}
 
 test("calls that never return do not overflow the host's stack", () => {
   assert.ok(runEveryWay({ main: code("f7ff fffe  bl .") }).instructions > 160_000);
