@@ -105,7 +105,7 @@ export class Countdown {
   /** Brings the devices up to the present, ringing the alarms on the way. */
   catchUp(): void {
     const left = this.core[CYCLES_LEFT];
-    // Most device accesses take this short way, on which no count of cycles is passed around and boxed.
+    // Most device accesses take this short way, since no alarm can be due.
     if (left > 0) this.clock.state.cycles = this.state.zeroCycle - left;
     else this.events.advanceTo(this.state.zeroCycle - left);
   }

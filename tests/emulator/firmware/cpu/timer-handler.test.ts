@@ -5,7 +5,6 @@ import { setting } from "../../../../emulator/firmware/bus/registers.ts";
 import { boot, code, IRQ0, mapOutput, outcomeOf, RAM } from "../../../helpers/processor.ts";
 
 const TIMER = 0x4200_0000;
-const PERIOD_CYCLES = 200;
 const INTERRUPTS = 5000;
 
 /** Waits until the word at r7 is a multiple of 64, through a call that uses the stack, and counts that in r4. */
@@ -66,7 +65,7 @@ const POLL_ANOTHER_TIMER = code(`
   1809  adds r1, r0
   6059  str r1, [r3, #4]`);
 
-function run(work: number[], interpret: boolean) {
+function run(work: number[], interpret: boolean, periodCycles = 200) {
   const handlers = { [IRQ0]: [...FIND_DATA, ...work, ...ACKNOWLEDGE] };
   const machine = boot({ main: WAIT, handlers, registers: { 7: RAM }, shortcuts: interpret ? [] : undefined });
   const { bus, events } = machine.processor;
@@ -80,7 +79,7 @@ function run(work: number[], interpret: boolean) {
     rings++;
     line.set(true);
   });
-  alarm.repeat(PERIOD_CYCLES, PERIOD_CYCLES);
+  alarm.repeat(periodCycles, periodCycles);
   let otherFlag = 0;
   const clear = (_: number, bits: number) => {
     otherFlag &= ~bits;
@@ -91,7 +90,7 @@ function run(work: number[], interpret: boolean) {
   bus.write(0xe000e100, 1, 4);
   bus.write(RAM, 1, 4);
   for (let part = 1; part <= 7; part++)
-    machine.processor.run({ cycle: Math.ceil((INTERRUPTS * PERIOD_CYCLES * part) / 7) + 100 });
+    machine.processor.run({ cycle: Math.ceil((INTERRUPTS * periodCycles * part) / 7) + 100 });
   return { outcome: { ...outcomeOf(machine), levels: levels() }, rings };
 }
 
@@ -109,6 +108,12 @@ for (const [name, work] of [
     assert.ok(translated.rings < INTERRUPTS / 5, `the alarm rang ${translated.rings} times`);
   });
 }
+
+test("a handler that does nothing gives the same results where it leaves little time for a turn of the wait", () => {
+  for (let periodCycles = 48; periodCycles < 75; periodCycles += 3) {
+    assert.equal(run([], false, periodCycles).outcome, run([], true, periodCycles).outcome);
+  }
+});
 
 /** Puts in r2 a place among the first four words that moves from run to run, and in r1 another. */
 const AIM = code(`

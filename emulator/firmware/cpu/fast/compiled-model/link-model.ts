@@ -1,5 +1,5 @@
 // Thousands of times a frame, generated code needs the model: for a device, an alarm or an interrupt. In JavaScript that
-// took half of a game's time. So the build compiles those paths, from their one source, to WebAssembly.
+// would take half of a game's time. So the build compiles those paths, from their one source, to WebAssembly.
 import { SharedFields } from "./shared-fields.ts";
 
 /** What `scripts/model-compiler` makes. */

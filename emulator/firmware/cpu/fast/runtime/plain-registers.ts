@@ -1,4 +1,4 @@
-// A call from WebAssembly to a device costs more than most devices' work, and half of all accesses go to a dozen plain
+// Getting from generated code to a device costs more than most devices' work, and half of all accesses go to a dozen plain
 // registers. Generated code finds those in a hash table, reads their storage, and drops a write that would do nothing.
 import type { Window } from "../../../bus/bus.ts";
 import type { Memory } from "../../../bus/memory.ts";

@@ -1,4 +1,4 @@
-// The helpers for loads and stores start in WebAssembly, with the cases that need no JavaScript.
+// The helpers for loads and stores start with the cases that need no call to the model.
 import { type AccessSize, NULL_BYTES } from "../../../bus/memory.ts";
 import { PC } from "../../isa/registers.ts";
 import { MARKS_OFFSET, Mark } from "../../model/code-marks.ts";
@@ -23,7 +23,7 @@ export const PRESENT_TIMING: MemoryTiming<Expression> = {
 const ADDRESS = local(0);
 const [ENTRY, CYCLES, CONTENTS] = [0, 1, 2].map((index) => local(MOST_PARAMETERS + index));
 
-/** The start of load(address, size): what needs no JavaScript. */
+/** The start of load(address, size): memory, or a plain register. */
 export function writeQuickLoad(code: Code): void {
   const size = local(1);
   writeMemoryLoad(code, size);

@@ -1,4 +1,4 @@
-// The fixed module that stands between generated code and JavaScript. A module of regions imports no functions
+// The fixed module that stands between generated code and the model. A module of regions imports no functions
 // and calls helpers through a shared table, since V8 would compile glue for every module that crosses that border.
 import type { AccessSize } from "../../../bus/memory.ts";
 import { PC } from "../../isa/registers.ts";
@@ -32,7 +32,7 @@ export enum TableIndex {
 /** In CYCLES_LEFT after an access that was not made. No countdown comes near it. */
 export const DECLINED: number = 1 << 30;
 
-/** What generated code asks of JavaScript. The first three are the reference interpreter's. */
+/** What generated code asks of the model, in JavaScript or compiled. The first three are the reference interpreter's. */
 export interface Host {
   serve(depth: number, boundary: Boundary): Served;
   finishSystem(depth: number, next: number): Served;
