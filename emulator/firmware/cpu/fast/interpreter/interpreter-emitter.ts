@@ -2,7 +2,7 @@ import { cyclesOf, type Encoding, fieldsOf, type RegisterList } from "../../isa/
 import { CYCLES_LEFT, EXECUTED, STACK_MARK } from "../../model/core-words.ts";
 import { HEAT_OFFSET } from "../layout.ts";
 import { Emitter, Local } from "../runtime/emitter.ts";
-import { addRun, countsOf, Reach } from "../runtime/profile.ts";
+import { addReach, addRun, countsOf, Reach } from "../runtime/profile.ts";
 import { PRESENT_TIMING } from "../runtime/quick-access.ts";
 import { callHelper, Helper } from "../runtime/runtime.ts";
 import { type Code, type Expression, Hint, load, local, Op, type Operation, operation, store } from "../wasm/code.ts";
@@ -71,7 +71,7 @@ export class InterpreterEmitter extends Emitter {
   }
 
   protected override noteReach(reach: Reach): void {
-    this.code.emit(store(4, this.counts, this.or(load(4, this.counts), reach)));
+    this.code.emit(addReach(this, this.counts, reach));
   }
 
   /** The host may move the countdown. */

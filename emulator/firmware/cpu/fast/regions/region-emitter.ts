@@ -1,5 +1,6 @@
 import { cutTo } from "../../../bus/bus.ts";
 import { type AccessSize, FLASH_OFFSET, isRam, type Memory, RAM_BYTES, RAM_START } from "../../../bus/memory.ts";
+import { PC } from "../../isa/registers.ts";
 import { CYCLES_LEFT, STACK_MARK } from "../../model/core-words.ts";
 import type { Instruction } from "../../model/program.ts";
 import { accessCycles, type MemoryTiming } from "../../model/timing.ts";
@@ -8,7 +9,7 @@ import { findPlainRegister } from "../runtime/plain-registers.ts";
 import { Reach } from "../runtime/profile.ts";
 import { callHelper, DECLINED, Helper } from "../runtime/runtime.ts";
 import { type Code, type Expression, Hint, load, local, store } from "../wasm/code.ts";
-import { fixedOffset, loadWord } from "../wasm/expressions.ts";
+import { fixedOffset, loadWord, storeWord } from "../wasm/expressions.ts";
 
 /**
  * The datapath that writes a region. Whatever is unusual takes a side exit, which hands the state from before the
@@ -87,10 +88,14 @@ export class RegionEmitter extends Emitter {
 
   private callDevice(result: number, isWrite: boolean, operands: Expression[]): void {
     const { code } = this;
-    code.set(
-      result,
-      callHelper(isWrite ? Helper.TryStore : Helper.TryLoad, ...operands, this.address, this.cyclesLeft),
-    );
+    if (this.reach === Reach.Device) {
+      code.emit(storeWord(PC, this.address));
+      code.emit(storeWord(CYCLES_LEFT, this.cyclesLeft));
+      code.set(result, callHelper(isWrite ? Helper.StoreDevice : Helper.LoadDevice, ...operands));
+    } else {
+      const helper = isWrite ? Helper.TryStore : Helper.TryLoad;
+      code.set(result, callHelper(helper, ...operands, this.address, this.cyclesLeft));
+    }
     code.set(Local.Scratch, loadWord(CYCLES_LEFT));
     this.exitIf(this.equal(local(Local.Scratch), DECLINED));
     code.set(Local.CyclesLeft, this.add(local(Local.Scratch), this.known.cycles));

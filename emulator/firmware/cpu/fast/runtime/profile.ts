@@ -8,10 +8,12 @@ export enum Reach {
   Ram = 1,
   Flash = 2,
   Device = 4,
+  /** Beside `Device`: a helper has made the access without the model. */
+  Quick = 8,
 }
 
 /** An instruction's runs are counted above the bits of its reach. */
-const ONE_RUN = 8;
+const ONE_RUN = 16;
 
 /** Where the runs and reach lie of the instruction at this place in the memory buffer. */
 export function countsOf(x: Expressions, place: Expression): Expression {
@@ -20,6 +22,10 @@ export function countsOf(x: Expressions, place: Expression): Expression {
 
 export function addRun(x: Expressions, counts: Expression): Expression {
   return store(4, counts, x.add(load(4, counts), ONE_RUN));
+}
+
+export function addReach(x: Expressions, counts: Expression, reach: Reach): Expression {
+  return store(4, counts, x.or(load(4, counts), reach));
 }
 
 /** What a profile has for one instruction. */

@@ -9,6 +9,7 @@ import { type Code, type Expression, load, local } from "../wasm/code.ts";
 import { Expressions, FLASH, isIn, loadWord, offsetIn, RAM, storeWord } from "../wasm/expressions.ts";
 import { MOST_PARAMETERS } from "../wasm/module.ts";
 import { bytesAt, entryOf, PlainEntry } from "./plain-registers.ts";
+import { addReach, countsOf, Reach } from "./profile.ts";
 
 const x = new Expressions();
 
@@ -23,25 +24,33 @@ export const PRESENT_TIMING: MemoryTiming<Expression> = {
 const ADDRESS = local(0);
 const [ENTRY, CYCLES, CONTENTS] = [0, 1, 2].map((index) => local(MOST_PARAMETERS + index));
 
+const PRESENT_PLACE = x.select(
+  isIn(FLASH, loadWord(PC), 1),
+  offsetIn(FLASH, loadWord(PC)),
+  offsetIn(RAM, loadWord(PC)),
+);
+
 /** The start of load(address, size): memory, or a plain register. */
-export function writeQuickLoad(code: Code): void {
+export function writeQuickLoad(code: Code, isProfiled: boolean = false): void {
   const size = local(1);
-  writeMemoryLoad(code, size);
-  ifPlainRegister(code, size, PlainEntry.PlainBytes, () => {
-    code.emit(storeWord(CYCLES_LEFT, CYCLES));
-    code.return(CONTENTS);
-  });
+  writeMemoryLoad(code, size, isProfiled);
+  ifPlainRegister(code, size, PlainEntry.PlainBytes, () => writeEnd(code, CYCLES, CONTENTS, isProfiled));
 }
 
 /** The start of store(address, value, size): one that would leave a plain register as it is. */
-export function writeQuickStore(code: Code): void {
+export function writeQuickStore(code: Code, isProfiled: boolean = false): void {
   const [value, size] = [1, 2].map(local);
   ifPlainRegister(code, size, PlainEntry.SettingBytes, () => {
     code.if(x.equal(lowBytes(size, value), CONTENTS));
-    code.emit(storeWord(CYCLES_LEFT, CYCLES));
-    code.return(0);
+    writeEnd(code, CYCLES, 0, isProfiled);
     code.end();
   });
+}
+
+function writeEnd(code: Code, cyclesLeft: Expression, result: Expression, isProfiled: boolean): void {
+  if (isProfiled) code.emit(addReach(x, countsOf(x, PRESENT_PLACE), Reach.Quick));
+  code.emit(storeWord(CYCLES_LEFT, cyclesLeft));
+  code.return(result);
 }
 
 /** Where the marks lie of the instruction at this offset of the memory buffer. */
@@ -50,18 +59,15 @@ export function marksAt(offset: Expression): Expression {
 }
 
 /** For an instruction that turns to a kind of memory that it has not read before, or that is known to read through null. */
-function writeMemoryLoad(code: Code, size: Expression): void {
-  const pc = loadWord(PC);
-  const marks = load(1, marksAt(x.select(isIn(FLASH, pc, 1), offsetIn(FLASH, pc), offsetIn(RAM, pc))));
+function writeMemoryLoad(code: Code, size: Expression, isProfiled: boolean): void {
+  const marks = load(1, marksAt(PRESENT_PLACE));
   code.if(x.lessUnsigned(ADDRESS, RAM.start + RAM.bytes));
   code.if(x.or(x.lessUnsigned(NULL_BYTES - 1, ADDRESS), x.and(marks, Mark.NullIsKnown)));
   for (const known of [1, 2, 4] satisfies AccessSize[]) {
     for (const area of [RAM, FLASH]) {
       code.if(x.and(x.equal(size, known), isIn(area, ADDRESS, known)));
-      code.emit(
-        storeWord(CYCLES_LEFT, x.subtract(loadWord(CYCLES_LEFT), accessCycles(PRESENT_TIMING, area === RAM, false))),
-      );
-      code.return(load(known, offsetIn(area, ADDRESS)));
+      const cyclesLeft = x.subtract(loadWord(CYCLES_LEFT), accessCycles(PRESENT_TIMING, area === RAM, false));
+      writeEnd(code, cyclesLeft, load(known, offsetIn(area, ADDRESS)), isProfiled);
       code.end();
     }
   }

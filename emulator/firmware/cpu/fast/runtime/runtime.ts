@@ -70,9 +70,12 @@ export enum Helper {
   BoundaryAfter,
   Warm,
   FinishCall,
+  /** The host's `tryLoad` and `tryStore` themselves. */
+  LoadDevice,
+  StoreDevice,
 }
 
-export const FIRST_REGION: number = placeOf(Helper.FinishCall) + 1;
+export const FIRST_REGION: number = placeOf(Helper.StoreDevice) + 1;
 
 /** The helper for one that is `located` takes two more arguments: its instruction's address, and the countdown. */
 const HOST_FUNCTIONS = [
@@ -80,10 +83,22 @@ const HOST_FUNCTIONS = [
   { name: "finishSystem", parameterCount: 2 },
   { name: "interpret", parameterCount: 1 },
   { name: "control", parameterCount: 1 },
-  { name: "load", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
-  { name: "store", parameterCount: 3, located: true, tryFirst: writeQuickStore },
-  { name: "tryLoad", parameterCount: 2, located: true, tryFirst: writeQuickLoad },
-  { name: "tryStore", parameterCount: 3, located: true, tryFirst: writeQuickStore },
+  { name: "load", parameterCount: 2, located: true, tryFirst: (code: Code) => writeQuickLoad(code, true) },
+  { name: "store", parameterCount: 3, located: true, tryFirst: (code: Code) => writeQuickStore(code, true) },
+  {
+    name: "tryLoad",
+    parameterCount: 2,
+    located: true,
+    tryFirst: writeQuickLoad,
+    tableIndex: placeOf(Helper.LoadDevice),
+  },
+  {
+    name: "tryStore",
+    parameterCount: 3,
+    located: true,
+    tryFirst: writeQuickStore,
+    tableIndex: placeOf(Helper.StoreDevice),
+  },
   { name: "stackOutsideRam", parameterCount: 1, located: true },
   { name: "stackBelowMark", parameterCount: 1, located: true },
   { name: "writeOutput", parameterCount: 4 },

@@ -4,12 +4,12 @@ import { Code, Op, pushUnsigned } from "./code.ts";
 export interface Signature {
   readonly name: string;
   readonly parameterCount: number;
+  /** Where it goes in the shared table. One of the module's own that has no place there is exported. */
+  readonly tableIndex?: number;
 }
 
 export interface FunctionDefinition extends Signature {
   readonly code: Code;
-  /** Where it goes in the shared table. Without a place there, it is exported. */
-  readonly tableIndex?: number;
 }
 
 enum Section {
@@ -43,7 +43,7 @@ export const MOST_PARAMETERS: number = 5;
  */
 export interface Header {
   readonly bytes: readonly number[];
-  readonly importCount: number;
+  readonly imports: readonly Signature[];
 }
 
 export function encodeHeader(imports: readonly Signature[], memoryPages: number): Header {
@@ -56,18 +56,18 @@ export function encodeHeader(imports: readonly Signature[], memoryPages: number)
     importOf("memory", [Kind.Memory, BETWEEN, memoryPages, memoryPages]),
   ];
   const bytes = MAGIC_AND_VERSION.concat(section(Section.Type, types), section(Section.Import, imported));
-  return { bytes, importCount: imports.length };
+  return { bytes, imports };
 }
 
 export function encodeModule(
-  { bytes, importCount }: Header,
+  { bytes, imports }: Header,
   functions: readonly FunctionDefinition[],
 ): Uint8Array<ArrayBuffer> {
   const exported: number[][] = [];
   const elements: number[][] = [];
-  for (const [index, { name, tableIndex }] of functions.entries()) {
-    if (tableIndex === undefined) exported.push([...text(name), Kind.Function, importCount + index]);
-    else elements.push([0, ...constant(tableIndex), 1, importCount + index]);
+  for (const [index, { name, tableIndex }] of [...imports, ...functions].entries()) {
+    if (tableIndex !== undefined) elements.push([0, ...constant(tableIndex), 1, index]);
+    else if (index >= imports.length) exported.push([...text(name), Kind.Function, index]);
   }
   const types = functions.map(({ parameterCount }) => [parameterCount]);
   return new Uint8Array(
@@ -75,7 +75,7 @@ export function encodeModule(
       section(Section.Function, types),
       section(Section.Export, exported),
       section(Section.Element, elements),
-      hintSection(functions, importCount),
+      hintSection(functions, imports.length),
       section(Section.Code, functions.map(bodyOf)),
     ),
   );
