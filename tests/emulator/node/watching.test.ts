@@ -98,7 +98,8 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     stops.push(() => child.kill());
     await until(/1 passed[\s\S]*Watching/);
     replaceBuild(OTHER);
-    await until(/1 failed[\s\S]*Watching/);
+    // A verdict may come first for the instant in which there is no build.
+    await until(/pixels differ[\s\S]*Watching/);
     rmSync(join(cwd, "build"), { recursive: true });
     mkdirSync(join(cwd, "build"));
     // The file may also go between being found and being read.
@@ -106,7 +107,7 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     write("build/Game.ino.bin", GOOD);
     await until(/1 passed, 0 failed[\s\S]*Watching/);
     write("build/Game.ino.bin", OTHER);
-    await until(/1 failed/);
+    await until(/pixels differ/);
   });
 }
 
