@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import type { Sharp } from "sharp";
 import * as assert from "uvu/assert";
 import { loadSharp } from "../../emulator/node/installation/native-tools.ts";
@@ -52,7 +53,12 @@ export async function assertSameImage(path: string, expected: Sharp) {
   assert.ok(found.equals(wanted), `${path} is not the expected image`);
 }
 
-/** Starts the command line without waiting for its end. `until` waits for new output that matches, and returns it. */
+const OUTPUT_TIME_LIMIT_MS = 90_000;
+
+/**
+ * Starts the command line without waiting for its end. `until` waits for new output that matches each of its patterns,
+ * and returns it. stdout and stderr arrive in no fixed order, so no pattern may span both.
+ */
 export function startGbmeta(args: string[], cwd: string) {
   const env = { ...process.env, GITHUB_ACTIONS: undefined };
   const child = spawn(process.execPath, [distPath("cli.js"), ...args], { cwd, env });
@@ -65,9 +71,15 @@ export function startGbmeta(args: string[], cwd: string) {
       child.emit("output");
     });
   }
-  const until = async (pattern: RegExp) => {
-    while (!pattern.test(unread)) {
-      await Promise.race([once(child, "output"), closed.then(() => assert.match(unread, pattern))]);
+  const until = async (...patterns: RegExp[]) => {
+    const givenUp = Promise.race([closed, setTimeout(OUTPUT_TIME_LIMIT_MS, undefined, { ref: false })]);
+    for (const pattern of patterns) {
+      while (!pattern.test(unread)) {
+        await Promise.race([
+          once(child, "output"),
+          givenUp.then(() => assert.ok(pattern.test(unread), `No ${pattern} in:\n${unread}`)),
+        ]);
+      }
     }
     const output = unread;
     unread = "";

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
+import { messageOf } from "../../board/errors.ts";
 import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { type Attachments, junitReport } from "../../snapshot/reports/junit.ts";
@@ -47,17 +48,25 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
   if (options.watch) {
     const { watchScenarios } = await import("../testing/watch-scenarios.ts");
     const outputs = [options.junit, options.report, options.coverage].flatMap((path) => (path ? resolve(path) : []));
+    // A clean build may take a report's folder away just as the report is written.
+    const concludeAndGoOn = (results: ScenarioResult[]): void => {
+      try {
+        conclude(results, options);
+      } catch (error) {
+        log(`error: ${messageOf(error)}`, "red", process.stderr);
+      }
+    };
     await watchScenarios({
       outputs,
       compiler,
-      compile: () => compile(compiler, options),
+      compile: () => compile(compiler, concludeAndGoOn),
       search,
       run: (files) => run(files, options),
-      conclude: (all) => conclude(all, options),
+      conclude: concludeAndGoOn,
     });
   }
   const { scenarios, orphans } = search();
-  if (!(await compile(compiler, options))) {
+  if (!(await compile(compiler, (results) => conclude(results, options)))) {
     process.exitCode = 2;
     return;
   }
@@ -73,9 +82,9 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
 }
 
 /** A build that fails is reported as the run's one failure, so that no report stays green. */
-async function compile(compiler: Compiler | undefined, options: TestOptions): Promise<boolean> {
+async function compile(compiler: Compiler | undefined, report: (results: ScenarioResult[]) => void): Promise<boolean> {
   const message = await compiler?.build();
-  if (message) conclude([{ ...emptyResult("build"), failures: [{ message }], unusable: true }], options);
+  if (message) report([{ ...emptyResult("build"), failures: [{ message }], unusable: true }]);
   return !message;
 }
 

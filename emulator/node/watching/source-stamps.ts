@@ -2,6 +2,7 @@ import { readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MAX_CARD_FILES } from "../../board/card.ts";
 import { belongsToGame } from "../../formats/folder-entries.ts";
+import { withAncestors } from "../files/paths.ts";
 
 /** No more is looked at than a game may hold, which also ends the loops that links can make. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;
@@ -48,21 +49,31 @@ export class SourceStamps {
     return [...this.stamps].some(([source, stamp]) => stamp !== stampOf(this.list(source)));
   }
 
-  /** Gives the sources that the work turned out to have. For those that are new, only their dates can tell. */
+  /**
+   * Ends the work, with the sources that it turned out to have. One that has changed meanwhile stays changed even if it
+   * changes back, as a build that comes and goes does, since the work may have seen either state.
+   */
   settle(sources: Iterable<Source>): void {
     const wanted = new Set(sources);
     for (const source of this.stamps.keys()) if (!wanted.has(source)) this.stamps.delete(source);
-    for (const source of [...wanted].filter((other) => !this.stamps.has(other))) {
+    for (const source of wanted) {
       const files = this.list(source);
-      const isNew = ([, stats]: [string, Stats]): boolean =>
-        stats.isFile() && stats.ctimeMs > this.startMs - CLOCK_SLACK_MS && stats.ctimeMs <= Date.now() + 1;
-      this.stamps.set(source, files.some(isNew) ? undefined : stampOf(files));
+      const stamp = stampOf(files);
+      const isSteady = this.stamps.has(source) ? this.stamps.get(source) === stamp : this.predatesWork(source, files);
+      this.stamps.set(source, isSteady ? stamp : undefined);
     }
   }
 
   /** Takes a source as it is now. */
   accept(source: Source): void {
     this.stamps.set(source, stampOf(this.list(source)));
+  }
+
+  /** For a source with no earlier stamp, only dates can tell. What is deleted leaves its date on the folder above. */
+  private predatesWork(source: Source, files: readonly [string, Stats][]): boolean {
+    const above = (): Stats[] => withAncestors(source).flatMap((path) => attempt(() => statSync(path)) ?? []);
+    const witnesses = files.length > 0 ? files.map(([, stats]) => stats) : above().slice(0, 1);
+    return !witnesses.some(({ ctimeMs }) => ctimeMs > this.startMs - CLOCK_SLACK_MS && ctimeMs <= Date.now() + 1);
   }
 
   private list(source: Source): [string, Stats][] {

@@ -75,7 +75,7 @@ test("test --watch --build compiles once for each save, and shows errors in plac
   const run = startGbmeta(["test", "--watch", "--build", BUILD, "--junit", "junit.xml"], cwd);
   const save = (source: string, summary: string) => {
     writeAtomically(join(cwd, "src/game.cpp"), source);
-    return run.until(new RegExp(`${summary}\\s+Watching`));
+    return run.until(new RegExp(`${summary}[^]*Watching`));
   };
   await run.until(/1 passed, 0 failed\s+Watching/);
   await save(coinsElfPath("silent"), "0 passed, 1 failed");

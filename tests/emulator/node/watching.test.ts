@@ -94,7 +94,7 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     const scenario = JSON.stringify({ game, snapshots: [3] });
     const { cwd, write, replaceBuild } = project({ "build/Game.ino.bin": GOOD, "a.scenario.json": scenario });
     await gbmeta(["test", "--update"], { cwd });
-    const { child, until } = startGbmeta(["test", "--watch", "--junit", "build/junit.xml"], cwd);
+    const { child, until } = startGbmeta(["test", "--watch"], cwd);
     stops.push(() => child.kill());
     await until(/1 passed[\s\S]*Watching/);
     replaceBuild(OTHER);
@@ -103,13 +103,37 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     rmSync(join(cwd, "build"), { recursive: true });
     mkdirSync(join(cwd, "build"));
     // The file may also go between being found and being read.
-    await until(/(no game|no \.bin|no such file)[\s\S]*Watching/);
+    await until(/no game|no \.bin|no such file/);
     write("build/Game.ino.bin", GOOD);
     await until(/1 passed, 0 failed[\s\S]*Watching/);
     write("build/Game.ino.bin", OTHER);
     await until(/pixels differ/);
   });
 }
+
+test("--watch outlives a report that cannot be written", async () => {
+  const { cwd, write } = project({
+    "game.bin": GOOD,
+    "a.scenario.json": '{ "game": "game.bin", "snapshots": [3] }',
+    out: "a file",
+  });
+  const { child, until } = startGbmeta(["test", "--watch", "--junit", "out/junit.xml"], cwd);
+  stops.push(() => child.kill());
+  await until(/Cannot write out.junit\.xml/, /Watching/);
+  rmSync(join(cwd, "out"));
+  write("game.bin", OTHER);
+  await until(/Report: [\s\S]*Watching/);
+  assert.match(readFileSync(join(cwd, "out/junit.xml"), "utf8"), "is missing");
+});
+
+test("a report in a game's folder does not make the result stale", () => {
+  const { cwd, write } = project({ "build/game.bin": GOOD });
+  const sources = [join(cwd, "build")];
+  const stamps = new SourceStamps(sources, [join(cwd, "build/junit.xml")]);
+  stamps.settle(sources);
+  write("build/junit.xml", "<testsuites/>");
+  assert.not.ok(stamps.hasChanged);
+});
 
 test("a file that is replaced deep in a folder during a run makes the result stale", async () => {
   const { cwd, write } = project({ "build/deep/game.bin": GOOD });
@@ -121,5 +145,31 @@ test("a file that is replaced deep in a folder during a run makes the result sta
   for (const stamps of [known, found]) stamps.settle([join(cwd, "build")]);
   assert.equal([known.hasChanged, found.hasChanged, quiet.hasChanged], [true, true, true]);
 });
+
+test("a file that comes during a run and goes after it makes the result stale", () => {
+  const { cwd, write } = project({});
+  const sources = [join(cwd, "game.bin")];
+  const stamps = new SourceStamps(sources);
+  write("game.bin", GOOD);
+  stamps.settle(sources);
+  rmSync(sources[0]);
+  assert.ok(stamps.hasChanged);
+});
+
+for (const [source, deleted] of [
+  ["build", "build/game.bin"],
+  ["build/game.bin", "build/game.bin"],
+  ["build/game.bin", "build"],
+]) {
+  test(`deleting ${deleted} during the first run of ${source} makes the result stale`, async () => {
+    const { cwd } = project({ "build/game.bin": GOOD });
+    await setTimeout(30);
+    const [stamps, quiet] = [new SourceStamps([]), new SourceStamps([])];
+    quiet.settle([join(cwd, "never built")]);
+    rmSync(join(cwd, deleted), { recursive: true });
+    stamps.settle([join(cwd, source)]);
+    assert.equal([stamps.hasChanged, quiet.hasChanged], [true, false]);
+  });
+}
 
 test.run();

@@ -197,13 +197,13 @@ test("--watch runs again what a save affects, and ends on Ctrl-C", async () => {
     "other/own.snapshots/0005.png": atThree,
   });
   const run = startGbmeta(["test", "--watch", "--junit", "junit.xml"], cwd);
-  const save = (path: string, text: string, summary: string) => {
+  const save = (path: string, text: string, summary: string, ...errors: RegExp[]) => {
     writeFileSync(join(cwd, path), text);
-    return run.until(new RegExp(`${summary}\\s+Watching`));
+    return run.until(new RegExp(`${summary}[^]*Watching`), ...errors);
   };
   await run.until(/2 passed, 0 failed\s+Watching/);
   assert.not.match(await save("lib/speed.ts", "export const speed = 2;", "1 passed, 1 failed"), "other/own");
-  assert.match(await save("lib/speed.ts", "export const speed = ;", "1 passed, 1 failed"), "lib/speed.ts:1:");
+  await save("lib/speed.ts", "export const speed = ;", "1 passed, 1 failed", /lib\/speed.ts:1:/);
   await save("lib/speed.ts", "export const speed = 1;", "2 passed, 0 failed");
   assert.match(await save("lib/new.scenario.json", dotScenario({ game: ".." }), "2 passed, 1 failed"), "is missing");
   run.child.kill("SIGINT");
