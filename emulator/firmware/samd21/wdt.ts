@@ -50,6 +50,8 @@ export class Wdt implements Device {
   }
 
   write(offset: number, value: number, size: AccessSize): void {
+    // Always-on mode locks the settings, its own bit among them.
+    if (offset <= EWCTRL && this.registers.get(CTRL) & ALWAYSON) return;
     const wasRunning = this.running;
     this.registers.write(offset, value, size);
     if (!this.running) this.alarm.cancel();

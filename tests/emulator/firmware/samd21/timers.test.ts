@@ -144,6 +144,21 @@ test("the watchdog resets the chip unless it is fed in time", () => {
   assert.is(chip.heard.watchdogs, 1);
 });
 
+test("an always-on watchdog can be fed, but neither stopped nor given longer (datasheet 18.8.1)", () => {
+  const chip = testBoard();
+  // 8,192 periods.
+  chip.write8(WDT + 1, 0xa);
+  chip.write8(WDT, 0x80);
+  chip.write8(WDT, 0);
+  chip.write8(WDT + 1, 0xb);
+  chip.wait(SECOND / 8);
+  chip.write8(WDT + 8, 0xa5);
+  chip.wait(SECOND / 4 - 1);
+  assert.is(chip.heard.watchdogs, 0);
+  chip.wait(1);
+  assert.is(chip.heard.watchdogs, 1);
+});
+
 const SAMPLES = { btctrl: 0x0501, beats: 3, source: RAM + 6 };
 
 function dacLevelsOfThreePeriods(chip: TestBoard) {
