@@ -107,10 +107,12 @@ export class Dmac implements Device {
   connect(source: number, client: DmaClient): DmaTrigger {
     this.clients[source] = client;
     const channel = (): DmaChannel | undefined => {
-      const waiting = this.state.waitingByTrigger[source];
-      if (waiting === 0) return undefined;
-      const first = this.channels[lowestBit(waiting)];
-      return first.prepare() ? first : undefined;
+      // One whose descriptor is invalid drops out here. Callers count on getting the same answer twice.
+      for (let waiting = this.state.waitingByTrigger[source]; waiting !== 0; waiting &= waiting - 1) {
+        const first = this.channels[lowestBit(waiting)];
+        if (first.prepare()) return first;
+      }
+      return undefined;
     };
     return { channel, fire: () => this.trigger(channel()) };
   }

@@ -87,6 +87,21 @@ test("the receiver keeps two bytes, and a third overflows it", () => {
   assert.is(chip.read8(SERCOM4 + INTFLAG) & RXC, 0);
 });
 
+test("a receiving channel fills its own block and no more, however many before it have invalid descriptors", () => {
+  for (let invalid = 0; invalid <= 6; invalid++) {
+    const chip = spiBoard();
+    const source = SERCOM4 + DATA;
+    startDma(chip, 1, RECEIVE, { btctrl: 0x0801, beats: 8, source, destination: RAM + 0x1008 });
+    for (let i = 0; i < invalid; i++) startDma(chip, 2 + i, RECEIVE, { btctrl: 0, beats: 8, source, destination: RAM });
+    startDma(chip, 2 + invalid, RECEIVE, { btctrl: 0x0801, beats: 4, source, destination: RAM + 0x2004 });
+    chip.write32(PORT_B + 0x08, BUTTONS_CS);
+    startDma(chip, 0, TRANSMIT, { btctrl: 0x0401, beats: 300, source: RAM + 0x3000, destination: source });
+    chip.write32(RAM + 0x2004, 0x1234);
+    chip.wait(10_000);
+    assert.equal([chip.read32(RAM + 0x2000) | 0, chip.read32(RAM + 0x2004)], [-1, 0x1234], `${invalid} invalid`);
+  }
+});
+
 test("a USART at 9,600 baud sends a byte in 50,000 cycles, and interrupts when it has room", () => {
   const chip = testBoard();
   // 48 MHz / (16 x 312.5), in the fractional form.
