@@ -93,7 +93,9 @@ export class Choices {
     if (want === "effect") return known(undefined);
     if (want === "truth") return this.truthOf(value);
     if (want === "value") return value;
-    return isKnown(value) ? known(Number(constantOf(value)) | 0) : { kind: "int32", code: toInt32(value) };
+    if (!isKnown(value)) return { kind: "int32", code: toInt32(value) };
+    if (!isScalar(constantOf(value))) throw new Unsupported("a name or an object where a number may be");
+    return known(Number(constantOf(value)) | 0);
   }
 
   truthOf(value: Value): Value {

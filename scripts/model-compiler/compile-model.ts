@@ -6,8 +6,8 @@
 // that change, at known addresses. A function that uses more of the language is called in JavaScript, so it is never
 // wrong to write one: the generated file lists them, with the reasons.
 //
-// It trusts the source's types, that whole numbers stay under 2⁵³, and that NaN is never a value. Two more things it assumes,
-// and JavaScript throws where it would break them:
+// It trusts the source's types, and that NaN is never a value. docs/processor.md lists the other rules that a model must
+// keep, and which of them are checked. Two shape everything here:
 // - A field that starts as a whole number stays whole, unless compiled code itself makes it a fraction. One that is to
 //   hold fractions must start as -0, or as one of them.
 // - A property that holds an object keeps it, unless a method of its own class assigns another.

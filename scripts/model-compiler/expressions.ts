@@ -11,7 +11,7 @@ import type {
 import type { Arrive } from "./body.ts";
 import type { Context } from "./context.ts";
 import { copyBytes, fillBytes, holdsFractions, holdsTypedArrays, readElement, writeElement } from "./elements.ts";
-import { descriptorOf, ownersIn, readField, writeField } from "./fields.ts";
+import { isGetter, ownersIn, readField, writeField } from "./fields.ts";
 import { binary, isBitwise, not } from "./operators.ts";
 import type { Scope } from "./scope.ts";
 import {
@@ -90,8 +90,9 @@ export class Expressions {
 
   readProperty(object: Value, key: string, use: Use = "value"): Value {
     const owners = ownersIn(object);
-    const isGetter = owners.options.some((owner) => !ArrayBuffer.isView(owner) && descriptorOf(owner, key)?.get);
-    if (isGetter) return this.caller.callMethod(this.context, owners, key, undefined, use);
+    if (owners.options.some((owner) => isGetter(owner, key))) {
+      return this.caller.callMethod(this.context, owners, key, undefined, use);
+    }
     return readField(this.context, owners, key);
   }
 
@@ -163,7 +164,7 @@ export class Expressions {
   private evaluateCall(node: CallExpression, use: Use): Value {
     const { context, caller } = this;
     const { callee, optional } = node;
-    const { receiver, home } = this.scope.activation;
+    const { receiver, home, source } = this.scope.activation;
     if (callee.type !== "MemberExpression" || callee.computed) {
       const functions = context.body.hold(this.evaluate(callee));
       if (optional) this.requireDefined(functions);
@@ -171,6 +172,7 @@ export class Expressions {
     }
     const key = keyOf(callee);
     if (callee.object.type === "Super") {
+      if (source.node.type === "ArrowFunctionExpression") throw new Unsupported("super in an arrow function");
       const args = this.evaluateAll(node.arguments);
       return caller.callMethod(context, ownersIn(receiver), key, args, use, Object.getPrototypeOf(home));
     }

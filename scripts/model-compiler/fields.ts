@@ -19,6 +19,11 @@ export function ownersIn(value: Value): Choice {
   return { ...value, options: value.options.map((option) => option ?? HOLE) };
 }
 
+/** A typed array's getters give constants. */
+export function isGetter(owner: unknown, key: string): boolean {
+  return !ArrayBuffer.isView(owner) && descriptorOf(owner, key)?.get !== undefined;
+}
+
 export function descriptorOf(owner: unknown, key: string): PropertyDescriptor | undefined {
   if (!isObject(owner)) return undefined;
   return Object.getOwnPropertyDescriptor(owner, key) ?? descriptorOf(Object.getPrototypeOf(owner), key);
@@ -35,6 +40,9 @@ export function writeField(context: Context, owners: Choice, key: string, value:
   const { body, choices, lessons } = context;
   const cells = locateCells(context, owners, key);
   if (cells === undefined) throw new Unsupported(`it assigns to ${key}`);
+  // A cell cannot hold `undefined`.
+  if (asScalar(value).kind === "any")
+    body.emit(`(if (i32.eqz ${asScalar(choices.isDefined(value)).code}) (then unreachable))`);
   const { kind, address } = cells;
   if (kind === "integer" && !isWhole(asScalar(value).kind)) {
     for (const owner of owners.options.filter(isObject)) lessons.learn(lessons.doubles, fieldName(owner, key), true);
@@ -48,6 +56,10 @@ export function writeField(context: Context, owners: Choice, key: string, value:
 export function fixedPart(pass: Pass, owner: unknown, key: string): unknown {
   const { model, graph, shared, layout, glue } = pass;
   if (!isObject(owner) || owner instanceof Reference) throw new Unsupported(`it reads ${key} of what is not fixed`);
+  if (isGetter(owner, key)) throw new Unsupported(`it calls what the getter ${key} gives`);
+  if (Array.isArray(owner) && !graph.has(owner) && !shared.has(owner)) {
+    throw new Unsupported("it reads an array that no property holds");
+  }
   const held = Reflect.get(owner, key);
   if (!mayChange(pass, owner, key)) {
     if (graph.has(owner) && !shared.has(owner) && isOwnField(owner, key)) glue.fix(owner, key);

@@ -65,7 +65,12 @@ export class Glue {
     });
     const frozen = [...this.fixedKeys].map(([owner, keys]) => {
       const name = this.nameOf(owner);
-      return Array.isArray(owner) ? `Object.freeze(${name});` : `fields.fix(${name}, ${JSON.stringify([...keys])});`;
+      if (Array.isArray(owner)) return `Object.freeze(${name});`;
+      const held = [...keys].map((key) => [key, Reflect.get(owner, key)]);
+      const numbers = held
+        .filter(([, value]) => typeof value === "number")
+        .map(([key, value]) => `${JSON.stringify(key)}: ${value}`);
+      return `fields.fix(${name}, ${JSON.stringify([...keys])}${numbers.length > 0 ? `, { ${numbers.join(", ")} }` : ""});`;
     });
     const functions = imports.map(({ name, text, reason }) => `  ${name}: ${text}, // ${reason}`);
     const lines = [...this.declarations, ...steps, ...frozen, "return {", ...functions, "};"];

@@ -72,7 +72,7 @@ export class ModelSource {
 
   private noteAssignment(target: AnyNode, outer: AnyNode[]): void {
     if (target.type === "Identifier") this.changingVariables.add(target.name);
-    if (target.type === "ArrayPattern") for (const part of target.elements) if (part) this.noteAssignment(part, outer);
+    for (const part of partsOfPattern(target)) this.noteAssignment(part, outer);
     if (target.type !== "MemberExpression" || target.computed || target.property.type !== "Identifier") return;
     const isOnThis = target.object.type === "ThisExpression";
     const member = outer[outer.findLastIndex(isFunction) - 1];
@@ -84,6 +84,14 @@ export class ModelSource {
     const { name } = target.property;
     this.assigners.set(name, (this.assigners.get(name) ?? new Set<string>()).add(className));
   }
+}
+
+function partsOfPattern(node: AnyNode): AnyNode[] {
+  if (node.type === "ArrayPattern") return node.elements.filter((part) => part !== null);
+  if (node.type === "ObjectPattern")
+    return node.properties.map((part) => (part.type === "Property" ? part.value : part));
+  if (node.type === "AssignmentPattern") return [node.left];
+  return node.type === "RestElement" ? [node.argument] : [];
 }
 
 function wrapArrows(script: string): string {

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { Random } from "../../core/random.ts";
 import { linkModel } from "../../emulator/firmware/cpu/fast/compiled-model/link-model.ts";
 import { compileModel } from "../../scripts/model-compiler/compile-model.ts";
 import { ModelSource } from "../../scripts/model-compiler/model-source.ts";
@@ -12,10 +13,10 @@ type Root = { entries: Entries } & Record<string, unknown>;
 const PAIRS = [0, 1, 2, 5, -3, 40].flatMap((a) => [0, 1, 7, -9].map((b) => [a, b]));
 
 /** The script defines `Root`, with `entries`. Gives one root that is linked to the compiled code, and one that is not. */
-async function compile(script: string) {
+async function compile(script: string, options?: object) {
   const source = new ModelSource(script);
-  const create = () => new (source.read("Root") as new () => Root)();
-  const [root, linked, plain] = [create(), create(), create()];
+  const create = (given?: object) => new (source.read("Root") as new (options?: object) => Root)(given);
+  const [root, linked, plain] = [create(), create(options), create(options)];
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 1 });
   const { code, slotCount, link } = await compileModel({
     source,
@@ -94,6 +95,36 @@ test("loops, switches, early exits, recursion and variables that widen are compi
   assert.equal(await compare(`var FEW = 4; ${script}`), []);
 });
 
+test("random statements have JavaScript's effects, in its order", async () => {
+  const leaves = "a b x this.count this.kept this.words[a&3] this.count++ x++ 0 1 3".split(" ");
+  const expressions = [
+    ..."+ - & ^ >>> && ||".split(" ").map((operator) => `(E ${operator} E)`),
+    ...["(E < E ? E : E)", "(!E || E === (E | 0) ? E : E)", "Math.min(E, E)", "(E / 2)", "(x += E & 31)"],
+    ...["(this.kept = E & 255)", "(this.words[E & 3] ^= E)", "this.inJavaScript(E & 63)"],
+    ...["(this.parts[E & 3]?.add(E & 7) ?? E)", "(this.parts[E & 3] ?? this.parts[0]).level"],
+  ];
+  const statements = [
+    ...["S S", "if (E) { S } else { S }", "if (E && E) return E;", "{ const y = E; S x = y; }"],
+    "for (let i = 0; i < (a & 3); i++) { if (E) continue; S if (E > i) break; }",
+    "{ let i = 0; do { S } while (++i < 2); }",
+    "switch (E & 3) { case 1: S default: S break; case b: S }",
+  ];
+  const random = new Random(1);
+  const pick = (forms: string[]) => forms[random.below(forms.length)];
+  const expression = (depth: number): string =>
+    depth === 0 ? pick(leaves) : pick(expressions).replace(/\bE\b/g, () => expression(random.below(depth)));
+  const statement = (depth: number): string =>
+    (depth === 0 ? "E;" : pick(statements)).replace(/\b[ES]\b/g, (part) =>
+      part === "E" ? expression(2) : statement(depth - 1),
+    );
+  const members = `
+    count = 0; kept = 0; words = new Int32Array(4); parts = [new Part(), undefined, new Part(), new Part()];
+    inJavaScript(x) { for (const step of [1]) this.count += step; return x + this.kept; }`;
+  const part = "var Part = class { level = 1; add(x) { return x === 3 ? undefined : (this.level += x); } };";
+  const bodies = Array.from({ length: 60 }, () => `{ let x = a; ${statement(2)} return x; }`);
+  assert.equal([...new Set(await compare(part + rootWith(members, ...bodies)))], ["a ForOfStatement"]);
+});
+
 test("calls go to the right object, through lists, closures, getters and subclasses", async () => {
   const parts = `
     var Part = class {
@@ -141,6 +172,33 @@ test("what cannot be compiled is called in JavaScript, on the same fields", asyn
   assert.is((await compare(script)).length, 3);
 });
 
+for (const [name, members, body] of [
+  ["a key that is a string", "state = { left: 3, right: 4 };", 'this.state[a ? "left" : "right"]'],
+  [
+    "a call of what a getter gives",
+    "fast = false; slow = (x) => x; quick = (x) => 2 * x; get step() { return this.fast ? this.quick : this.slow; }",
+    "{ this.fast = a > 0; return this.step(b); }",
+  ],
+  [
+    "an array that only closures hold",
+    "constructor() { const queue = []; this.put = (x) => { queue.push(x); }; this.size = () => queue.length; }",
+    "{ this.put(a); return this.size(); }",
+  ],
+  [
+    "a variable that a pattern assigns",
+    "constructor() { let n = 1; this.put = (x) => { ({ n = 0 } = { n: x }); }; this.get = () => n; }",
+    "{ this.put(a); return this.get(); }",
+  ],
+  ["super in an arrow function", "size() { return 2; } inherited = () => super.size();", "this.inherited()"],
+]) {
+  test(`${name} gives what JavaScript gives`, async () => {
+    const script = rootWith(members, body)
+      .replace("class {", "class extends Base {")
+      .replace("constructor() {", "$& super();");
+    assert.not.equal(await compare(`var Base = class { size() { return 1; } }; ${script}`), []);
+  });
+}
+
 test("an error that JavaScript throws passes through compiled code", async () => {
   const { compiled } = await compile(rootWith('fail() { throw new RangeError("no"); }', "a > 0 ? this.fail() : b"));
   assert.is(compiled.entry0(0, 5), 5);
@@ -156,6 +214,22 @@ test("whatever would break the compiler's assumptions throws", async () => {
   linked.whole = 2 ** 40 + 1;
   assert.is(compiled.entry0(3, 0), 5);
   assert.is(linked.whole, 2 ** 40 + 2);
+});
+
+test("a number or a boolean cannot become undefined", async () => {
+  const keys = ["whole", "fraction", "flag"];
+  const bodies = keys.map((key) => `{ this.${key} = a ? undefined : this.${key}; return this.${key}; }`);
+  const { compiled, linked } = await compile(rootWith("whole = 0; fraction = -0; flag = false;", ...bodies));
+  for (const [index, key] of keys.entries()) {
+    assert.is(compiled[`entry${index}`](0, 0), 0);
+    assert.throws(() => compiled[`entry${index}`](1, 0), /unreachable/);
+    assert.throws(() => Object.assign(linked, { [key]: undefined }), /was compiled as/);
+  }
+});
+
+test("a constant that an option changes is refused", async () => {
+  const script = rootWith("constructor({ rate = 1 } = {}) { this.rate = rate; }", "a * this.rate");
+  assert.match(await compile(script, { rate: 3 }).then(() => "linked", String), "rate was compiled as the constant 1");
 });
 
 test.run();

@@ -22,7 +22,7 @@ export class SharedFields {
       owner,
       key,
       () => words[address >> 2] !== 0,
-      (value) => (words[address >> 2] = value ? 1 : 0),
+      (value) => (words[address >> 2] = defined(key, value) ? 1 : 0),
     );
   }
 
@@ -49,7 +49,7 @@ export class SharedFields {
       owner,
       key,
       () => doubles[address >> 3],
-      (value) => (doubles[address >> 3] = value),
+      (value) => (doubles[address >> 3] = defined(key, value)),
     );
   }
 
@@ -74,8 +74,11 @@ export class SharedFields {
     this.presence(owner, key, address, (action) => this.table.set(slot, action ?? null));
   }
 
-  /** Compiled code has taken what these hold for granted. */
-  fix(owner: object, keys: readonly string[]): void {
+  /** Compiled code has taken what these hold for granted, and has `numbers` built in. */
+  fix(owner: object, keys: readonly string[], numbers: Record<string, number> = {}): void {
+    for (const [key, number] of Object.entries(numbers)) {
+      if (Reflect.get(owner, key) !== number) throw new RangeError(`${key} was compiled as the constant ${number}.`);
+    }
     for (const key of keys) Object.defineProperty(owner, key, { writable: false });
   }
 
@@ -90,6 +93,11 @@ export class SharedFields {
   asNumber(result: unknown): number {
     return typeof result === "number" ? result : result === undefined ? Number.NaN : result ? 1 : 0;
   }
+}
+
+function defined<Value>(key: string, value: Value | undefined): Value {
+  if (value === undefined) throw new TypeError(`${key} was compiled as never undefined.`);
+  return value;
 }
 
 function redirect<Value>(owner: object, key: string, get: () => Value, set: (value: Value) => unknown): void {
