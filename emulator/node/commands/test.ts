@@ -21,7 +21,7 @@ import {
 } from "../testing/find-scenarios.ts";
 import { Progress } from "../testing/progress.ts";
 import { ReportFolder } from "../testing/report-folder.ts";
-import { type CapturePool, runScenarios } from "../testing/run-scenarios.ts";
+import { type CapturePool, type RunSettings, runScenarios } from "../testing/run-scenarios.ts";
 import { ScenarioFile } from "../testing/scenario-file.ts";
 import { logFailures, logResult } from "../testing/test-log.ts";
 import { Compiler } from "../watching/compiler.ts";
@@ -61,7 +61,7 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
       compiler,
       compile: () => compile(compiler, concludeAndGoOn),
       search,
-      run: (files) => run(files, options),
+      run: (files, onResult) => run(files, options, onResult),
       conclude: concludeAndGoOn,
     });
   }
@@ -88,12 +88,19 @@ async function compile(compiler: Compiler | undefined, report: (results: Scenari
   return !message;
 }
 
-async function run(files: ScenarioFile[], options: TestOptions): Promise<ScenarioResult[]> {
+async function run(
+  files: ScenarioFile[],
+  options: TestOptions,
+  listener?: RunSettings["onResult"],
+): Promise<ScenarioResult[]> {
   const { jobs, repair, coverage, update = false } = options;
   const threads = Math.min(jobs ?? availableParallelism(), files.length);
   const pool: CapturePool = new SupervisedPool("scenario", threads);
   const progress = await Progress.start(files.length);
-  const onResult = (result: ScenarioResult): void => progress.advance(() => logResult(result));
+  const onResult = (result: ScenarioResult, file: ScenarioFile): void => {
+    listener?.(result, file);
+    progress.advance(() => logResult(result));
+  };
   try {
     return await runScenarios(files, {
       pool,

@@ -7,7 +7,7 @@ import { displayPath, isInside } from "../files/paths.ts";
 import { type GameLocation, gameReference } from "../loading/locate-game.ts";
 import { hashOf, placesOf } from "../saves/game-places.ts";
 import type { Compiler } from "../watching/compiler.ts";
-import { loadWithSources } from "../watching/game-sources.ts";
+import { evidentSources, loadWithSources } from "../watching/game-sources.ts";
 import { type Source, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
 import { Refusal } from "./refusal.ts";
@@ -51,7 +51,7 @@ export class WatchedGame {
     if (this.build && !isStale) return this.build;
     // One build at a time: what is saved during it shows in its stamps.
     this.stamps = undefined;
-    this.build = this.load(stamps?.sources ?? [this.location.path]);
+    this.build = this.load(stamps?.sources ?? evidentSources(this.location));
     if (stamps) void this.build.then((build) => this.onChange(this, build));
     return this.build;
   }

@@ -21,7 +21,7 @@ export interface RunSettings {
   wantsCoverage?: boolean;
   /** For a host that replays the run: it is given each one, with its take. */
   onPlayed?(played: Played): void;
-  onResult(result: ScenarioResult): void;
+  onResult(result: ScenarioResult, file: ScenarioFile): void;
 }
 
 /** Runs scenarios on the pool's threads, and gives their results in order. Whatever goes wrong in one stays in it. */
@@ -185,6 +185,6 @@ class ScenarioRun {
   private end(): void {
     const { result } = this;
     if (hasFailed(result) && !result.unusable) result.command = this.file.playCommand;
-    this.settings.onResult(result);
+    this.settings.onResult(result, this.file);
   }
 }

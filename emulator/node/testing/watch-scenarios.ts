@@ -4,9 +4,11 @@ import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
 import { log } from "../terminal/log.ts";
 import type { Compiler } from "../watching/compiler.ts";
-import { CLOCK_SLACK_MS, directlyIn, SourceStamps } from "../watching/source-stamps.ts";
+import { evidentSources } from "../watching/game-sources.ts";
+import { CLOCK_SLACK_MS, directlyIn, type Source, SourceStamps } from "../watching/source-stamps.ts";
 import { SourceWatcher } from "../watching/source-watcher.ts";
 import type { FoundScenarios } from "./find-scenarios.ts";
+import type { RunSettings } from "./run-scenarios.ts";
 import { ScenarioFile } from "./scenario-file.ts";
 
 export interface WatchHost {
@@ -16,7 +18,7 @@ export interface WatchHost {
   /** Runs the compiler, and reports its errors. Says whether there were none. */
   compile(): Promise<boolean>;
   search(): FoundScenarios;
-  run(files: ScenarioFile[]): Promise<ScenarioResult[]>;
+  run(files: ScenarioFile[], onResult: RunSettings["onResult"]): Promise<unknown>;
   /** Receives the latest result of every scenario, whether or not it has just run. */
   conclude(results: ScenarioResult[]): void;
 }
@@ -76,21 +78,33 @@ function searchAgain(host: WatchHost, last: FoundScenarios): FoundScenarios {
 
 async function runStale(host: WatchHost, { scenarios }: FoundScenarios, known: Map<string, Known>): Promise<boolean> {
   const present = new Set(scenarios);
-  for (const path of known.keys()) if (!present.has(path)) known.delete(path);
+  const gone = [...known.keys()].filter((path) => !present.has(path));
+  for (const path of gone) known.delete(path);
   const files = scenarios
     .filter((path) => known.get(path)?.stamps.hasChanged ?? true)
     .map((path) => new ScenarioFile(path));
-  if (files.length === 0) return false;
+  // With no scenario left there is no verdict to give, least of all a green one.
+  if (scenarios.length === 0 || files.length + gone.length === 0) return false;
 
-  const stamps = files.map(
-    (file) => new SourceStamps(known.get(file.path)?.stamps.sources ?? file.sources, host.outputs),
-  );
-  for (const [index, result] of (await host.run(files)).entries()) {
-    const { path, sources, baselines } = files[index];
-    stamps[index].settle(sources);
-    if (result.changes.length > 0) stamps[index].accept(baselines);
-    known.set(path, { result, stamps: stamps[index] });
-  }
+  const begin = (file: ScenarioFile): SourceStamps =>
+    new SourceStamps(known.get(file.path)?.stamps.sources ?? firstSources(file), host.outputs);
+  const stampsByFile = new Map(files.map((file) => [file, begin(file)]));
+  await host.run(files, (result, file) => {
+    const stamps = stampsByFile.get(file) as SourceStamps;
+    stamps.settle(file.sources);
+    if (result.changes.length > 0) stamps.accept(file.baselines);
+    known.set(file.path, { result, stamps });
+  });
   host.conclude(scenarios.flatMap((path) => known.get(path)?.result ?? []));
   return true;
+}
+
+/** What can be stamped before a scenario's first run. The rest is judged by dates, which may cost a second run. */
+function firstSources(file: ScenarioFile): Source[] {
+  try {
+    return [...evidentSources(file.read().game), ...file.sources];
+  } catch {
+    // The run will report it.
+    return [...file.sources];
+  }
 }

@@ -2,7 +2,7 @@ import { readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MAX_CARD_FILES } from "../../board/card.ts";
 import { belongsToGame } from "../../formats/folder-entries.ts";
-import { withAncestors } from "../files/paths.ts";
+import { isInside, withAncestors } from "../files/paths.ts";
 
 /** No more is looked at than a game may hold, which also ends the loops that links can make. */
 const MAX_NAMES = 2 * MAX_CARD_FILES;
@@ -83,7 +83,9 @@ export class SourceStamps {
     for (const path of paths) {
       const stats = attempt(() => statSync(path));
       if (!stats) continue;
-      found.push([path, stats]);
+      const leadsToOutput =
+        stats.isDirectory() && path !== paths[0] && this.outputs.some((output) => isInside(output, path));
+      if (!leadsToOutput) found.push([path, stats]);
       if (!stats.isDirectory() || (shallow && path !== shallow) || paths.length > MAX_NAMES) continue;
       const inner = (attempt(() => readdirSync(path)) ?? []).filter(isWatchedName).map((name) => join(path, name));
       for (const child of inner) if (!this.outputs.includes(child)) paths.push(child);

@@ -126,12 +126,28 @@ test("--watch outlives a report that cannot be written", async () => {
   assert.match(readFileSync(join(cwd, "out/junit.xml"), "utf8"), "is missing");
 });
 
+test("--watch runs each scenario once for its new baselines, and forgets one that is deleted", async () => {
+  const scenario = (game: string) => JSON.stringify({ game, snapshots: [3] });
+  const { cwd } = project({
+    "game.bin": GOOD,
+    "a.scenario.json": scenario("game.bin"),
+    "b.scenario.json": scenario("none"),
+  });
+  const { child, until } = startGbmeta(["test", "--watch", "--update", "--junit", "junit.xml"], cwd);
+  stops.push(() => child.kill());
+  const first = await until(/1 passed, 1 failed[\s\S]*Watching/);
+  rmSync(join(cwd, "b.scenario.json"));
+  const output = first + (await until(/1 passed, 0 failed/));
+  assert.is(output.match(/ok +a\.scenario/g)?.length, 1, output);
+  assert.not.match(readFileSync(join(cwd, "junit.xml"), "utf8"), "b.scenario");
+});
+
 test("a report in a game's folder does not make the result stale", () => {
   const { cwd, write } = project({ "build/game.bin": GOOD });
   const sources = [join(cwd, "build")];
-  const stamps = new SourceStamps(sources, [join(cwd, "build/junit.xml")]);
+  const stamps = new SourceStamps(sources, [join(cwd, "build/reports/junit.xml")]);
   stamps.settle(sources);
-  write("build/junit.xml", "<testsuites/>");
+  write("build/reports/junit.xml", "<testsuites/>");
   assert.not.ok(stamps.hasChanged);
 });
 
