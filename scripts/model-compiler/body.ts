@@ -35,6 +35,10 @@ export class Body {
     if (this.isReachable) this.lines.push(line);
   }
 
+  trapIf(condition: string): void {
+    this.emit(`(if ${condition} (then unreachable))`);
+  }
+
   /** Runs the value's code now, which it must if that reads anything that can change. */
   capture<Held extends Value>(value: Held): Held {
     const type = typeOf(value.kind);

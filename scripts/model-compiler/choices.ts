@@ -93,9 +93,9 @@ export class Choices {
     if (want === "effect") return known(undefined);
     if (want === "truth") return this.truthOf(value);
     if (want === "value") return value;
-    if (!isKnown(value)) return { kind: "int32", code: toInt32(value) };
-    if (!isScalar(constantOf(value))) throw new Unsupported("a name or an object where a number may be");
-    return known(Number(constantOf(value)) | 0);
+    // This also refuses a constant that is a string or an object.
+    const code = toInt32(value);
+    return isKnown(value) ? known(Number(constantOf(value)) | 0) : { kind: "int32", code };
   }
 
   truthOf(value: Value): Value {

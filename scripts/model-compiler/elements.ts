@@ -95,7 +95,7 @@ function locate(context: Context, arrays: Choice, index: Value): string {
 
 function checkedIndex(context: Context, arrays: Choice, index: Value): string {
   const { code } = context.body.hold({ kind: "int32", code: toInt32(index) });
-  context.body.emit(`(if (i32.ge_u ${code} ${lengthOf(context, arrays)}) (then unreachable))`);
+  context.body.trapIf(`(i32.ge_u ${code} ${lengthOf(context, arrays)})`);
   return code;
 }
 
@@ -106,7 +106,7 @@ function countBetween({ body }: Context, start: Value, end: Value): string {
 function locateBytes(context: Context, arrays: Choice, start: Value, count: string): string {
   if (elementTypeOf(arrays).bytes !== 1) throw new Unsupported("it copies or fills other than bytes");
   const end = `(i64.add (i64.extend_i32_u ${toInt32(start)}) (i64.extend_i32_u ${count}))`;
-  context.body.emit(`(if (i64.gt_u ${end} (i64.extend_i32_u ${lengthOf(context, arrays)})) (then unreachable))`);
+  context.body.trapIf(`(i64.gt_u ${end} (i64.extend_i32_u ${lengthOf(context, arrays)}))`);
   return scaled(toInt32(start), 1, startOf(context, arrays, 0));
 }
 

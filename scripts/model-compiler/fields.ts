@@ -41,8 +41,7 @@ export function writeField(context: Context, owners: Choice, key: string, value:
   const cells = locateCells(context, owners, key);
   if (cells === undefined) throw new Unsupported(`it assigns to ${key}`);
   // A cell cannot hold `undefined`.
-  if (asScalar(value).kind === "any")
-    body.emit(`(if (i32.eqz ${asScalar(choices.isDefined(value)).code}) (then unreachable))`);
+  if (asScalar(value).kind === "any") body.trapIf(`(i32.eqz ${asScalar(choices.isDefined(value)).code})`);
   const { kind, address } = cells;
   if (kind === "integer" && !isWhole(asScalar(value).kind)) {
     for (const owner of owners.options.filter(isObject)) lessons.learn(lessons.doubles, fieldName(owner, key), true);

@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { relative, resolve, sep } from "node:path";
-import { messageOf } from "../../board/errors.ts";
 import { counted } from "../../board/wording.ts";
 import { githubAnnotations } from "../../snapshot/reports/github.ts";
 import { type Attachments, junitReport } from "../../snapshot/reports/junit.ts";
@@ -9,7 +8,7 @@ import { writeAtomically } from "../files/atomic-file.ts";
 import { repositoryRoot } from "../projects/repository.ts";
 import { describeStaleBuild } from "../projects/stale-build.ts";
 import { SupervisedPool } from "../supervision/supervised-pool.ts";
-import { log } from "../terminal/log.ts";
+import { log, logError } from "../terminal/log.ts";
 import { exitOnSignals } from "../terminal/signals.ts";
 import { reportCoverage } from "../testing/coverage-report.ts";
 import {
@@ -53,7 +52,7 @@ export async function test(paths: string[], options: TestOptions): Promise<void>
       try {
         conclude(results, options);
       } catch (error) {
-        log(`error: ${messageOf(error)}`, "red", process.stderr);
+        logError(error);
       }
     };
     await watchScenarios({

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { messageOf } from "../../board/errors.ts";
 import { defuseCommands } from "../../snapshot/reports/github.ts";
 import { printable } from "../../snapshot/reports/markup.ts";
 
@@ -10,4 +11,9 @@ export function log(
 ): void {
   const safe = printable(text).split("\n").map(defuseCommands).join("\n");
   stream.write(`${color && stream.isTTY && stream.hasColors() ? styleText(color, safe) : safe}\n`);
+}
+
+/** For an error that the command outlives. */
+export function logError(error: unknown): void {
+  log(`error: ${messageOf(error)}`, "red", process.stderr);
 }

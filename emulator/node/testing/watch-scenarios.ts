@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { messageOf } from "../../board/errors.ts";
 import type { ScenarioResult } from "../../snapshot/results.ts";
-import { log } from "../terminal/log.ts";
+import { log, logError } from "../terminal/log.ts";
 import type { Compiler } from "../watching/compiler.ts";
 import { evidentSources } from "../watching/game-sources.ts";
 import { CLOCK_SLACK_MS, directlyIn, type Source, SourceStamps } from "../watching/source-stamps.ts";
@@ -71,7 +70,7 @@ function searchAgain(host: WatchHost, last: FoundScenarios): FoundScenarios {
   try {
     return host.search();
   } catch (error) {
-    if (last.scenarios.length > 0) log(`error: ${messageOf(error)}`, "red", process.stderr);
+    if (last.scenarios.length > 0) logError(error);
     return { ...last, folders: [...last.folders, ...last.scenarios.map((path) => dirname(path))], scenarios: [] };
   }
 }

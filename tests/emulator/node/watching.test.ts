@@ -103,7 +103,7 @@ for (const game of ["build", "build/Game.ino.bin"]) {
     rmSync(join(cwd, "build"), { recursive: true });
     mkdirSync(join(cwd, "build"));
     // The file may also go between being found and being read.
-    await until(/no game|no \.bin|no such file/);
+    await until(/no game|no \.bin|no such file/, /Watching/);
     write("build/Game.ino.bin", GOOD);
     await until(/1 passed, 0 failed[\s\S]*Watching/);
     write("build/Game.ino.bin", OTHER);
